@@ -1,0 +1,92 @@
+package io.clickhousex.config;
+
+import io.clickhousex.core.Failure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The profiles, merged field by field from the file and the variables. */
+public final class Config {
+    private final Map<String, Profile> profiles = new LinkedHashMap<>();
+    private final List<String> warnings;
+
+    private Config(List<Profile> given, List<String> sourceWarnings, Environment environment) {
+        Map<String, Profile> byName = new TreeMap<>();
+        given.forEach(profile -> byName.put(profile.name(), profile));
+        profiles.put(Profile.DEFAULT_NAME, new Profile(Profile.DEFAULT_NAME, new SettingValues(Map.of(), environment)));
+        profiles.putAll(byName);
+        List<String> all = new ArrayList<>(sourceWarnings);
+        profiles.values().forEach(profile -> all.addAll(profile.warnings()));
+        warnings = List.copyOf(all);
+    }
+
+    /**
+     * Reads the named file, or else the one in the home folder, and then the variables.
+     *
+     * @throws Failure when the named file cannot be read or parsed
+     */
+    public static Config load(Environment environment, Optional<Path> namedFile) {
+        Source merged = namedFile.isPresent() ? readNamed(namedFile.get(), environment) : readUsual(environment);
+        merged.overrideWith(VariableSource.read(environment));
+        List<Profile> profiles = new ArrayList<>();
+        merged.profiles()
+                .forEach((name, fields) -> profiles.add(new Profile(name, new SettingValues(fields, environment))));
+        return new Config(profiles, merged.warnings(), environment);
+    }
+
+    /** These profiles, and {@code default} if it is not among them. */
+    public static Config of(List<Profile> profiles) {
+        return new Config(profiles, List.of(), new Environment(Map.of()));
+    }
+
+    /** {@code default} first, then by name. */
+    public List<Profile> profiles() {
+        return List.copyOf(profiles.values());
+    }
+
+    /** The profile of that name in any case, or {@code default} for no name. */
+    public Profile profile(@Nullable String name) {
+        String wanted = name == null || name.isBlank() ? Profile.DEFAULT_NAME : Names.fold(name);
+        Profile profile = profiles.get(wanted);
+        if (profile == null) {
+            throw new Failure("Unknown profile '" + Names.shown(wanted) + "'. Use one of: "
+                    + String.join(", ", profiles.keySet()) + ".");
+        }
+        return profile;
+    }
+
+    /** One line for each thing that was clamped, defaulted, skipped or unknown. None holds a secret. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
+    private static Source readNamed(Path typed, Environment environment) {
+        Path file = typed.startsWith("~") ? environment.path(typed.toString()) : typed;
+        try {
+            return read(file);
+        } catch (Failure cause) {
+            throw new Failure("Cannot use " + file + ". " + cause.getMessage());
+        }
+    }
+
+    private static Source readUsual(Environment environment) {
+        Path file = environment.home().resolve(".config/mcp-clickhousex/config.json");
+        Source nothing = new Source();
+        try {
+            return Files.notExists(file) ? nothing : read(file);
+        } catch (Failure cause) {
+            nothing.warn(file.toString(), "skipped. " + cause.getMessage());
+            return nothing;
+        }
+    }
+
+    private static Source read(Path file) {
+        return JsonSource.read(SmallFile.read(file), file.toString());
+    }
+}

@@ -1,0 +1,55 @@
+package io.clickhousex.config;
+
+import io.clickhousex.core.Failure;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * {@code scheme://user:password@host:port/database?name=value}, decoded.
+ *
+ * @param host without IPv6 brackets
+ * @param settings ClickHouse settings, in the order given
+ */
+public record Dsn(
+        boolean secure,
+        String host,
+        int port,
+        String user,
+        String password,
+        Optional<String> database,
+        ConnectionOptions options,
+        Map<String, String> settings) {
+    public Dsn {
+        settings = Collections.unmodifiableMap(new LinkedHashMap<>(settings));
+        if (options.accessToken().isPresent() && !password.isEmpty()) {
+            throw new Failure("There is both a password and an access_token. Keep one.");
+        }
+    }
+
+    /** Throws a {@link Failure} that gives the cause and quotes nothing of the text. */
+    public static Dsn parse(String text) {
+        return parse(text, Environment.ofProcess());
+    }
+
+    static Dsn parse(String text, Environment environment) {
+        return DsnParser.parse(text, environment);
+    }
+
+    /** {@code host:port}, with an IPv6 address in brackets. */
+    public String address() {
+        return Authority.address(host, port);
+    }
+
+    Dsn withPassword(String replacement) {
+        return new Dsn(secure, host, port, user, replacement, database, options, settings);
+    }
+
+    @Override
+    public String toString() {
+        return (secure ? "https://" : "http://")
+                + address()
+                + database.map(name -> "/" + name).orElse("");
+    }
+}

@@ -1,0 +1,118 @@
+package io.clickhousex.config;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code config.json} with the streaming parser, which loads far faster than an {@code ObjectMapper}. */
+final class JsonSource {
+    private static final String SHAPE = "Write it as {\"profiles\": {\"<name>\": {\"dsn\": \"...\"}}}.";
+
+    private final JsonParser json;
+    private final String file;
+    private final Source source = new Source();
+
+    private JsonSource(JsonParser json, String file) {
+        this.json = json;
+        this.file = file;
+    }
+
+    static Source read(byte[] bytes, String file) {
+        JsonFactory factory = JsonFactory.builder()
+                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS)
+                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS)
+                .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
+                .build();
+        try (JsonParser json = factory.createParser(bytes)) {
+            return new JsonSource(json, file).readRoot();
+        } catch (IOException e) {
+            // Jackson's own message quotes the text, which may be a password.
+            JsonLocation location = e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
+            throw new Failure("Invalid JSON" + (location == null ? "" : at(location))
+                    + ". Check commas, brackets, straight quotes and doubled backslashes, and save it as UTF-8.");
+        }
+    }
+
+    private Source readRoot() throws IOException {
+        if (json.nextToken() != JsonToken.START_OBJECT) {
+            throw new Failure("The file holds no JSON object. " + SHAPE);
+        }
+        boolean hasProfiles = false;
+        for (String key = nextKey(); key != null; key = nextKey()) {
+            if (Names.fold(key).equals("profiles")) {
+                hasProfiles = true;
+                readProfiles();
+            } else {
+                source.warn(file, "unknown key '" + Names.shown(key) + "', ignored. The nearest is profiles.");
+                json.skipChildren();
+            }
+        }
+        if (json.nextToken() != null) {
+            throw new Failure("Text follows the closing brace" + at(json.currentTokenLocation()) + ". " + SHAPE);
+        }
+        if (!hasProfiles && !source.warnings().isEmpty()) {
+            throw new Failure("The file has no key \"profiles\". " + SHAPE);
+        }
+        return source;
+    }
+
+    private void readProfiles() throws IOException {
+        if (!json.isExpectedStartObjectToken()) {
+            throw new Failure("\"profiles\" is not an object" + at(json.currentTokenLocation()) + ". " + SHAPE);
+        }
+        for (String name = nextKey(); name != null; name = nextKey()) {
+            String skipped = "profile '" + Names.shown(name) + "' is skipped, because ";
+            if (!Names.isProfile(name)) {
+                source.warn(file, skipped + "a name is letters and digits only.");
+                json.skipChildren();
+            } else if (!json.isExpectedStartObjectToken()) {
+                source.warn(file, skipped + "it is not an object. " + SHAPE);
+                json.skipChildren();
+            } else {
+                readFields(Names.fold(name));
+            }
+        }
+    }
+
+    private void readFields(String profile) throws IOException {
+        if (source.profiles().containsKey(profile)) {
+            source.warn(file, "profile '" + profile + "' is given twice; merging its fields.");
+        }
+        source.profile(profile);
+        for (String key = nextKey(); key != null; key = nextKey()) {
+            Optional<Setting<?>> setting = Setting.find(ProfileSettings.ALL, key);
+            if (setting.isEmpty()) {
+                source.warn(
+                        file,
+                        "unknown field '" + Names.shown(key) + "' of profile '" + profile
+                                + "', ignored. The nearest is "
+                                + Names.nearest(ProfileSettings.ALL, key).key() + ".");
+            } else if (json.currentToken().isStructStart()) {
+                source.put(profile, setting.get(), new RawValue(Optional.empty(), file));
+            } else if (!json.hasToken(JsonToken.VALUE_NULL) && !json.getText().isBlank()) {
+                source.put(profile, setting.get(), new RawValue(json.getText().strip(), file));
+            }
+            json.skipChildren();
+        }
+    }
+
+    /** Moves to the next key's value. Null at the end of the object. */
+    private @Nullable String nextKey() throws IOException {
+        String key = json.nextFieldName();
+        if (key != null) {
+            json.nextToken();
+        }
+        return key;
+    }
+
+    private static String at(JsonLocation location) {
+        return " at line " + location.getLineNr() + ", column " + location.getColumnNr();
+    }
+}

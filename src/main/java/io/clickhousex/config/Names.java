@@ -1,0 +1,39 @@
+package io.clickhousex.config;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Names that users type: profiles, keys and variables. */
+final class Names {
+    private static final Pattern PROFILE = Pattern.compile("[A-Za-z0-9]+");
+    private static final Pattern SHOWABLE = Pattern.compile("[\\p{L}\\p{N}_$. -]{0,100}");
+
+    private Names() {}
+
+    static String fold(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
+
+    static boolean isProfile(String name) {
+        return PROFILE.matcher(name.strip()).matches();
+    }
+
+    /** Text that looks like no name may be a misplaced DSN, or may forge a log line. */
+    static String shown(String name) {
+        return SHOWABLE.matcher(name).matches() ? name : "(not shown)";
+    }
+
+    static Setting<?> nearest(List<Setting<?>> settings, String key) {
+        LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+        String typed = fold(shown(key));
+        // Distance alone would match "timeout" to "dsn", because both are short.
+        return settings.stream()
+                .min(Comparator.<Setting<?>, Boolean>comparing(
+                                setting -> !setting.key().contains(typed))
+                        .thenComparing(setting -> distance.apply(typed, setting.key())))
+                .orElseThrow();
+    }
+}

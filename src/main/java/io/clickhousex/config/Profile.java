@@ -1,0 +1,120 @@
+package io.clickhousex.config;
+
+import static io.clickhousex.config.ProfileSettings.DSN;
+import static io.clickhousex.config.ProfileSettings.PASSWORD_FILE;
+
+import io.clickhousex.core.Failure;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One ClickHouse connection with its caps. */
+public final class Profile {
+    public static final String DEFAULT_NAME = "default";
+    private static final String DEFAULT_DSN = "http://default:@localhost:8123/default";
+    private static final String BUILT_IN = "built in";
+
+    private final String name;
+    private final SettingValues values;
+
+    Profile(String name, SettingValues values) {
+        this.name = name;
+        this.values = values;
+    }
+
+    /** A profile made in code, from fields spelt as in {@code config.json}. */
+    public static Profile of(String name, Map<String, String> fields) {
+        if (!Names.isProfile(name)) {
+            throw new IllegalArgumentException("Not a profile name: " + Names.shown(name));
+        }
+        Map<Setting<?>, RawValue> given = new HashMap<>();
+        fields.forEach((key, text) -> {
+            Setting<?> setting = Setting.find(ProfileSettings.ALL, key)
+                    .orElseThrow(() -> new IllegalArgumentException("Not a profile field: " + Names.shown(key)));
+            if (!text.isBlank()) {
+                given.put(setting, new RawValue(text.strip(), BUILT_IN));
+            }
+        });
+        return new Profile(Names.fold(name), new SettingValues(given, Environment.ofProcess()));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return values.get(setting);
+    }
+
+    /** The file or the variable that set the value in force, or "default". */
+    public String source(Setting<?> setting) {
+        return values.source(setting);
+    }
+
+    /**
+     * Reads {@code password_file} anew each time.
+     *
+     * @throws Failure when the DSN is missing or broken, or the password cannot be read
+     */
+    public Dsn dsn() {
+        Dsn dsn = parseDsn();
+        try {
+            requireUsable(PASSWORD_FILE);
+            return get(PASSWORD_FILE)
+                    .map(PasswordFile::read)
+                    .map(dsn::withPassword)
+                    .orElse(dsn);
+        } catch (Failure cause) {
+            throw unusable(PASSWORD_FILE, cause);
+        }
+    }
+
+    public Profile withDsn(String dsn) {
+        return new Profile(name, values.with(DSN, new RawValue(dsn.strip(), BUILT_IN)));
+    }
+
+    List<String> warnings() {
+        List<String> warnings = new ArrayList<>(values.warnings(ProfileSettings.ALL, "profile '" + name + "'"));
+        try {
+            if (!values.isRejected(DSN)) {
+                parseDsn();
+            }
+        } catch (Failure broken) {
+            warnings.add(broken.getMessage());
+        }
+        return warnings;
+    }
+
+    private Dsn parseDsn() {
+        Optional<String> text = get(DSN);
+        if (values.givenIn(DSN).isEmpty() && !name.equals(DEFAULT_NAME)) {
+            throw new Failure(
+                    "Profile '" + name + "' has no dsn. Set it in config.json or in " + DSN.variable(name) + ".");
+        }
+        try {
+            requireUsable(DSN);
+            return Dsn.parse(text.orElse(DEFAULT_DSN), values.environment());
+        } catch (Failure cause) {
+            throw unusable(DSN, cause);
+        }
+    }
+
+    /** Taking the default here would connect to another server, or with another password. */
+    private void requireUsable(Setting<?> setting) {
+        if (values.isRejected(setting)) {
+            throw new Failure("It is not " + setting.type().expected() + ".");
+        }
+    }
+
+    private Failure unusable(Setting<?> setting, Failure cause) {
+        return new Failure("Profile '" + name + "' cannot use its " + setting.key() + " ("
+                + values.givenIn(setting).orElse("default") + "). " + cause.getMessage());
+    }
+
+    @Override
+    public String toString() {
+        return "Profile[" + name + "]";
+    }
+}

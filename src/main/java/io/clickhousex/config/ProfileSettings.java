@@ -1,0 +1,49 @@
+package io.clickhousex.config;
+
+import static io.clickhousex.config.SettingType.flag;
+import static io.clickhousex.config.SettingType.path;
+import static io.clickhousex.config.SettingType.positiveInt;
+import static io.clickhousex.config.SettingType.text;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The fields of a profile. */
+public final class ProfileSettings {
+    /** The text as given. {@link Profile#dsn()} parses it and supplies the default profile's default. */
+    public static final Setting<Optional<String>> DSN = new Setting<>("dsn", text(), "The connection", true);
+
+    public static final Setting<Optional<String>> DESCRIPTION =
+            new Setting<>("description", text(), "Tells the agent what the profile is for");
+    public static final Setting<Integer> QUERY_MAX_ROWS =
+            new Setting<>("query_max_rows", positiveInt(500, 1_000), "Rows in an inline result");
+    public static final Setting<Integer> QUERY_TIMEOUT =
+            new Setting<>("query_command_timeout_seconds", positiveInt(30, 300), "Time for a query or a plan");
+    public static final Setting<Integer> SNAPSHOT_MAX_ROWS =
+            new Setting<>("snapshot_max_rows", positiveInt(10_000, 50_000), "Rows in a snapshot");
+    public static final Setting<Integer> SNAPSHOT_TIMEOUT =
+            new Setting<>("snapshot_command_timeout_seconds", positiveInt(120, 300), "Time for a snapshot");
+    public static final Setting<Boolean> ALLOW_WRITE =
+            new Setting<>("allow_write", flag(), "Lets run_command use the profile");
+    public static final Setting<Integer> WRITE_TIMEOUT =
+            new Setting<>("write_command_timeout_seconds", positiveInt(60, 600), "Time for a write");
+    public static final Setting<Integer> QUERY_MAX_CHARS =
+            new Setting<>("query_max_chars", positiveInt(40_000, 1_000_000), "Characters in an inline result");
+    public static final Setting<Optional<Path>> PASSWORD_FILE =
+            new Setting<>("password_file", path(), "A file whose text replaces the DSN's password");
+
+    public static final List<Setting<?>> ALL = List.of(
+            DSN,
+            DESCRIPTION,
+            QUERY_MAX_ROWS,
+            QUERY_TIMEOUT,
+            SNAPSHOT_MAX_ROWS,
+            SNAPSHOT_TIMEOUT,
+            ALLOW_WRITE,
+            WRITE_TIMEOUT,
+            QUERY_MAX_CHARS,
+            PASSWORD_FILE);
+
+    private ProfileSettings() {}
+}

@@ -1,0 +1,48 @@
+package io.clickhousex.config;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The spellings that settings and DSN options share. Each yields nothing for other text. */
+final class Scalars {
+    static final String BOOLEANS = "true/false, 1/0, yes/no or on/off";
+    private static final Pattern POSITIVE = Pattern.compile("\\+?0*+[1-9][0-9]*+");
+
+    private Scalars() {}
+
+    static Optional<Boolean> bool(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1", "yes", "on" -> Optional.of(true);
+            case "false", "0", "no", "off" -> Optional.of(false);
+            default -> Optional.empty();
+        };
+    }
+
+    static Optional<Long> positive(String text) {
+        if (!POSITIVE.matcher(text).matches()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(Long.parseLong(text));
+        } catch (NumberFormatException tooLarge) {
+            return Optional.of(Long.MAX_VALUE);
+        }
+    }
+
+    static <E extends Enum<E>> Optional<E> constant(Class<E> type, String text) {
+        return Arrays.stream(type.getEnumConstants())
+                .filter(constant -> constant.name().equalsIgnoreCase(text))
+                .findFirst();
+    }
+
+    static Optional<Path> path(String text, Environment environment) {
+        try {
+            return Optional.of(environment.path(text));
+        } catch (IllegalArgumentException notAPath) {
+            return Optional.empty();
+        }
+    }
+}

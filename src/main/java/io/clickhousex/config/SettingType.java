@@ -1,0 +1,80 @@
+package io.clickhousex.config;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * How a setting's text becomes a value.
+ *
+ * @param expected what the text must be, worded to follow "is not"
+ * @param fallback the value taken when the text is something else
+ */
+public record SettingType<T>(String expected, T defaultValue, T fallback, OptionalLong ceiling, Parser<T> parser) {
+    /** Yields nothing for text that is not of the type, and the ceiling for a number above it. */
+    @FunctionalInterface
+    public interface Parser<T> {
+        Optional<T> parse(String text, Environment environment);
+    }
+
+    public static SettingType<Integer> positiveInt(int defaultValue, int ceiling) {
+        return new SettingType<>(
+                "a positive integer",
+                defaultValue,
+                defaultValue,
+                OptionalLong.of(ceiling),
+                (text, environment) -> Scalars.positive(text).map(number -> (int) Math.min(number, ceiling)));
+    }
+
+    /** A limit that is off until it is set. */
+    public static SettingType<Optional<Long>> optionalLong(long ceiling) {
+        return optional(
+                "a positive integer",
+                OptionalLong.of(ceiling),
+                (text, environment) -> Scalars.positive(text).map(number -> Math.min(number, ceiling)));
+    }
+
+    /** Off unless it is clearly switched on. */
+    public static SettingType<Boolean> flag() {
+        return new SettingType<>(
+                Scalars.BOOLEANS, false, false, OptionalLong.empty(), (text, environment) -> Scalars.bool(text));
+    }
+
+    /** One of an enum's constants. A misspelt one takes {@code safe}, which may be stricter than the default. */
+    public static <E extends Enum<E>> SettingType<E> choice(E defaultValue, E safe) {
+        Class<E> type = defaultValue.getDeclaringClass();
+        List<String> names =
+                Arrays.stream(type.getEnumConstants()).map(Enum::name).toList();
+        return new SettingType<>(
+                "one of " + String.join(", ", names).toLowerCase(Locale.ROOT),
+                defaultValue,
+                safe,
+                OptionalLong.empty(),
+                (text, environment) -> Scalars.constant(type, text));
+    }
+
+    public static SettingType<Optional<String>> text() {
+        return optional("text", OptionalLong.empty(), (text, environment) -> Optional.of(text));
+    }
+
+    public static SettingType<Optional<Path>> path() {
+        return optional("a path", OptionalLong.empty(), Scalars::path);
+    }
+
+    private static <T> SettingType<Optional<T>> optional(String expected, OptionalLong ceiling, Parser<T> parser) {
+        return new SettingType<>(
+                expected,
+                Optional.empty(),
+                Optional.empty(),
+                ceiling,
+                (text, environment) ->
+                        Optional.of(parser.parse(text, environment)).filter(Optional::isPresent));
+    }
+
+    boolean clamps(String text) {
+        return ceiling.isPresent() && Scalars.positive(text).orElse(0L) > ceiling.getAsLong();
+    }
+}

@@ -1,0 +1,42 @@
+package io.clickhousex.config;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What one source of configuration gave: raw fields by profile, and what it had to skip. */
+final class Source {
+    private final Map<String, Map<Setting<?>, RawValue>> profiles = new HashMap<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    /** The fields of a profile, which exists from now on. */
+    Map<Setting<?>, RawValue> profile(String name) {
+        return profiles.computeIfAbsent(Names.fold(name), unused -> new HashMap<>());
+    }
+
+    void put(String profile, Setting<?> setting, RawValue value) {
+        if (profile(profile).put(setting, value) != null) {
+            warn(
+                    value.source(),
+                    setting.key() + " of profile '" + Names.fold(profile) + "' is given twice; using the last.");
+        }
+    }
+
+    void warn(String where, String message) {
+        warnings.add(where + ": " + message);
+    }
+
+    void overrideWith(Source later) {
+        later.profiles.forEach((name, fields) -> profile(name).putAll(fields));
+        warnings.addAll(later.warnings);
+    }
+
+    Map<String, Map<Setting<?>, RawValue>> profiles() {
+        return profiles;
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+}

@@ -1,0 +1,73 @@
+package io.clickhousex.config;
+
+import static io.clickhousex.config.Setting.PREFIX;
+import static io.clickhousex.config.Setting.PROFILES_PREFIX;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Reads both forms of {@code MCP_CLICKHOUSE_*} variables. The short form wins. */
+final class VariableSource {
+    private VariableSource() {}
+
+    static Source read(Environment environment) {
+        Source named = new Source();
+        Source shortForm = new Source();
+        // Sorted, so that the winner among spellings of one name is the same on every run.
+        for (String variable : new TreeSet<>(environment.variables().keySet())) {
+            String upper = variable.toUpperCase(Locale.ROOT);
+            Optional<String> text = environment.get(variable);
+            if (text.isEmpty() || !upper.startsWith(PREFIX)) {
+                continue;
+            }
+            RawValue value = new RawValue(text.get(), Names.shown(variable));
+            if (upper.startsWith(PROFILES_PREFIX)) {
+                readNamed(upper.substring(PROFILES_PREFIX.length()), value, named);
+            } else {
+                readShort(upper.substring(PREFIX.length()), value, shortForm);
+            }
+        }
+        named.overrideWith(shortForm);
+        return named;
+    }
+
+    private static void readShort(String key, RawValue value, Source source) {
+        Optional<Setting<?>> setting = Setting.find(ProfileSettings.ALL, key);
+        if (setting.isPresent()) {
+            source.put(Profile.DEFAULT_NAME, setting.get(), value);
+            return;
+        }
+        // A field at the end suggests the long form with PROFILES_ misspelt or left out.
+        String nearest = fieldAtEnd(key)
+                .map(field -> field.variable("<NAME>"))
+                .orElseGet(() -> Names.nearest(ProfileSettings.ALL, key).variable());
+        warnUnknown(value, nearest, source);
+    }
+
+    private static void readNamed(String nameAndKey, RawValue value, Source source) {
+        String[] parts = nameAndKey.split("_", 2);
+        String key = parts[parts.length - 1];
+        Optional<Setting<?>> setting = Setting.find(ProfileSettings.ALL, key);
+        if (parts.length == 1 || Setting.find(ProfileSettings.ALL, nameAndKey).isPresent()) {
+            warnUnknown(value, Names.nearest(ProfileSettings.ALL, nameAndKey).variable("<NAME>"), source);
+        } else if (!Names.isProfile(parts[0])
+                || (setting.isEmpty() && fieldAtEnd(key).isPresent())) {
+            source.warn(value.source(), "skipped, because a profile's name is letters and digits only.");
+        } else if (setting.isPresent()) {
+            source.put(parts[0], setting.get(), value);
+        } else {
+            warnUnknown(value, Names.nearest(ProfileSettings.ALL, key).variable(parts[0]), source);
+        }
+    }
+
+    private static Optional<Setting<?>> fieldAtEnd(String text) {
+        return ProfileSettings.ALL.stream()
+                .filter(setting -> Names.fold(text).endsWith("_" + setting.key()))
+                .findFirst();
+    }
+
+    private static void warnUnknown(RawValue value, String nearest, Source source) {
+        source.warn(value.source(), "unknown variable, ignored. The nearest is " + nearest + ".");
+    }
+}

@@ -1,0 +1,108 @@
+package io.clickhousex.embedded;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The parent's hold on a child that is listening. */
+record EngineProcess(Process process, Path folder, int port) {
+    private static final int START_SECONDS = 120;
+    private static final int STOP_SECONDS = 10;
+
+    // The child inherits no more than this: neither our DSNs, nor JAVA_TOOL_OPTIONS, nor ClickHouse's own variables.
+    private static final String INHERITED = "PATH|HOME|TZ|LANG|LC_.*|XDG_CACHE_HOME|(DY)?LD_LIBRARY_PATH";
+
+    private static final List<String> JVM_FLAGS = List.of(
+            "-Xmx32m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-XX:+SuppressFatalErrorMessage",
+            "-XX:-CreateCoredumpOnCrash",
+            "--enable-native-access=ALL-UNNAMED");
+
+    static EngineProcess start(Path library, EngineOptions options) throws IOException, InterruptedException {
+        Path folder = Folders.createTemporary();
+        Process process = null;
+        try {
+            EngineFiles.write(folder, library, options);
+            Path logFile = Files.createFile(folder.resolve(EngineFiles.LOG));
+            // Opened first, because a child that fails removes its folder.
+            try (InputStream log = Files.newInputStream(logFile)) {
+                process = launch(folder, logFile);
+                return new EngineProcess(process, folder, awaitPort(process, folder, log, options));
+            }
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            if (process != null) {
+                process.destroyForcibly().onExit().join();
+            }
+            Folders.delete(folder);
+            throw e;
+        }
+    }
+
+    void stop() throws IOException {
+        process.getOutputStream().close();
+        process.onExit().completeOnTimeout(process, STOP_SECONDS, SECONDS).join();
+        process.destroyForcibly().onExit().join();
+        // A child that was killed could not do this itself.
+        Folders.delete(folder);
+    }
+
+    private static Process launch(Path folder, Path logFile) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                        JavaCommand.of(JVM_FLAGS, EngineMain.class.getName(), folder.toString()))
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(logFile.toFile());
+        builder.environment().keySet().removeIf(name -> !name.matches(INHERITED));
+        return builder.start();
+    }
+
+    private static int awaitPort(Process process, Path folder, InputStream log, EngineOptions options)
+            throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + SECONDS.toNanos(START_SECONDS);
+        while (!process.waitFor(10, MILLISECONDS)) {
+            String port = readIfPresent(folder.resolve(EngineFiles.PORT));
+            if (port.endsWith("\n")) {
+                return Integer.parseInt(port.strip());
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new Failure("The embedded engine did not start within " + START_SECONDS + " s. Try again.");
+            }
+        }
+        throw new Failure(explain(new String(log.readAllBytes(), UTF_8), options));
+    }
+
+    private static String readIfPresent(Path file) throws IOException {
+        try {
+            return Files.readString(file);
+        } catch (NoSuchFileException notYet) {
+            return "";
+        }
+    }
+
+    private static String explain(String log, EngineOptions options) {
+        if (log.contains("Cannot lock file")) {
+            return "Another engine is using " + options.dataFolder() + ". Stop it, or choose another folder.";
+        }
+        if (log.contains("Address already in use")) {
+            return "Port " + options.port() + " is taken. Choose another for the embedded engine.";
+        }
+        String cause = String.join(" ", log.lines().limit(2).toList()).replace(options.secret(), "***");
+        if (log.contains("Unable to load library") || log.contains("Error looking up function")) {
+            return "The embedded engine's library did not load: " + cause + ". Set " + EngineLibrary.PATH_VARIABLE
+                    + " to libchdb " + ChdbPackage.VERSION + " for this machine; on Linux it needs glibc.";
+        }
+        return "The embedded engine stopped while starting: "
+                + (cause.isBlank() ? "it crashed or was killed. Check that 400 MB of memory is free." : cause);
+    }
+}

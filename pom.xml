@@ -20,6 +20,15 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <mcp.version>2.2.0</mcp.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:OnlyNullMarked=true</errorprone.options>
+
+    <!-- Surefire and Failsafe both read these. Each profile below fills its own slot, so exclusions combine. -->
+    <excluded.logins>no-tag</excluded.logins>
+    <excluded.newer>no-tag</excluded.newer>
+    <excluded.embedded>no-tag</excluded.embedded>
+    <excludedGroups>${excluded.logins},${excluded.newer},${excluded.embedded}</excludedGroups>
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
+    <!-- The SDK's stdio client decodes replies in the default charset. -->
+    <argLine>-Dfile.encoding=UTF-8</argLine>
   </properties>
 
   <dependencyManagement>
@@ -260,4 +269,52 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>given-server</id>
+      <activation>
+        <property>
+          <name>env.MCP_TEST_CLICKHOUSE_DSN</name>
+        </property>
+      </activation>
+      <properties>
+        <excluded.logins>own-logins</excluded.logins>
+        <excluded.embedded>embedded</excluded.embedded>
+      </properties>
+    </profile>
+    <profile>
+      <id>old-server</id>
+      <properties>
+        <excluded.newer>newer-server</excluded.newer>
+      </properties>
+    </profile>
+    <profile>
+      <id>testcontainers</id>
+      <properties>
+        <clickhouse.image>clickhouse/clickhouse-server:latest</clickhouse.image>
+        <excluded.embedded>embedded</excluded.embedded>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <testcontainers.clickhouse.image>${clickhouse.image}</testcontainers.clickhouse.image>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <testcontainers.clickhouse.image>${clickhouse.image}</testcontainers.clickhouse.image>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,68 @@
+package io.clickhousex.testing;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The logins of the test server. To add one, add a constant: its settings profile and its grants. */
+public enum Login {
+    ADMIN("", "<access_management>1</access_management>"),
+    READONLY_1("<readonly>1</readonly>", ""),
+    READONLY_2("<readonly>2</readonly>", ""),
+    CONSTRAINED("""
+            <max_result_rows>50</max_result_rows>
+            <max_execution_time>10</max_execution_time>
+            <constraints>
+              <max_result_rows><max>50</max></max_result_rows>
+              <max_execution_time><max>10</max></max_execution_time>
+            </constraints>
+            """, ""),
+    CONSTRAINED_BREAK("""
+            <readonly>1</readonly>
+            <max_result_rows>50</max_result_rows>
+            <result_overflow_mode>break</result_overflow_mode>
+            """, ""),
+    QUERY_CACHE("<use_query_cache>1</use_query_cache>", ""),
+    SELECT_ONLY("", "<grants><query>GRANT SELECT ON dw.*</query></grants>"),
+    READONLY_1_SELECT_ONLY("<readonly>1</readonly>", "<grants><query>GRANT SELECT ON dw.*</query></grants>");
+
+    /** Distinctive, so that a test can search output for it. */
+    public static final String PASSWORD = "test-password-7f3a";
+
+    private final String settingsXml;
+    private final String rightsXml;
+
+    Login(String settingsXml, String rightsXml) {
+        this.settingsXml = settingsXml;
+        this.rightsXml = rightsXml;
+    }
+
+    public String user() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Every login, as a file for {@code users.d}. */
+    public static String usersXml() {
+        return "<clickhouse><profiles>"
+                + Arrays.stream(values()).map(Login::profileXml).collect(joining())
+                + "</profiles><users>"
+                + Arrays.stream(values()).map(Login::userXml).collect(joining())
+                + "</users></clickhouse>";
+    }
+
+    private String profileXml() {
+        return "<%1$s>%2$s</%1$s>".formatted(user(), settingsXml);
+    }
+
+    private String userXml() {
+        return """
+                <%1$s>
+                  <password>%2$s</password>
+                  <networks><ip>::/0</ip></networks>
+                  <profile>%1$s</profile>
+                  %3$s
+                </%1$s>
+                """.formatted(user(), PASSWORD, rightsXml);
+    }
+}

@@ -1,0 +1,52 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  actionlint:
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: docker://rhysd/actionlint:1.7.7
+
+  verify:
+    name: Java ${{ matrix.java }}, ${{ matrix.engine }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - java: 17
+            engine: embedded engine
+          - java: 25
+            engine: embedded engine
+          - java: 17
+            engine: ClickHouse 24.8
+            options: -Ptestcontainers,old-server -Dclickhouse.image=clickhouse/clickhouse-server:24.8
+          - java: 25
+            engine: latest ClickHouse
+            options: -Ptestcontainers -Dclickhouse.image=clickhouse/clickhouse-server:latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: ${{ matrix.java }}
+          cache: maven
+      - run: ./mvnw --batch-mode --no-transfer-progress verify ${{ matrix.options }}

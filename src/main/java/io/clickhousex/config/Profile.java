@@ -44,6 +44,11 @@ public final class Profile {
         return name;
     }
 
+    /** Whether some source gave a DSN, usable or not. */
+    public boolean isConfigured() {
+        return values.givenIn(DSN).isPresent();
+    }
+
     public <T> T get(Setting<T> setting) {
         return values.get(setting);
     }
@@ -89,7 +94,7 @@ public final class Profile {
 
     private Dsn parseDsn() {
         Optional<String> text = get(DSN);
-        if (values.givenIn(DSN).isEmpty() && !name.equals(DEFAULT_NAME)) {
+        if (!isConfigured() && !name.equals(DEFAULT_NAME)) {
             throw new Failure(
                     "Profile '" + name + "' has no dsn. Set it in config.json or in " + DSN.variable(name) + ".");
         }

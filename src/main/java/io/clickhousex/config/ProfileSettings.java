@@ -1,5 +1,6 @@
 package io.clickhousex.config;
 
+import static io.clickhousex.config.SettingType.choice;
 import static io.clickhousex.config.SettingType.flag;
 import static io.clickhousex.config.SettingType.path;
 import static io.clickhousex.config.SettingType.positiveInt;
@@ -32,6 +33,12 @@ public final class ProfileSettings {
             new Setting<>("query_max_chars", positiveInt(40_000, 1_000_000), "Characters in an inline result");
     public static final Setting<Optional<Path>> PASSWORD_FILE =
             new Setting<>("password_file", path(), "A file whose text replaces the DSN's password");
+    public static final Setting<Integer> MAX_CONCURRENT_QUERIES =
+            new Setting<>("max_concurrent_queries", positiveInt(32, 1_000), "Calls that run at once; the rest queue");
+    public static final Setting<Destructive> DESTRUCTIVE = new Setting<>(
+            "destructive",
+            choice(Destructive.ALLOW, Destructive.REFUSE),
+            "Whether to allow, confirm or refuse a write that drops or overwrites data");
 
     public static final List<Setting<?>> ALL = List.of(
             DSN,
@@ -43,7 +50,9 @@ public final class ProfileSettings {
             ALLOW_WRITE,
             WRITE_TIMEOUT,
             QUERY_MAX_CHARS,
-            PASSWORD_FILE);
+            PASSWORD_FILE,
+            MAX_CONCURRENT_QUERIES,
+            DESTRUCTIVE);
 
     private ProfileSettings() {}
 }

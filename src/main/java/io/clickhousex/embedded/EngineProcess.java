@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalInt;
 
 /** The parent's hold on a child that is listening. */
 record EngineProcess(Process process, Path folder, int port) {
@@ -38,7 +39,14 @@ record EngineProcess(Process process, Path folder, int port) {
             // Opened first, because a child that fails removes its folder.
             try (InputStream log = Files.newInputStream(logFile)) {
                 process = launch(folder, logFile);
-                return new EngineProcess(process, folder, awaitPort(process, folder, log, options));
+                OptionalInt port = awaitPort(process, folder);
+                if (port.isEmpty()) {
+                    // The child knows the library only by its link.
+                    String output = new String(log.readAllBytes(), UTF_8)
+                            .replace(folder.resolve(EngineFiles.LIBRARY).toString(), library.toString());
+                    throw new Failure(explain(output, library, options));
+                }
+                return new EngineProcess(process, folder, port.getAsInt());
             }
         } catch (IOException | InterruptedException | RuntimeException e) {
             if (process != null) {
@@ -67,19 +75,19 @@ record EngineProcess(Process process, Path folder, int port) {
         return builder.start();
     }
 
-    private static int awaitPort(Process process, Path folder, InputStream log, EngineOptions options)
-            throws IOException, InterruptedException {
+    /** Empty when the child ends first. */
+    private static OptionalInt awaitPort(Process process, Path folder) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + SECONDS.toNanos(START_SECONDS);
         while (!process.waitFor(10, MILLISECONDS)) {
             String port = readIfPresent(folder.resolve(EngineFiles.PORT));
             if (port.endsWith("\n")) {
-                return Integer.parseInt(port.strip());
+                return OptionalInt.of(Integer.parseInt(port.strip()));
             }
             if (System.nanoTime() - deadline > 0) {
                 throw new Failure("The embedded engine did not start within " + START_SECONDS + " s. Try again.");
             }
         }
-        throw new Failure(explain(new String(log.readAllBytes(), UTF_8), options));
+        return OptionalInt.empty();
     }
 
     private static String readIfPresent(Path file) throws IOException {
@@ -90,7 +98,7 @@ record EngineProcess(Process process, Path folder, int port) {
         }
     }
 
-    private static String explain(String log, EngineOptions options) {
+    private static String explain(String log, Path library, EngineOptions options) {
         if (log.contains("Cannot lock file")) {
             return "Another engine is using " + options.dataFolder() + ". Stop it, or choose another folder.";
         }
@@ -102,7 +110,10 @@ record EngineProcess(Process process, Path folder, int port) {
             return "The embedded engine's library did not load: " + cause + ". Set " + EngineLibrary.PATH_VARIABLE
                     + " to libchdb " + ChdbPackage.VERSION + " for this machine; on Linux it needs glibc.";
         }
-        return "The embedded engine stopped while starting: "
-                + (cause.isBlank() ? "it crashed or was killed. Check that 400 MB of memory is free." : cause);
+        if (cause.isBlank()) {
+            return "The embedded engine crashed or was killed while starting. Check that 400 MB of memory is free and that "
+                    + library + " is whole.";
+        }
+        return "The embedded engine stopped while starting: " + cause;
     }
 }

@@ -43,9 +43,13 @@ public final class EmbeddedEngine implements AutoCloseable {
     }
 
     /** An ordinary DSN. Its {@code proxy_path} is the secret, so treat it like a password. */
+    public String dsn(String user, String password, String database) {
+        return "http://" + encode(user) + ":" + encode(password) + "@127.0.0.1:" + port() + "/" + encode(database)
+                + "?proxy_path=" + secret;
+    }
+
     public String dsn(String user, String password) {
-        return "http://" + encode(user) + ":" + encode(password) + "@127.0.0.1:" + port() + "/default?proxy_path="
-                + secret;
+        return dsn(user, password, "default");
     }
 
     /** Runs one set-up statement with full rights and no guard, so never pass it a caller's SQL. Returns TSV. */

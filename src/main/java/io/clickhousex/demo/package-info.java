@@ -1,0 +1,5 @@
+/** A sample database on the embedded engine, and a short walk through the server on it. */
+@NullMarked
+package io.clickhousex.demo;
+
+import org.jspecify.annotations.NullMarked;

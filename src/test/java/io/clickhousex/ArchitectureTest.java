@@ -1,0 +1,115 @@
+package io.clickhousex;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.clickhousex.core.Failure;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ArchitectureTest {
+    private static final String ROOT = "io.clickhousex";
+
+    /** A package may import those in its row, and whatever they may import. A row may precede its package. */
+    private static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
+            entry("app", List.of("demo")),
+            entry("demo", List.of("compat", "http")),
+            entry("compat", List.of("tools")),
+            entry("http", List.of("mcp")),
+            entry("mcp", List.of("tools")),
+            entry("tools", List.of("advice", "status", "plugin")),
+            entry("advice", List.of("catalog")),
+            entry("status", List.of("catalog")),
+            entry("catalog", List.of("results")),
+            entry("results", List.of("clickhouse")),
+            entry("clickhouse", List.of("embedded", "sql")),
+            entry("embedded", List.of("config")),
+            entry("sql", List.of("config")),
+            entry("config", List.of("core")),
+            entry("plugin", List.of()),
+            entry("core", List.of()));
+
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .importUrl(Failure.class.getProtectionDomain().getCodeSource().getLocation());
+
+    static Set<String> packages() {
+        return new TreeSet<>(MAY_IMPORT.keySet());
+    }
+
+    @Test
+    void everyPackageHasARow() {
+        classes().should().resideInAnyPackage(patterns(packages())).check(MAIN);
+    }
+
+    @ParameterizedTest
+    @MethodSource("packages")
+    void importsGoOneWay(String name) {
+        Set<String> forbidden = packages();
+        forbidden.removeAll(reachableFrom(name));
+        noClasses()
+                .that()
+                .resideInAnyPackage(patterns(Set.of(name)))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(patterns(forbidden))
+                .allowEmptyShould(true)
+                .check(MAIN);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching(ROOT + ".(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void sdkTypesStayInTheProtocolPackages() {
+        assertConfined("io.modelcontextprotocol..", "mcp", "http");
+    }
+
+    @Test
+    void driverTypesStayInTheGateway() {
+        assertConfined("com.clickhouse..", "clickhouse");
+    }
+
+    /** NullAway checks only what is marked. */
+    @Test
+    void everyPackageIsNullMarked() {
+        assertThat(MAIN.stream().map(JavaClass::getPackage).distinct())
+                .isNotEmpty()
+                .filteredOn(javaPackage -> !javaPackage.isAnnotatedWith(NullMarked.class))
+                .as("packages without a @NullMarked package-info.java")
+                .isEmpty();
+    }
+
+    private static void assertConfined(String library, String... owners) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(patterns(Set.of(owners)))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(MAIN);
+    }
+
+    private static Set<String> reachableFrom(String name) {
+        Set<String> reachable = new TreeSet<>(Set.of(name));
+        MAY_IMPORT.get(name).forEach(next -> reachable.addAll(reachableFrom(next)));
+        return reachable;
+    }
+
+    private static String[] patterns(Set<String> names) {
+        return names.stream().map(name -> ROOT + "." + name + "..").toArray(String[]::new);
+    }
+}

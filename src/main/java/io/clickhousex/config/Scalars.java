@@ -4,12 +4,15 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The spellings that settings and DSN options share. Each yields nothing for other text. */
 final class Scalars {
     static final String BOOLEANS = "true/false, 1/0, yes/no or on/off";
-    private static final Pattern POSITIVE = Pattern.compile("\\+?0*+[1-9][0-9]*+");
+
+    /** Generators write 200 as 200.0. In 1.000 the point may separate thousands, so that does not match. */
+    private static final Pattern POSITIVE = Pattern.compile("\\+?0*+([1-9][0-9]*+)(?:\\.00?)?");
 
     private Scalars() {}
 
@@ -22,11 +25,12 @@ final class Scalars {
     }
 
     static Optional<Long> positive(String text) {
-        if (!POSITIVE.matcher(text).matches()) {
+        Matcher number = POSITIVE.matcher(text);
+        if (!number.matches()) {
             return Optional.empty();
         }
         try {
-            return Optional.of(Long.parseLong(text));
+            return Optional.of(Long.parseLong(number.group(1)));
         } catch (NumberFormatException tooLarge) {
             return Optional.of(Long.MAX_VALUE);
         }

@@ -52,7 +52,8 @@ record Walk(DemoClient client, Sample sample, PrintStream out) {
 
     private void refusedWrite() {
         Reply reply = call("5. Try a write", "run_query", Map.of("sql", WRITE), "data");
-        expect(reply.isError() && sample.ask("EXISTS shop.orders").equals("1\n"), "a refusal that leaves the table");
+        expect(reply.isError() && reply.text().contains("read-only"), "a refusal of the write");
+        expect(sample.ask("EXISTS shop.orders").equals("1\n"), "a refusal that leaves the table");
     }
 
     private Reply call(String title, String tool, Map<String, ?> arguments, String shownField) {

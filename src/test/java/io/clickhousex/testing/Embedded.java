@@ -6,7 +6,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.junit.jupiter.api.Tag;
 
-/** Starts an embedded engine of its own, so it is left out when the tests run on another server. */
+/** Starts or fetches an embedded engine, so it is left out when the tests run on another server. */
 @Tag("embedded")
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)

@@ -54,6 +54,10 @@ public final class JarServer implements AutoCloseable {
         return client.sdk();
     }
 
+    public DemoClient demoClient() {
+        return client;
+    }
+
     /** The lines that have arrived so far. */
     public String stderr() {
         return String.join("\n", stderr);

@@ -1,0 +1,89 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.core.Failure;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The only way from text to a {@link Statement}. Each method throws {@link Failure} for text that it does not admit. */
+public final class Guard {
+    private Guard() {}
+
+    /** A select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, that stays inside the database. */
+    public static ReadStatement read(String sql, Map<String, ? extends @Nullable Object> parameters, Views views) {
+        SizeLimit.READ.check(sql);
+        Binder binder = new Binder(parameters, SizeLimit.READ);
+        String whole = OneStatementRule.apply(binder.expand(sql));
+        Tokens unbound = Tokens.of(whole, Map.of());
+        ReadStatement.Kind kind = ReadKindRule.check(unbound);
+        String text = FormatClause.drop(whole, unbound, true);
+        Map<String, String> bound = binder.typed(text, false);
+
+        // The rules judge the very text and values that are sent.
+        Tokens tokens = Tokens.of(text, bound);
+        BitSet tables = TablePositions.in(tokens);
+        SettingsRule.check(tokens);
+        ScalarFunctionRule.check(tokens);
+        PathRule.check(tokens, tables);
+        TableFunctionRule.check(tokens, tables, views);
+        return new ReadStatement(text, bound, kind, text.length() < whole.length());
+    }
+
+    /** As {@link #read}, for selects only. */
+    public static ReadStatement select(String sql, Map<String, ? extends @Nullable Object> parameters, Views views) {
+        ReadStatement statement = read(sql, parameters, views);
+        if (statement.kind() != ReadStatement.Kind.SELECT) {
+            throw new Failure(statement.kind() + " is refused: this tool takes only a select. Send the SELECT itself.");
+        }
+        return statement;
+    }
+
+    /** One of our own catalogue queries, under the same rules. */
+    public static ReadStatement internal(String constantSql, Map<String, ?> parameters) {
+        return read(constantSql, parameters, Views.NONE);
+    }
+
+    /** Any one statement. The data of an INSERT in a format other than Values is left as it is. */
+    public static WriteStatement write(String sql, Map<String, ? extends @Nullable Object> parameters) {
+        SizeLimit.WRITE.check(sql);
+        InsertHead insert = new InsertHead();
+        Tokens head = Tokens.until(sql, Map.of(), insert);
+        int dataStart = insert.data() == InsertHead.Data.RAW ? head.end(head.size() - 1) : sql.length();
+        Optional<String> destructive = DestructiveRule.find(head);
+        if (insert.data() != InsertHead.Data.NONE
+                && destructive.isEmpty()
+                && opensWithParallel(sql.substring(head.end(head.size() - 1)))) {
+            destructive = Optional.of("PARALLEL WITH");
+        }
+
+        Binder binder = new Binder(parameters, SizeLimit.WRITE);
+        String text = OneStatementRule.apply(binder.expand(sql.substring(0, dataStart)));
+        if (!insert.isInsert()) {
+            text = FormatClause.drop(text, Tokens.of(text, Map.of()), false);
+        }
+        Map<String, String> bound = binder.typed(text, definesView(head));
+        text += sql.substring(dataStart);
+        SizeLimit.WRITE.check(text);
+        return new WriteStatement(text, bound, destructive);
+    }
+
+    /** The engine looks for a further statement before it takes the rest as data. */
+    private static boolean opensWithParallel(String data) {
+        try {
+            Lexer lexer = new Lexer(data);
+            return Stream.of("PARALLEL", "WITH")
+                    .allMatch(word -> lexer.next()
+                            && data.substring(lexer.start(), lexer.end()).equalsIgnoreCase(word));
+        } catch (Failure notSql) {
+            return false;
+        }
+    }
+
+    private static boolean definesView(Tokens tokens) {
+        return (tokens.is(0, "CREATE") || tokens.is(0, "ATTACH"))
+                && IntStream.range(1, 5).anyMatch(i -> tokens.is(i, "VIEW"));
+    }
+}

@@ -1,0 +1,104 @@
+package io.clickhousex.sql;
+
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Dates and times for typed parameters. ClickHouse would clamp or roll over one that does not fit. */
+final class Moments {
+    private static final Pattern ISO = Pattern.compile(
+            "(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?) ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
+
+    /** The seconds since 1970 that a type holds, the last one left out. */
+    private record Range(long from, long to, String years) {
+        boolean holds(BigDecimal seconds) {
+            return seconds.compareTo(BigDecimal.valueOf(from)) >= 0 && seconds.compareTo(BigDecimal.valueOf(to)) < 0;
+        }
+    }
+
+    private static final Range DATE = new Range(0, 65_536L * 86_400, "1970-01-01 to 2149-06-06");
+    private static final Range SECONDS = new Range(0, 1L << 32, "1970-01-01 to 2106-02-07");
+    private static final Range WIDE = new Range(-2_208_988_800L, 10_413_792_000L, "1900-01-01 to 2299-12-31");
+    private static final Range NANOSECONDS = new Range(WIDE.from, 9_223_372_036L, "1900-01-01 to 2262-04-11");
+
+    private Moments() {}
+
+    static String date(Object value, DataType type, boolean wide) {
+        Range range = wide ? WIDE : DATE;
+        Matcher iso = ISO.matcher(value instanceof String text ? text : "");
+        return local(iso)
+                .filter(time ->
+                        time.toLocalTime().equals(LocalTime.MIDNIGHT) && range.holds(seconds(time, ZoneOffset.UTC)))
+                .orElseThrow(() -> Misfit.of(value, type, "a date from " + range.years))
+                .toLocalDate()
+                .toString();
+    }
+
+    /** A time with an offset is sent as Unix time, which every version reads alike; one without is in the type's zone. */
+    static String dateTime(Object value, DataType type, boolean wide, int scale) {
+        Range range = !wide ? SECONDS : scale == 9 ? NANOSECONDS : WIDE;
+        Matcher iso = ISO.matcher(value instanceof String text ? text : "");
+        Optional<LocalDateTime> local = local(iso);
+        BigDecimal seconds = local.flatMap(time -> zone(iso.group(3), type).map(zone -> seconds(time, zone)))
+                .or(() -> value instanceof Boolean ? Optional.empty() : Numbers.exact(value))
+                .filter(number -> range.holds(number) && number.scale() <= scale)
+                .orElseThrow(() -> Misfit.of(
+                        value,
+                        type,
+                        "YYYY-MM-DD hh:mm:ss or Unix seconds, from " + range.years + ", with at most " + scale
+                                + " decimals"));
+        if (local.isPresent() && iso.group(3) == null) {
+            LocalDateTime time = local.get();
+            String text = String.format(Locale.ROOT, "%1$tF %1$tT.%1$tN", time);
+            return text.substring(0, scale == 0 ? 19 : 20 + Math.min(scale, 9));
+        }
+        // Fewer than five digits would be read as a year, and a wide type reads a whole number as ticks.
+        String digits = seconds.abs().setScale(scale).toPlainString();
+        int whole = scale == 0 ? digits.length() : digits.indexOf('.');
+        return (seconds.signum() < 0 ? "-" : "") + "0".repeat(Math.max(0, 10 - whole)) + digits;
+    }
+
+    private static Optional<LocalDateTime> local(Matcher iso) {
+        try {
+            return iso.matches()
+                    ? Optional.of(LocalDate.parse(iso.group(1))
+                            .atTime(iso.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse(iso.group(2))))
+                    : Optional.empty();
+        } catch (DateTimeException noSuchDay) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<ZoneId> zone(@Nullable String offset, DataType type) {
+        try {
+            return Optional.of(
+                    offset != null
+                            ? ZoneOffset.of(offset)
+                            : type.arguments().stream()
+                                    .map(DataType::name)
+                                    .filter(name -> name.contains("/")
+                                            && ZoneId.getAvailableZoneIds().contains(name))
+                                    .findFirst()
+                                    .map(ZoneId::of)
+                                    .orElse(ZoneOffset.UTC));
+        } catch (DateTimeException noSuchOffset) {
+            return Optional.empty();
+        }
+    }
+
+    private static BigDecimal seconds(LocalDateTime time, ZoneId zone) {
+        return BigDecimal.valueOf(time.atZone(zone).toEpochSecond())
+                .add(BigDecimal.valueOf(time.get(ChronoField.NANO_OF_SECOND), 9))
+                .stripTrailingZeros();
+    }
+}

@@ -1,0 +1,78 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.core.Failure;
+import java.util.BitSet;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A table's name is no path. The embedded engine, and a Filesystem or S3 database, would open the file. */
+final class PathRule {
+    private static final Pattern PATH = Pattern.compile(
+            "[/\\\\*?{]|(?i)\\.(arrows?|avro|bin|br|bson|bz2|csv|gz|jsonl?|lz4|md|msgpk|ndjson|npy|orc|parquet|sql|tskv|tsv|txt|xml|xz|ya?ml|zst)$");
+    private static final Pattern IN_FUNCTION = Pattern.compile("(?i)(global)?(not)?(null)?in(IgnoreSet)?");
+    private static final Pattern TAKES_NAME =
+            Pattern.compile("(?i)loop|mergeTree(Index|Projection|TextIndex|AnalyzeIndexes)|hasColumnInTable");
+
+    private PathRule() {}
+
+    static void check(Tokens tokens, BitSet tables) {
+        tables.stream().forEach(first -> checkTable(tokens, first));
+        boolean namesTable = tokens.is(0, "SHOW") || tokens.is(0, "EXISTS");
+        for (int i = 0; i < tokens.size(); i++) {
+            namesTable &= !tokens.is(i, "WHERE");
+            if (namesTable) {
+                checkName(tokens, i);
+            }
+            if (tokens.is(i, "IN")) {
+                checkSet(tokens, i + 1);
+            }
+            if (tokens.is(i + 1, '(') && tokens.isName(i)) {
+                checkArguments(tokens, tokens.value(i), tokens.items(i + 1));
+            }
+        }
+    }
+
+    private static void checkTable(Tokens tokens, int first) {
+        int last = tokens.lastPart(first);
+        // Any name with a dot may be a file's. A real table of that name stays within reach through its database.
+        boolean dotted = first == last
+                && tokens.isName(first)
+                && !tokens.is(first + 1, '(')
+                && tokens.value(first).contains(".")
+                && !tokens.value(first).startsWith(".inner");
+        if (dotted || tokens.kind(first) == TokenKind.STRING) {
+            throw refused(tokens.value(first));
+        }
+        checkName(tokens, last);
+    }
+
+    private static void checkSet(Tokens tokens, int start) {
+        checkName(tokens, tokens.lastPart(Grammar.unwrapped(tokens, start)));
+    }
+
+    /** Some functions take a table's name, also as a string. */
+    private static void checkArguments(Tokens tokens, String function, List<Integer> arguments) {
+        if (arguments.size() == 2 && IN_FUNCTION.matcher(function).matches()) {
+            checkSet(tokens, arguments.get(1));
+        }
+        boolean cluster = function.equalsIgnoreCase("cluster") || function.equalsIgnoreCase("clusterAllReplicas");
+        int end = cluster ? 3 : TAKES_NAME.matcher(function).matches() ? 2 : function.startsWith("joinGet") ? 1 : 0;
+        for (int argument = cluster ? 1 : 0; argument < Math.min(end, arguments.size()); argument++) {
+            int name = tokens.lastPart(Grammar.unwrapped(tokens, arguments.get(argument)));
+            if (PATH.matcher(tokens.value(name)).find()) {
+                throw refused(tokens.value(name));
+            }
+        }
+    }
+
+    private static void checkName(Tokens tokens, int index) {
+        if (tokens.isName(index) && PATH.matcher(tokens.value(index)).find()) {
+            throw refused(tokens.value(index));
+        }
+    }
+
+    private static Failure refused(String name) {
+        return new Failure(Quoting.literal(Quoting.excerpt(name))
+                + " is refused as a table: it could be read as a file's path. Name a table, as in db.table.");
+    }
+}

@@ -1,0 +1,64 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.ReadStatement.Kind;
+import java.util.Set;
+
+/** A read is a select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, with no write attached. */
+final class ReadKindRule {
+    private static final Set<String> EXPLAIN_KINDS =
+            Set.of("AST", "SYNTAX", "QUERY", "TREE", "PLAN", "PIPELINE", "ESTIMATE", "ANALYZE", "WHATIF");
+
+    private ReadKindRule() {}
+
+    static Kind check(Tokens tokens) {
+        Kind kind = switch (tokens.keyword(0)) {
+            case "SHOW" -> Kind.SHOW;
+            case "DESCRIBE", "DESC" -> Kind.DESCRIBE;
+            case "EXISTS" -> Kind.EXISTS;
+            case "EXPLAIN" -> Kind.EXPLAIN;
+            default -> Kind.SELECT;
+        };
+        if (kind == Kind.SELECT || kind == Kind.EXPLAIN) {
+            requireSelect(tokens, kind == Kind.EXPLAIN ? explained(tokens) : 0);
+        }
+        for (int i = 0; i < tokens.size(); i++) {
+            if (tokens.is(i, "INTO", "OUTFILE")) {
+                throw new Failure("INTO OUTFILE is refused: it writes a file. Remove it.");
+            } else if (tokens.is(i, "INSERT", "INTO")) {
+                throw notARead("INSERT");
+            } else if (Grammar.joinsStatements(tokens, i)) {
+                throw new Failure("PARALLEL WITH joins several statements. Send one a call.");
+            }
+        }
+        return kind;
+    }
+
+    private static void requireSelect(Tokens tokens, int start) {
+        int first = start;
+        while (tokens.is(first, '(')) {
+            first++;
+        }
+        if (!Grammar.opensSelect(tokens, first)) {
+            throw notARead((start > 0 ? "EXPLAIN " : "") + Quoting.excerpt(tokens.text(first)));
+        }
+    }
+
+    /** Where the statement starts in {@code EXPLAIN kind option = value, … statement}. */
+    private static int explained(Tokens tokens) {
+        int at = 1;
+        while (EXPLAIN_KINDS.contains(tokens.keyword(at)) && !tokens.is(at + 1, '=')) {
+            at++;
+        }
+        while (tokens.isName(at) && tokens.is(at + 1, '=')) {
+            at += tokens.is(at + 2, '-') ? 4 : 3;
+            at += tokens.is(at, ',') ? 1 : 0;
+        }
+        return at;
+    }
+
+    private static Failure notARead(String what) {
+        return new Failure(what.strip()
+                + " is refused: this tool is read-only. Send SELECT, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select.");
+    }
+}

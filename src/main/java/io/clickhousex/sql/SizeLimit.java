@@ -1,0 +1,39 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.core.Failure;
+
+/** The longest statement that is looked at, in bytes of UTF-8. */
+enum SizeLimit {
+    READ(1, "Shorten it, or pass long lists as {name:Array(Type)} parameters."),
+    WRITE(8, "Send it in several parts.");
+
+    private final int mebibytes;
+    private final String mend;
+
+    SizeLimit(int mebibytes, String mend) {
+        this.mebibytes = mebibytes;
+        this.mend = mend;
+    }
+
+    void check(String text) {
+        checkLength(text.length());
+        checkLength(text.codePoints()
+                .mapToLong(c -> c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4)
+                .sum());
+        if (hasHalfCharacter(text)) {
+            throw new Failure(
+                    "The statement holds half of a surrogate pair, which UTF-8 cannot carry. Send whole characters.");
+        }
+    }
+
+    void checkLength(long length) {
+        if (length > (long) mebibytes << 20) {
+            throw new Failure("The statement is over the limit of " + mebibytes + " MiB. " + mend);
+        }
+    }
+
+    /** Java would send a question mark in its place. */
+    static boolean hasHalfCharacter(String text) {
+        return text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE);
+    }
+}

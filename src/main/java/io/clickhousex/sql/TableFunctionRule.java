@@ -1,0 +1,56 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.core.Failure;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** A call where a table stands is on the allow-list, or is a parameterised view. */
+final class TableFunctionRule {
+    /** Each view costs a look at the catalogue. */
+    private static final int MAX_VIEWS = 100;
+
+    private record Call(Optional<String> database, String name) {}
+
+    private TableFunctionRule() {}
+
+    static void check(Tokens tokens, BitSet tables, Views views) {
+        // Expressions may hold table functions too (after IN, or behind an alias), so known ones are refused anywhere.
+        for (int i = 0; i < tokens.size(); i++) {
+            if (tokens.is(i + 1, '(')
+                    && tokens.isName(i)
+                    && !isQualified(tokens, tables, i)
+                    && TableFunctions.reachesOutside(tokens.value(i))) {
+                throw new Failure(
+                        tokens.value(i) + "() is refused: it can read outside the database. Query a table instead.");
+            }
+        }
+        Set<Call> calls = new LinkedHashSet<>();
+        tables.stream().filter(tokens::isName).forEach(first -> {
+            int last = tokens.lastPart(first);
+            if (tokens.is(last + 1, '(') && (last > first || !TableFunctions.staysInside(tokens.value(last)))) {
+                calls.add(new Call(
+                        last > first ? Optional.of(tokens.value(last - 2)) : Optional.empty(), tokens.value(last)));
+            }
+        });
+        if (calls.size() > MAX_VIEWS) {
+            throw new Failure("The statement calls more than " + MAX_VIEWS + " different views. Split it.");
+        }
+        for (Call call : calls) {
+            if (!views.isParameterisedView(call.database, call.name)) {
+                throw new Failure(
+                        Quoting.excerpt(call.database
+                                                .map(database -> database + ".")
+                                                .orElse("")
+                                        + call.name)
+                                + "() is refused: it is neither a parameterised view nor a table function known to stay inside the database. Check the name, or query a table.");
+            }
+        }
+    }
+
+    /** As in {@code FROM db.input(…)}, which can only be a view. */
+    private static boolean isQualified(Tokens tokens, BitSet tables, int index) {
+        return index >= 2 && tokens.is(index - 1, '.') && tables.get(index - 2);
+    }
+}

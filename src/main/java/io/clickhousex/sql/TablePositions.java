@@ -1,0 +1,170 @@
+package io.clickhousex.sql;
+
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** Finds where a table may start. Where a word can be read in two ways, the reading that finds more tables wins. */
+final class TablePositions {
+    private static final Set<String> END_TABLES =
+            Set.of("PREWHERE", "WHERE", "HAVING", "WINDOW", "QUALIFY", "LIMIT", "UNION", "INTERSECT");
+    private static final Set<String> FOLLOW_ALIAS = Set.of("FINAL", "SAMPLE", "STREAM", "ON", "USING");
+    private static final Set<String> FROM_IN_ARGUMENTS =
+            Set.of("EXTRACT", "TRIM", "LTRIM", "RTRIM", "SUBSTRING", "SUBSTR", "MID", "OVERLAY", "OVERLAYUTF8");
+
+    /** The tokens of one bracket, and whether they open with a table, as in {@code FROM (a JOIN b)}. */
+    private record Scope(int from, int to, boolean opensWithTable) {}
+
+    private enum Clause {
+        OTHER,
+        TABLES,
+        ARRAY_JOIN
+    }
+
+    private final Tokens tokens;
+    private final BitSet found = new BitSet();
+
+    private TablePositions(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    static BitSet in(Tokens tokens) {
+        TablePositions positions = new TablePositions(tokens);
+        if (tokens.is(0, "DESCRIBE") || tokens.is(0, "DESC")) {
+            int table = tokens.is(1, "TEMPORARY") ? 2 : 1;
+            positions.found.set(tokens.is(table, "TABLE") ? table + 1 : table);
+        }
+        // The outer level of SHOW names databases and users after FROM, but takes no table expression.
+        if (!tokens.is(0, "SHOW")) {
+            positions.scan(new Scope(0, tokens.size(), false));
+        }
+        // Outer brackets come first, so each knows by its turn whether a table stands there.
+        for (int i = 0; i < tokens.size(); i++) {
+            if (tokens.is(i, '(') || tokens.is(i, '[')) {
+                positions.enter(i);
+            }
+        }
+        return positions.found;
+    }
+
+    private void enter(int open) {
+        boolean query = Grammar.opensSelect(tokens, open + 1)
+                || tokens.is(open + 1, "EXPLAIN")
+                || tokens.is(open + 1, "VALUES");
+        boolean table = found.get(open) && (!query || tokens.is(open + 2, ','));
+        Scope scope = new Scope(open + 1, tokens.partner(open), table);
+        scan(scope);
+        if (tokens.is(open, '(') && tokens.isName(open - 1)) {
+            nestedTables(tokens.value(open - 1).toLowerCase(Locale.ROOT), open);
+        }
+    }
+
+    /** Some table functions take another table as an argument. */
+    private void nestedTables(String function, int open) {
+        int argument = switch (function) {
+            case "loop" -> 0;
+            case "cluster", "clusterallreplicas" -> 1;
+            default -> -1;
+        };
+        if (argument >= 0) {
+            tokens.items(open).stream().skip(argument).limit(1).forEach(this::nestedTable);
+        } else if (function.equals("viewifpermitted")) {
+            // The last ELSE is its own. Earlier ones belong to CASE.
+            int otherwise = -1;
+            for (int i = open + 1; i < tokens.partner(open); i = tokens.after(i)) {
+                otherwise = tokens.is(i, "ELSE") ? i : otherwise;
+            }
+            if (otherwise >= 0) {
+                nestedTable(otherwise + 1);
+            }
+        }
+    }
+
+    private void nestedTable(int start) {
+        int table = Grammar.unwrapped(tokens, start);
+        if (tokens.isName(table) && !tokens.is(table, "currentDatabase")) {
+            found.set(table);
+        }
+    }
+
+    private void scan(Scope scope) {
+        Clause clause = Clause.OTHER;
+        if (scope.opensWithTable) {
+            clause = Clause.TABLES;
+            found.set(scope.from);
+        }
+        boolean plainArguments = isSpecialCall(scope);
+        boolean selectSeen = false;
+        for (int i = scope.from; i < scope.to; i = tokens.after(i)) {
+            String word = tokens.keyword(i);
+            if (word.equals("FROM") && !plainArguments && !isOperatorFrom(i) && mayStartTable(i + 1)) {
+                clause = Clause.TABLES;
+                found.set(i + 1);
+            } else if (word.equals("JOIN") && clause != Clause.OTHER && mayStartTable(i + 1)) {
+                boolean array = tokens.keyword(i - 1).equals("ARRAY") && Grammar.endsOperand(tokens, i - 2);
+                clause = array ? Clause.ARRAY_JOIN : Clause.TABLES;
+                found.set(i + 1, !array);
+            } else if (tokens.is(i, ',') && clause == Clause.TABLES) {
+                found.set(i + 1);
+            } else if (!found.get(i) && endsTables(word, i, selectSeen)) {
+                clause = Clause.OTHER;
+            }
+            selectSeen |= word.equals("SELECT");
+        }
+    }
+
+    private boolean mayStartTable(int index) {
+        return tokens.kind(index) != TokenKind.SYMBOL || tokens.is(index, '(');
+    }
+
+    private boolean endsTables(String word, int index, boolean selectSeen) {
+        return switch (word) {
+            case "GROUP", "ORDER" -> tokens.is(index + 1, "BY");
+            case "EXCEPT" ->
+                Grammar.endsOperand(tokens, index - 1)
+                        && !tokens.is(index - 1, '*')
+                        && Set.of("SELECT", "WITH", "ALL", "DISTINCT").contains(tokens.keyword(index + 1))
+                        && !tokens.is(index + 2, ',');
+            // It ends the tables of a select that starts with FROM. In another, it may be a table's alias.
+            case "SELECT" ->
+                Grammar.endsOperand(tokens, index - 1)
+                        && !(selectSeen
+                                && (tokens.is(index + 1, ',')
+                                        || tokens.is(index + 1, '(')
+                                        || FOLLOW_ALIAS.contains(tokens.keyword(index + 1))
+                                        || opensJoin(index + 1)));
+            default -> END_TABLES.contains(word) && Grammar.endsOperand(tokens, index - 1);
+        };
+    }
+
+    /** A join has at most four words before JOIN, as in GLOBAL LEFT ANY OUTER JOIN. */
+    private boolean opensJoin(int index) {
+        for (int i = index; i <= index + 5 && tokens.kind(i) == TokenKind.WORD; i++) {
+            if (tokens.is(i, "JOIN")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** {@code a IS [NOT] DISTINCT FROM b} and {@code ORDER BY a WITH FILL FROM b}. */
+    private boolean isOperatorFrom(int from) {
+        int length = tokens.is(from - 3, "IS", "NOT", "DISTINCT")
+                ? 3
+                : tokens.is(from - 2, "IS", "DISTINCT") || tokens.is(from - 2, "WITH", "FILL") ? 2 : 0;
+        return length > 0 && Grammar.endsOperand(tokens, from - length - 1);
+    }
+
+    /** The arguments of a call like {@code EXTRACT(DAY FROM d)}, unless they are a query. */
+    private boolean isSpecialCall(Scope scope) {
+        if (!FROM_IN_ARGUMENTS.contains(tokens.keyword(scope.from - 2)) || Grammar.opensSelect(tokens, scope.from)) {
+            return false;
+        }
+        for (int i = scope.from; i < scope.to; i = tokens.after(i)) {
+            if (tokens.is(i, "SELECT") || tokens.is(i, "UNION") || tokens.is(i, "EXPLAIN")) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

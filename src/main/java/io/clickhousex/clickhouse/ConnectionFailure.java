@@ -1,0 +1,180 @@
+package io.clickhousex.clickhouse;
+
+import com.clickhouse.client.api.ServerException;
+import io.clickhousex.config.Dsn;
+import io.clickhousex.core.Failure;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.hc.client5.http.ConnectTimeoutException;
+
+/**
+ * A fault on the way to ClickHouse, with its likely cause and the mend. No text of the driver's or of a proxy's is
+ * quoted, because it may hold the URL.
+ */
+public final class ConnectionFailure extends Failure {
+    /** What the fault means for the statement. */
+    enum Kind {
+        /** It never reached the engine. */
+        UNSENT,
+        /** The login was not accepted. */
+        REJECTED,
+        /** A proxy or a sleeping service answered in the engine's place. */
+        UNAVAILABLE,
+        /** The connection closed before any answer, as a stale one does. */
+        DROPPED,
+        /** The answer broke off, or made no sense. */
+        BROKEN
+    }
+
+    private static final Pattern STATUS = Pattern.compile("(?:Server returned '|Unexpected result status )(\\d{3})");
+    private static final String HTTP_PORTS = "Use the HTTP port: 8123, or 8443 with https.";
+
+    private final Kind kind;
+    private final String fault;
+
+    private ConnectionFailure(Kind kind, String fault, String mend) {
+        super(fault + " " + mend);
+        this.kind = kind;
+        this.fault = fault;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+
+    /** The message without its mend. */
+    String fault() {
+        return fault;
+    }
+
+    /** Words the faults of one profile. */
+    record Wording(String profile, Dsn dsn) {
+        ConnectionFailure rejected() {
+            return failure(
+                    Kind.REJECTED,
+                    "rejected the login",
+                    "Check the user and password in the DSN; write @ : / ? # % in them as %40 %3A %2F %3F %23 %25.");
+        }
+
+        ConnectionFailure silent() {
+            return failure(Kind.BROKEN, "sent nothing within send_receive_timeout", "Raise it, or narrow the query.");
+        }
+
+        ConnectionFailure brokenOff() {
+            return failure(Kind.BROKEN, "broke off its answer", "Try again.");
+        }
+
+        ConnectionFailure foreign() {
+            return failure(Kind.BROKEN, "does not answer as ClickHouse does", "Check proxy_path. " + HTTP_PORTS);
+        }
+
+        /** For an exception that the driver threw before the headers. */
+        ConnectionFailure of(Throwable thrown) {
+            String messages = String.join(
+                    "\n",
+                    ExceptionUtils.stream(thrown)
+                            .map(cause -> String.valueOf(cause.getMessage()))
+                            .toList());
+            if (messages.contains("is for clickhouse-client")) {
+                return failure(Kind.UNSENT, "is ClickHouse's native port", HTTP_PORTS);
+            }
+            Optional<Integer> status = status(thrown, messages);
+            if (status.isPresent()) {
+                return ofStatus(status.get());
+            }
+            if (messages.contains("Proxy authentication required")) {
+                return ofStatus(407);
+            }
+            return has(thrown, SSLException.class) ? ofTls(thrown, messages) : ofSocket(thrown);
+        }
+
+        private ConnectionFailure ofStatus(int status) {
+            String answered = "answered HTTP " + status;
+            return switch (status) {
+                case 502, 503, 504 ->
+                    failure(Kind.UNAVAILABLE, answered, "The service may be waking or down. Try again later.");
+                case 401, 403 -> failure(Kind.REJECTED, answered, "Check the login, and the server's allowed hosts.");
+                case 407 -> failure(Kind.UNSENT, answered, "Give the proxy's user and password in its URL.");
+                case 413, 414, 431 -> failure(Kind.UNSENT, answered, "Shorten the statement or its parameters.");
+                case 429 -> failure(Kind.UNSENT, answered, "It is limiting requests. Try again later.");
+                default ->
+                    failure(
+                            status < 500 ? Kind.UNSENT : Kind.BROKEN,
+                            answered + ", not as ClickHouse does",
+                            "Check the scheme and proxy_path. " + HTTP_PORTS);
+            };
+        }
+
+        private ConnectionFailure ofTls(Throwable thrown, String messages) {
+            if (messages.contains("Unsupported or unrecognized SSL message")) {
+                return failure(Kind.UNSENT, "does not speak TLS", "Use http://, or the HTTPS port, usually 8443.");
+            }
+            if (has(thrown, SSLPeerUnverifiedException.class) || messages.contains("No subject alternative")) {
+                return failure(
+                        Kind.UNSENT, "has a certificate for another name", "Set server_host_name to that name.");
+            }
+            if (has(thrown, CertificateException.class)) {
+                return failure(
+                        Kind.UNSENT,
+                        "has a certificate that is expired or not trusted",
+                        "Give its authority's PEM file as ca_cert.");
+            }
+            return has(thrown, SSLHandshakeException.class)
+                    ? failure(Kind.UNSENT, "ended the TLS handshake", "Check the port, and if it wants a client_cert.")
+                    : dropped();
+        }
+
+        private ConnectionFailure ofSocket(Throwable thrown) {
+            if (has(thrown, UnknownHostException.class)) {
+                return failure(Kind.UNSENT, "is not a known host", "Check the name in the DSN.");
+            }
+            if (has(thrown, ConnectTimeoutException.class) || has(thrown, NoRouteToHostException.class)) {
+                return failure(
+                        Kind.UNSENT,
+                        "could not be reached",
+                        "Check the network and the server's allowed addresses, or raise connect_timeout.");
+            }
+            if (has(thrown, ConnectException.class)) {
+                return failure(Kind.UNSENT, "refused the connection", "Start ClickHouse, or mend the DSN. " + HTTP_PORTS);
+            }
+            return dropped();
+        }
+
+        private ConnectionFailure dropped() {
+            return failure(
+                    Kind.DROPPED,
+                    "closed the connection without an answer",
+                    "Try again, or check the scheme. " + HTTP_PORTS);
+        }
+
+        private ConnectionFailure failure(Kind kind, String fault, String mend) {
+            String via = dsn.options()
+                    .proxy()
+                    .map(proxy -> " (through " + proxy + ")")
+                    .orElse("");
+            return new ConnectionFailure(
+                    kind, "Profile '" + profile + "': " + dsn.address() + via + " " + fault + ".", mend);
+        }
+
+        private static Optional<Integer> status(Throwable thrown, String messages) {
+            if (thrown instanceof ServerException answer) {
+                return Optional.of(answer.getTransportProtocolCode());
+            }
+            Matcher status = STATUS.matcher(messages);
+            return status.find() ? Optional.of(Integer.valueOf(status.group(1))) : Optional.empty();
+        }
+
+        private static boolean has(Throwable thrown, Class<? extends Throwable> type) {
+            return ExceptionUtils.indexOfType(thrown, type) >= 0;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.Failure;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * When work must stop: at a time, or once the caller has gone.
+ *
+ * @param limit the time allowed and the setting that allows it, for messages
+ */
+record Deadline(Cancellation cancellation, long endNanos, String limit) {
+    /** How often a wait looks at the deadline. */
+    static final long TICK_MILLIS = 25;
+
+    @FunctionalInterface
+    interface TimedWait {
+        boolean await(long time, TimeUnit unit) throws InterruptedException;
+    }
+
+    static Deadline after(Duration time, String setting, Cancellation cancellation) {
+        String seconds = time.toMillis() % 1000 == 0 ? Long.toString(time.toSeconds()) : "" + time.toMillis() / 1000.0;
+        return new Deadline(cancellation, System.nanoTime() + time.toNanos(), seconds + " s (" + setting + ")");
+    }
+
+    Deadline atMost(Duration time, String setting) {
+        return time.compareTo(remaining()) < 0 ? after(time, setting, cancellation) : this;
+    }
+
+    Duration remaining() {
+        return Duration.ofNanos(Math.max(0, endNanos - System.nanoTime()));
+    }
+
+    boolean isOver() {
+        return cancellation.isCancelled() || System.nanoTime() - endNanos >= 0;
+    }
+
+    /** Why it is over, as a sentence. */
+    String cause() {
+        return cancellation.isCancelled() ? "The call was cancelled." : "Timed out after " + limit + ".";
+    }
+
+    void check() {
+        if (isOver()) {
+            throw new Failure(cause());
+        }
+    }
+
+    /** Waits in short steps. False when the deadline came first. */
+    boolean await(TimedWait wait) {
+        try {
+            while (!isOver()) {
+                if (wait.await(TICK_MILLIS, TimeUnit.MILLISECONDS)) {
+                    return true;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            cancellation.cancel();
+        }
+        return false;
+    }
+
+    /** False when the deadline came first. */
+    boolean pause(Duration time) {
+        long wake = System.nanoTime() + time.toNanos();
+        return await((step, unit) -> {
+            unit.sleep(step);
+            return System.nanoTime() - wake >= 0;
+        });
+    }
+}

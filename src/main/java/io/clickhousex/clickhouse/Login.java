@@ -1,0 +1,31 @@
+package io.clickhousex.clickhouse;
+
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.math.NumberUtils;
+
+/** What the server said of a login: the settings that matter to us, and which of them it may change. */
+public record Login(ServerVersion version, Map<String, Login.Setting> settings) {
+    /** A row of {@code system.settings}. A missing bound is empty. */
+    public record Setting(String value, String min, String max, boolean locked) {}
+
+    public Optional<Setting> setting(String name) {
+        return Optional.ofNullable(settings.get(name));
+    }
+
+    public boolean mayChange(String name) {
+        return setting(name).filter(setting -> !setting.locked()).isPresent();
+    }
+
+    /** Zero, which ClickHouse reads as no limit, for a setting that we did not see. */
+    public double number(String name) {
+        return NumberUtils.toDouble(setting(name).map(Setting::value).orElse(""));
+    }
+
+    /** The nearest value to {@code wanted} that the login's constraints allow. */
+    double allowed(String name, double wanted) {
+        double min = NumberUtils.toDouble(setting(name).map(Setting::min).orElse(""));
+        double max = NumberUtils.toDouble(setting(name).map(Setting::max).orElse(""));
+        return Math.max(min, max > 0 ? Math.min(wanted, max) : wanted);
+    }
+}

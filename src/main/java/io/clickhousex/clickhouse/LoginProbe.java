@@ -1,0 +1,75 @@
+package io.clickhousex.clickhouse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.config.Dsn;
+import io.clickhousex.core.Json;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Asks the server what a login may change. */
+final class LoginProbe {
+    /** One row, because a login may be limited to fewer rows than there are settings. */
+    private static final String SETTINGS = """
+            SELECT version(), toJSONString(groupArray([name, value, ifNull(min, ''), ifNull(max, ''), toString(readonly)]))
+            FROM system.settings WHERE has({names:Array(String)}, name)""";
+
+    private LoginProbe() {}
+
+    /** No {@code readonly} is sent, since every setting would then show as locked. */
+    static Login ask(Sender sender, Dsn dsn, Deadline deadline) {
+        Map<String, String> settings = new HashMap<>(SettingsPlan.PINNED);
+        if (dsn.settings().containsKey("profile")) {
+            settings.put("profile", dsn.settings().get("profile"));
+        }
+        try {
+            return fromSystemTable(sender, dsn, settings, deadline);
+        } catch (QueryFailure failure) {
+            // A query cache that cannot be switched off keeps the login from system tables, but not from SHOW.
+            Map<String, Login.Setting> changed = new HashMap<>();
+            for (List<String> row :
+                    rows(sender, Guard.internal("SHOW CHANGED SETTINGS ILIKE '%'", Map.of()), settings, deadline)) {
+                changed.put(row.get(0), new Login.Setting(row.get(2), "", "", true));
+            }
+            return new Login(ServerVersion.UNKNOWN, changed);
+        }
+    }
+
+    private static Login fromSystemTable(Sender sender, Dsn dsn, Map<String, String> base, Deadline deadline) {
+        List<String> names = new ArrayList<>(SettingsPlan.NAMES);
+        names.addAll(dsn.settings().keySet());
+        Map<String, String> settings = new HashMap<>(base);
+        settings.put("use_query_cache", "0");
+        List<List<String>> rows = rows(sender, Guard.internal(SETTINGS, Map.of("names", names)), settings, deadline);
+        if (rows.isEmpty()) {
+            throw QueryFailure.of("The login's offset setting hides the first rows of a result.");
+        }
+        Map<String, Login.Setting> found = new HashMap<>();
+        for (JsonNode row : Json.tree(rows.get(0).get(1))) {
+            found.put(
+                    row.path(0).asText(),
+                    new Login.Setting(
+                            row.path(1).asText(),
+                            row.path(2).asText(),
+                            row.path(3).asText(),
+                            row.path(4).asInt() != 0));
+        }
+        return new Login(new ServerVersion(rows.get(0).get(0)), found);
+    }
+
+    private static List<List<String>> rows(
+            Sender sender, ReadStatement statement, Map<String, String> settings, Deadline deadline) {
+        return sender.read(new Request(statement, settings, Request.TSV), deadline, transfer -> {
+            TsvReader reader = new TsvReader(transfer.body());
+            Table table = new Table();
+            reader.readHeader();
+            while (reader.hasLine()) {
+                reader.readRow(table);
+            }
+            return table.rows();
+        });
+    }
+}

@@ -1,0 +1,12 @@
+package io.clickhousex.clickhouse;
+
+import java.util.List;
+
+/**
+ * How a read ended.
+ *
+ * @param rows how many the sink kept
+ * @param truncated whether rows are missing
+ * @param timeZone the zone of times whose type names none
+ */
+public record ReadOutcome(List<Column> columns, long rows, boolean truncated, String timeZone, List<String> notes) {}

@@ -1,0 +1,126 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.clickhouse.TsvReader.Ahead;
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/** Feeds one response to a sink, up to the row cap. Rows are counted here, as a server-side cap can change a result. */
+final class ResultReader {
+    /** Most results end this soon after the cap, which saves a connection, a plan and a kill. */
+    private static final long LINGER_MILLIS = 15;
+
+    private static final Duration PLAN_TIME = Duration.ofMillis(600);
+    private static final int MAX_AMBIGUOUS_BYTES = 8 << 20;
+
+    private final Sender sender;
+    private final Transfer transfer;
+    private final TotalsCheck totals;
+    private final Deadline deadline;
+    private final TsvReader reader;
+    private final List<String> notes = new ArrayList<>();
+    private boolean emptyRowPossible;
+
+    ResultReader(Sender sender, Transfer transfer, TotalsCheck totals, Deadline deadline) {
+        this.sender = sender;
+        this.transfer = transfer;
+        this.totals = totals;
+        this.deadline = deadline;
+        reader = new TsvReader(transfer.body());
+    }
+
+    ReadOutcome read(RowSink sink, long maxRows, SettingsPlan plan) throws IOException {
+        plan.limits().requireWhole(transfer);
+        notes.addAll(plan.notes());
+        List<Column> columns = reader.readHeader();
+        emptyRowPossible = columns.size() == 1 && columns.get(0).mayBeEmpty();
+        sink.columns(columns);
+        long loginRows = plan.limits().maxRows();
+        long cap = Math.min(maxRows, loginRows);
+        long rows = 0;
+        boolean truncated = false;
+        while (!truncated && hasRow()) {
+            if (rows < cap && reader.readRow(sink)) {
+                rows++;
+            } else {
+                truncated = true;
+            }
+        }
+        if (truncated) {
+            abandon(sink);
+        } else {
+            readTotals(sink);
+            if (deadline.isOver()) {
+                // The server ends a query quietly at its own deadline, if the login says so.
+                throw new Failure(deadline.cause());
+            }
+        }
+        if (rows == loginRows) {
+            notes.add("The login is limited to " + loginRows + " rows a result.");
+        }
+        String zone = transfer.header("X-ClickHouse-Timezone").orElse("UTC");
+        return new ReadOutcome(columns, rows, truncated || rows == loginRows, zone, notes);
+    }
+
+    /** An empty line comes before the totals, but with one column it is also a row that holds the empty string. */
+    private boolean hasRow() throws IOException {
+        if (!reader.hasLine()) {
+            return false;
+        }
+        if (!reader.atEmptyLine()) {
+            return true;
+        }
+        if (!emptyRowPossible) {
+            return false;
+        }
+        if (reader.peekPastEmptyLine(TsvReader.PART_BYTES) == Ahead.OTHER || !totals.expected(deadline)) {
+            return true;
+        }
+        Ahead ahead = reader.peekPastEmptyLine(MAX_AMBIGUOUS_BYTES);
+        if (ahead == Ahead.TOO_FAR) {
+            throw new Failure("The totals cannot be told from the rows. Select a second column.");
+        }
+        return ahead == Ahead.OTHER;
+    }
+
+    private void readTotals(RowSink sink) throws IOException {
+        if (reader.hasLine()) {
+            reader.skipEmptyLine();
+            reader.readRow(sink.totals());
+        }
+        if (reader.hasLine()) {
+            throw new TsvReader.Malformed();
+        }
+    }
+
+    /** Skips the remaining rows until they end, or until the plan shows that no totals follow them. */
+    private void abandon(RowSink sink) throws IOException {
+        Workers workers = sender.workers();
+        Runnable stopUnlessTotals = () -> {
+            if (!totals.expected(deadline.atMost(PLAN_TIME, "plan"))) {
+                transfer.abort(Transfer.Abort.ENOUGH);
+            }
+        };
+        Future<?> linger = workers.timer()
+                .schedule(() -> workers.background().execute(stopUnlessTotals), LINGER_MILLIS, TimeUnit.MILLISECONDS);
+        try {
+            while (hasRow()) {
+                reader.readRow(Discard.ROWS);
+            }
+            readTotals(sink);
+        } catch (IOException cutOff) {
+            if (transfer.aborted().filter(Transfer.Abort.ENOUGH::equals).isEmpty()) {
+                throw cutOff;
+            }
+            if (!sender.stop(transfer)) {
+                notes.add(Sender.stillRunning(transfer));
+            }
+        } finally {
+            linger.cancel(false);
+        }
+    }
+}

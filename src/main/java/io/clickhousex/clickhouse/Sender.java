@@ -1,0 +1,194 @@
+package io.clickhousex.clickhouse;
+
+import com.clickhouse.client.api.ClickHouseException;
+import com.clickhouse.client.api.ServerException;
+import io.clickhousex.clickhouse.ConnectionFailure.Kind;
+import io.clickhousex.config.Dsn;
+import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.KillStatement;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
+
+/** Sends requests as one login: reads as often as is safe, writes once, and stops what it abandons. */
+final class Sender {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+    private static final Duration KILL_TIME = Duration.ofMillis(1_500);
+    private static final int KILL_ATTEMPTS = 3;
+
+    private final Clients clients;
+    private final Dsn dsn;
+    private final Workers workers;
+    private final ConnectionFailure.Wording wording;
+
+    Sender(String profile, Dsn dsn, Clients clients, Workers workers) {
+        this.clients = clients;
+        this.dsn = dsn;
+        this.workers = workers;
+        wording = new ConnectionFailure.Wording(profile, dsn);
+    }
+
+    Workers workers() {
+        return workers;
+    }
+
+    /** Tries again only before the headers, so the reader never sees a row twice. */
+    <T> T read(Request request, Deadline deadline, Transfer.Reader<T> reader) {
+        int staleAllowed = clients.mostConnections() + 1;
+        Duration pause = FIRST_PAUSE;
+        while (true) {
+            deadline.check();
+            Transfer transfer = new Transfer(clients.reader(), dsn, request, deadline);
+            try {
+                return exchange(transfer, deadline, reader);
+            } catch (ConnectionFailure failure) {
+                if (failure.kind() == Kind.UNSENT || failure.kind() == Kind.REJECTED) {
+                    throw failure;
+                }
+                killInBackground(transfer);
+                if (failure.kind() == Kind.UNAVAILABLE && deadline.pause(pause)) {
+                    pause = pause.compareTo(LONGEST_PAUSE) < 0 ? pause.multipliedBy(2) : pause;
+                } else if (failure.kind() != Kind.DROPPED || staleAllowed-- == 0) {
+                    throw failure;
+                }
+            } catch (Overdue overdue) {
+                String mend = deadline.cancellation().isCancelled() ? "" : " Narrow the query, or aggregate.";
+                throw new Failure(overdue.getMessage() + (stop(transfer) ? "" : " " + stillRunning(transfer)) + mend);
+            } catch (QueryFailure failure) {
+                throw failure;
+            } catch (RuntimeException | Error sinkFailed) {
+                stop(transfer);
+                throw sinkFailed;
+            }
+        }
+    }
+
+    <T> T write(Request request, Deadline deadline, Transfer.Reader<T> reader) {
+        deadline.check();
+        Transfer transfer = new Transfer(clients.writer(), dsn, request, deadline);
+        try {
+            return exchange(transfer, deadline, reader);
+        } catch (ConnectionFailure failure) {
+            boolean unsent = failure.kind() == Kind.UNSENT || failure.kind() == Kind.REJECTED;
+            throw unsent ? failure : unknownOutcome(failure.fault(), transfer);
+        } catch (Overdue overdue) {
+            throw unknownOutcome(overdue.getMessage() + (stop(transfer) ? "" : " It may still be running."), transfer);
+        } catch (QueryFailure failure) {
+            throw switch (failure.code()) {
+                case ErrorCodes.TIMEOUT_EXCEEDED,
+                        ErrorCodes.QUERY_WAS_CANCELLED,
+                        ErrorCodes.UNKNOWN_STATUS_OF_INSERT -> unknownOutcome(failure.getMessage(), transfer);
+                default -> failure;
+            };
+        }
+    }
+
+    /** Ends the query on the server, and returns whether the login had a means to. */
+    boolean stop(Transfer transfer) {
+        transfer.close();
+        if (transfer.isFinished()) {
+            return true;
+        }
+        if (transfer.request().stopsOnClose()) {
+            // A proxy may hide the closed connection from the server.
+            killInBackground(transfer);
+            return true;
+        }
+        return kill(transfer);
+    }
+
+    static String stillRunning(Transfer transfer) {
+        return "The query may still be running, as it could not be stopped. Its id is " + transfer.id() + ".";
+    }
+
+    private <T> T exchange(Transfer transfer, Deadline deadline, Transfer.Reader<T> reader) {
+        clients.taken();
+        try (transfer) {
+            transfer.send(workers.timer());
+            if (transfer.header("X-ClickHouse-Query-Id").isEmpty()
+                    && transfer.header("X-ClickHouse-Summary").isEmpty()) {
+                throw wording.foreign();
+            }
+            return readOrFindError(transfer, reader);
+        } catch (ServerException answer) {
+            throw answer.getCode() == 0 ? wording.of(answer) : serverFailure(answer, deadline);
+        } catch (IOException | ClickHouseException thrown) {
+            if (transfer.aborted().isPresent()) {
+                boolean silence = transfer.aborted().get() == Transfer.Abort.SILENCE;
+                throw new Overdue(silence ? wording.silent().getMessage() : deadline.cause());
+            }
+            throw transfer.wasAnswered() ? wording.brokenOff() : wording.of(thrown);
+        } finally {
+            clients.returned();
+        }
+    }
+
+    private static <T> T readOrFindError(Transfer transfer, Transfer.Reader<T> reader) throws IOException {
+        try {
+            return reader.read(transfer);
+        } catch (TsvReader.Malformed malformed) {
+            transfer.body().seekError();
+            throw malformed;
+        }
+    }
+
+    private Failure serverFailure(ServerException answer, Deadline deadline) {
+        return switch (answer.getCode()) {
+            case ErrorCodes.AUTHENTICATION_FAILED,
+                    ErrorCodes.UNKNOWN_USER,
+                    ErrorCodes.WRONG_PASSWORD,
+                    ErrorCodes.REQUIRED_PASSWORD -> wording.rejected();
+            default ->
+                answer.getCode() == ErrorCodes.TIMEOUT_EXCEEDED && deadline.isOver()
+                        ? new Overdue(deadline.cause())
+                        : QueryFailure.of(String.valueOf(answer.getMessage()));
+        };
+    }
+
+    private void killInBackground(Transfer transfer) {
+        try {
+            workers.background().execute(() -> kill(transfer));
+        } catch (RejectedExecutionException shuttingDown) {
+            kill(transfer);
+        }
+    }
+
+    /** A query that has not answered may not have started either, so finding none is checked again. */
+    private boolean kill(Transfer victim) {
+        Deadline deadline = Deadline.after(KILL_TIME, "KILL QUERY", new Cancellation());
+        Request request = new Request(KillStatement.of(victim.id()), Map.of(), "TabSeparated");
+        int staleAllowed = clients.mostConnections() + 1;
+        for (int attempt = 1; ; attempt++) {
+            try {
+                long listed = exchange(
+                        new Transfer(clients.reader(), dsn, request, deadline),
+                        deadline,
+                        transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+                if (listed > 0 || victim.wasAnswered() || attempt >= KILL_ATTEMPTS || !deadline.pause(FIRST_PAUSE)) {
+                    return true;
+                }
+            } catch (Failure failure) {
+                if (!(failure instanceof ConnectionFailure fault && fault.kind() == Kind.DROPPED)
+                        || staleAllowed-- == 0) {
+                    return false;
+                }
+            }
+        }
+    }
+
+    private static Failure unknownOutcome(String cause, Transfer transfer) {
+        return new Failure(cause + " The outcome is unknown: check the data, or query id " + transfer.id()
+                + " in system.query_log, before you send it again.");
+    }
+
+    /** The exchange was broken off by us, for lack of time or of a caller. */
+    private static final class Overdue extends Failure {
+        Overdue(String message) {
+            super(message);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.WriteStatement;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A login that the server has accepted, with the settings that it may send. */
+record Session(Sender sender, SettingsPlan plan) {
+    ReadOutcome read(
+            ReadStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
+        return sender.read(
+                new Request(statement, plan.forRead(database, deadline), Request.TSV),
+                deadline,
+                transfer -> new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan));
+    }
+
+    /** All of a result, or an error. */
+    List<List<String>> rows(ReadStatement statement, Optional<String> database, Deadline deadline) {
+        Table table = new Table();
+        ReadOutcome outcome = read(statement, database, deadline, Long.MAX_VALUE, table);
+        if (outcome.truncated()) {
+            throw new Failure("The login is limited to " + outcome.rows() + " rows a result, and this needs more.");
+        }
+        return table.rows();
+    }
+
+    String text(ReadStatement statement, Optional<String> database, Deadline deadline) {
+        return rows(statement, database, deadline).stream()
+                .map(row -> String.join("\t", row))
+                .collect(Collectors.joining("\n"));
+    }
+
+    WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        return sender.write(new Request(statement, plan.forWrite(database, deadline), "Null"), deadline, transfer -> {
+            transfer.body().transferTo(OutputStream.nullOutputStream());
+            return new WriteOutcome(transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id());
+        });
+    }
+}

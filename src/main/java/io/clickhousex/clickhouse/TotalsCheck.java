@@ -1,0 +1,64 @@
+package io.clickhousex.clickhouse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.Json;
+import io.clickhousex.sql.Explain;
+import io.clickhousex.sql.ReadStatement;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a result ends in a totals row, asked of the plan where the rows do not tell. Views can hold one too. */
+final class TotalsCheck {
+    /** Steps that drop the totals of the queries below them. */
+    private static final Set<String> BARRIERS = Set.of("Aggregating", "MergingAggregated", "CreatingSet", "Window");
+
+    private static final Pattern CLAUSE = Pattern.compile("(?i)\\bWITH\\s+TOTALS\\b");
+
+    private final ReadStatement statement;
+    private final BiFunction<ReadStatement, Deadline, String> explainer;
+    private volatile @Nullable Boolean answer;
+
+    TotalsCheck(ReadStatement statement, BiFunction<ReadStatement, Deadline, String> explainer) {
+        this.statement = statement;
+        this.explainer = explainer;
+    }
+
+    boolean isPossible() {
+        return statement.kind() == ReadStatement.Kind.SELECT;
+    }
+
+    /** The text is the last resort, for a plan that fails or is made on another server. */
+    boolean expected(Deadline deadline) {
+        Boolean known = answer;
+        if (known == null) {
+            known = isPossible()
+                    && fromPlan(deadline)
+                            .orElseGet(() -> CLAUSE.matcher(statement.text()).find());
+            answer = known;
+        }
+        return known;
+    }
+
+    private Optional<Boolean> fromPlan(Deadline deadline) {
+        try {
+            String plan = explainer.apply(statement.explain(Explain.PLAN_JSON), deadline);
+            boolean found = hasTotals(Json.tree(plan).path(0).path("Plan"));
+            return !found && plan.contains("\"ReadFromRemote") ? Optional.empty() : Optional.of(found);
+        } catch (Failure | UncheckedIOException noPlan) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean hasTotals(JsonNode step) {
+        String type = step.path("Node Type").asText();
+        if (type.equals("TotalsHaving")) {
+            return true;
+        }
+        return !BARRIERS.contains(type) && step.path("Plans").valueStream().anyMatch(TotalsCheck::hasTotals);
+    }
+}

@@ -1,0 +1,146 @@
+package io.clickhousex.clickhouse;
+
+import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.query.QueryResponse;
+import com.clickhouse.client.api.transport.internal.TransportResponse;
+import io.clickhousex.config.Dsn;
+import io.clickhousex.core.Json;
+import io.clickhousex.core.Product;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.io.CloseMode;
+import org.jspecify.annotations.Nullable;
+
+/** One HTTP exchange, which another thread can break off at any moment. A watchdog does so at the deadline. */
+final class Transfer implements AutoCloseable {
+    /** Why it was broken off. */
+    enum Abort {
+        DEADLINE,
+        SILENCE,
+        ENOUGH
+    }
+
+    private final String id = Product.NAME + "-" + UUID.randomUUID();
+    private final long started = System.nanoTime();
+    private final AtomicReference<@Nullable Abort> abort = new AtomicReference<>();
+    private final Client client;
+    private final Dsn dsn;
+    private final Request request;
+    private final Deadline deadline;
+    private @Nullable ScheduledFuture<?> watchdog;
+    private volatile @Nullable CloseableHttpResponse response;
+    private volatile @Nullable ResponseBody body;
+
+    Transfer(Client client, Dsn dsn, Request request, Deadline deadline) {
+        this.client = client;
+        this.dsn = dsn;
+        this.request = request;
+        this.deadline = deadline;
+    }
+
+    /** Returns when the headers have arrived. Throws the driver's exceptions. */
+    void send(ScheduledExecutorService timer) {
+        watchdog = timer.scheduleWithFixedDelay(
+                this::watch, Deadline.TICK_MILLIS, Deadline.TICK_MILLIS, TimeUnit.MILLISECONDS);
+        QueryResponse answer = client.query(request.statement().text(), DriverSettings.of(request, dsn, id))
+                .join();
+        response = unwrap(answer);
+        body = new ResponseBody(answer.getInputStream(), header("X-ClickHouse-Exception-Tag"));
+    }
+
+    String id() {
+        return id;
+    }
+
+    Request request() {
+        return request;
+    }
+
+    boolean wasAnswered() {
+        return response != null;
+    }
+
+    ResponseBody body() {
+        return Objects.requireNonNull(body);
+    }
+
+    boolean isFinished() {
+        return body != null && body().isFinished();
+    }
+
+    Optional<String> header(String name) {
+        return Optional.ofNullable(response)
+                .map(answer -> answer.getFirstHeader(name))
+                .map(Header::getValue);
+    }
+
+    /** A figure such as {@code read_rows}, as it stood when the headers were sent. */
+    long summary(String key) {
+        return Json.tree(header("X-ClickHouse-Summary").orElse("{}")).path(key).asLong();
+    }
+
+    Optional<Abort> aborted() {
+        return Optional.ofNullable(abort.get());
+    }
+
+    /** Drops the connection, which fails the thread that waits on it. */
+    void abort(Abort reason) {
+        abort.compareAndSet(null, reason);
+        CloseableHttpResponse answer = response;
+        if (answer == null) {
+            client.cancelTransportRequest(id);
+        } else {
+            answer.close(CloseMode.IMMEDIATE);
+        }
+    }
+
+    /** A connection that was read to its end has already gone back to the pool. */
+    @Override
+    public void close() {
+        if (watchdog != null) {
+            watchdog.cancel(false);
+        }
+        if (response != null) {
+            response.close(CloseMode.IMMEDIATE);
+        }
+    }
+
+    /** Aborts on every tick, since the first may come before the driver has a request to cancel. */
+    private void watch() {
+        long heard = body == null ? started : body().lastHeard();
+        Optional<Duration> patience = dsn.options().sendReceiveTimeout();
+        if (deadline.isOver()) {
+            abort(Abort.DEADLINE);
+        } else if (patience.isPresent()
+                && System.nanoTime() - heard > patience.get().toNanos()) {
+            abort(Abort.SILENCE);
+        }
+    }
+
+    /** The driver hides the exception tag, and its own {@code close} reads a response to the end. */
+    private static CloseableHttpResponse unwrap(QueryResponse answer) {
+        try {
+            Field field = QueryResponse.class.getDeclaredField("transportResponse");
+            field.setAccessible(true);
+            return ((TransportResponse) field.get(answer)).getDelegate();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("This version of the ClickHouse driver is not supported", e);
+        }
+    }
+
+    /** Takes a response apart. */
+    @FunctionalInterface
+    interface Reader<T> {
+        T read(Transfer transfer) throws IOException;
+    }
+}

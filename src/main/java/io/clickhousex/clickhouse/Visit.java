@@ -1,0 +1,112 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.Views;
+import io.clickhousex.sql.WriteStatement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One call's use of a gateway. Its statements share one deadline, one default database and one place in the queue. */
+public final class Visit implements Views, AutoCloseable {
+    /** The engine prefers its own table function to a view of the same name. */
+    private static final String IS_VIEW = """
+            SELECT count() FROM system.tables
+            WHERE engine = 'View' AND name = {name:String}
+              AND database = if({database:String} = '', currentDatabase(), {database:String})
+              AND ({database:String} != '' OR lower(name) NOT IN (SELECT lower(name) FROM system.table_functions
+                                                                  WHERE lower(name) = lower({name:String})))""";
+
+    private final Gateway gateway;
+    private final Deadline deadline;
+    private final Optional<String> database;
+    private boolean holdsPermit;
+
+    Visit(Gateway gateway, Deadline deadline, Optional<String> database) {
+        this.gateway = gateway;
+        this.deadline = deadline;
+        this.database = database;
+    }
+
+    public Profile profile() {
+        return gateway.profile();
+    }
+
+    public Login login() {
+        return gateway.session(deadline).plan().login();
+    }
+
+    /** Streams at most {@code maxRows} rows to the sink. After an error, what the sink took is worth nothing. */
+    public ReadOutcome read(ReadStatement statement, long maxRows, RowSink sink) {
+        return relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+    }
+
+    /** The whole result as text, with NULL as the empty string. For queries of ours whose size is known. */
+    public List<List<String>> rows(ReadStatement statement) {
+        return relearning(session -> session.rows(statement, database, deadline), true);
+    }
+
+    /** The same as lines, which suits {@code EXPLAIN}. */
+    public String text(ReadStatement statement) {
+        return relearning(session -> session.text(statement, database, deadline), true);
+    }
+
+    /** Sends the statement at most once. */
+    public WriteOutcome write(WriteStatement statement) {
+        if (!profile().get(ProfileSettings.ALLOW_WRITE)) {
+            throw new Failure("Profile '" + profile().name() + "' is read-only. Use a profile with allow_write.");
+        }
+        return relearning(session -> session.write(statement, database, deadline), false);
+    }
+
+    @Override
+    public boolean isParameterisedView(Optional<String> viewDatabase, String name) {
+        Map<String, String> parameters = Map.of("database", viewDatabase.orElse(""), "name", name);
+        return !text(Guard.internal(IS_VIEW, parameters)).equals("0");
+    }
+
+    @Override
+    public void close() {
+        if (holdsPermit) {
+            holdsPermit = false;
+            gateway.permits().release();
+        }
+    }
+
+    /** An administrator may change a login at any time. A read is tried again if what we then learn differs. */
+    private <T> T relearning(Function<Session, T> work, boolean repeatable) {
+        Session session = gateway.session(deadline);
+        queue();
+        try {
+            return work.apply(session);
+        } catch (QueryFailure failure) {
+            if (!failure.blamesSettings()) {
+                throw failure;
+            }
+            gateway.forget(session);
+            if (!repeatable
+                    || gateway.session(deadline).plan().login().equals(session.plan().login())) {
+                throw failure;
+            }
+        } catch (ConnectionFailure failure) {
+            if (failure.kind() != ConnectionFailure.Kind.REJECTED) {
+                throw failure;
+            }
+            // Nothing ran, and password_file may hold a newer password.
+            gateway.forget(session);
+        }
+        return work.apply(gateway.session(deadline));
+    }
+
+    private void queue() {
+        if (!holdsPermit && !deadline.await(gateway.permits()::tryAcquire)) {
+            throw new Failure(deadline.cause() + " It was still queued behind max_concurrent_queries, and did not run.");
+        }
+        holdsPermit = true;
+    }
+}

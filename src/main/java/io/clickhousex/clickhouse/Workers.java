@@ -1,0 +1,32 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.core.Daemons;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The threads that all gateways share.
+ *
+ * @param timer for short checks that never block
+ * @param background for probes and kills
+ */
+record Workers(ScheduledExecutorService timer, ExecutorService background) implements AutoCloseable {
+    static Workers start() {
+        return new Workers(
+                Daemons.timer("clickhouse-watchdog"), Executors.newCachedThreadPool(Daemons.named("clickhouse")));
+    }
+
+    /** Lets kills that are under way arrive. */
+    @Override
+    public void close() {
+        background.shutdown();
+        try {
+            background.awaitTermination(500, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        timer.shutdownNow();
+    }
+}

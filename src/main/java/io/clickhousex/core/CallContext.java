@@ -1,0 +1,15 @@
+package io.clickhousex.core;
+
+import java.util.function.Consumer;
+
+/**
+ * What a call carries besides its arguments.
+ *
+ * @param progress tells the host what a slow call is doing
+ */
+public record CallContext(Cancellation cancellation, Consumer<String> progress) {
+    /** For work that no host waits on. */
+    public static CallContext detached() {
+        return new CallContext(new Cancellation(), message -> {});
+    }
+}

@@ -1,0 +1,5 @@
+/** CSV, the size budget and snapshots. */
+@NullMarked
+package io.clickhousex.results;
+
+import org.jspecify.annotations.NullMarked;

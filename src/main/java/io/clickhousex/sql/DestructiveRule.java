@@ -5,40 +5,15 @@ import java.util.Set;
 
 /** Names the operation by which a statement removes or overwrites data. In doubt, a statement is destructive. */
 final class DestructiveRule {
-    /** Statements that change no data, whatever operations they name. */
-    private static final Set<String> HARMLESS = Set.of(
-            "SELECT",
-            "SHOW",
-            "DESCRIBE",
-            "DESC",
-            "EXISTS",
-            "GRANT",
-            "REVOKE",
-            "CHECK",
-            "KILL",
-            "INSERT",
-            "WITH",
-            "FROM");
+    /** Statements that remove no data, whatever operations they name. */
+    private static final Set<String> HARMLESS = Words.of("""
+            SELECT SHOW DESCRIBE DESC EXISTS GRANT REVOKE CHECK KILL INSERT WITH FROM CREATE
+            """);
 
-    private static final Set<String> OBJECTS = Set.of(
-            "COLUMN",
-            "CONSTRAINT",
-            "DATABASE",
-            "DETACHED",
-            "DICTIONARY",
-            "FUNCTION",
-            "INDEX",
-            "PART",
-            "PARTITION",
-            "PROJECTION",
-            "REPLICA",
-            "ROLE",
-            "STATISTICS",
-            "TABLE",
-            "USER",
-            "VIEW");
-    /** After these, a word is a name. */
-    private static final Set<String> BEFORE_A_NAME = Set.of("COLUMN", "TABLE");
+    private static final Set<String> OBJECTS = Words.of("""
+            COLUMN CONSTRAINT DATABASE DETACHED DICTIONARY FUNCTION INDEX PART PARTITION PROJECTION REPLICA ROLE
+            STATISTICS TABLE USER VIEW
+            """);
 
     private DestructiveRule() {}
 
@@ -53,6 +28,10 @@ final class DestructiveRule {
             if (i == start) {
                 harmless = HARMLESS.contains(tokens.keyword(i)) && (i == 0 || !tokens.is(i, "WITH"));
             }
+            // Access entities put it after their kind, as in CREATE ROW POLICY OR REPLACE.
+            if (tokens.is(i, "OR", "REPLACE") && !tokens.is(i + 2, '(')) {
+                return Optional.of("CREATE OR REPLACE");
+            }
             detaches |= tokens.is(i, "DETACH");
             Optional<String> operation =
                     harmless || isName(tokens, i) ? Optional.empty() : operationAt(tokens, i, detaches);
@@ -64,7 +43,7 @@ final class DestructiveRule {
     }
 
     private static boolean isName(Tokens tokens, int index) {
-        return index == 2 && BEFORE_A_NAME.contains(tokens.keyword(1));
+        return (index == 2 && tokens.is(1, "TABLE")) || tokens.is(index - 2, "ADD", "COLUMN") || tokens.is(index - 2, "MODIFY", "COLUMN");
     }
 
     private static Optional<String> operationAt(Tokens tokens, int index, boolean detaches) {
@@ -78,9 +57,7 @@ final class DestructiveRule {
                     case "TRUNCATE" -> tokens.is(index + 1, '(') ? null : word;
                     case "DELETE", "UPDATE" -> word;
                     case "REPLACE" ->
-                        tokens.is(index - 2, "CREATE", "OR")
-                                ? "CREATE OR REPLACE"
-                                : index == 0 || OBJECTS.contains(next) || next.equals("TEMPORARY") ? withObject : null;
+                        index == 0 || OBJECTS.contains(next) || next.equals("TEMPORARY") ? withObject : null;
                     case "CLEAR" -> OBJECTS.contains(next) ? withObject : null;
                     case "PERMANENTLY" -> detaches ? "DETACH PERMANENTLY" : null;
                     default -> null;

@@ -7,10 +7,12 @@ import java.util.regex.Pattern;
 /** Drops the FORMAT clause that closes a statement, because the gateway chooses the format. */
 final class FormatClause {
     private static final Pattern KNOWN = Pattern.compile(
-            "(?i)(Arrow|Avro|BSON|CapnProto|CSV|CustomSeparated|JSON|LineAsString|Markdown|MsgPack|Native|NDJSON|Npy|Null|ORC|Parquet|Pretty"
+            "(?i)(Arrow|Avro|BSON|CapnProto|CSV|CustomSeparated|JSON|LineAsString|Markdown|MD|MsgPack|Native|NDJSON|Npy|Null|ORC|Parquet|Pretty"
                     + "|Protobuf|Raw|Regexp|RowBinary|SQLInsert|TabSeparated|Template|TSKV|TSV|Values|Vertical|XML)\\w*");
     private static final Set<String> BEFORE_A_NAME =
-            Set.of("AS", "COLUMN", "EXISTS", "FROM", "INDEX", "JOIN", "SELECT", "TABLE", "DISTINCT");
+            Words.of("""
+            AS COLUMN EXISTS FROM INDEX JOIN SELECT TABLE DISTINCT
+            """);
 
     private FormatClause() {}
 

@@ -7,50 +7,11 @@ import java.util.Set;
  * tells which it is, since a clause can only open after a complete operand.
  */
 final class Grammar {
-    private static final Set<String> WANT_OPERAND = Set.of(
-            "ALL",
-            "AND",
-            "APPLY",
-            "AS",
-            "BETWEEN",
-            "BY",
-            "CASE",
-            "DISTINCT",
-            "DIV",
-            "ELSE",
-            "ESCAPE",
-            "EXCEPT",
-            "FROM",
-            "HAVING",
-            "ILIKE",
-            "IN",
-            "INTERSECT",
-            "INTERVAL",
-            "JOIN",
-            "LIKE",
-            "LIMIT",
-            "MOD",
-            "NOT",
-            "OFFSET",
-            "ON",
-            "OR",
-            "OVER",
-            "PREWHERE",
-            "QUALIFY",
-            "RECURSIVE",
-            "REGEXP",
-            "SELECT",
-            "STALENESS",
-            "STEP",
-            "STRICT",
-            "THEN",
-            "TIES",
-            "TO",
-            "UNION",
-            "USING",
-            "WHEN",
-            "WHERE",
-            "WITH");
+    private static final Set<String> WANT_OPERAND = Words.of("""
+            ALL AND APPLY AS BETWEEN BY CASE DISTINCT DIV ELSE EXCEPT FROM HAVING ILIKE IN INTERSECT INTERVAL JOIN
+            LIKE LIMIT MOD NOT OFFSET ON OR OVER PREWHERE QUALIFY RECURSIVE REGEXP SELECT STRICT THEN TIES UNION
+            USING WHEN WHERE WITH
+            """);
 
     private Grammar() {}
 

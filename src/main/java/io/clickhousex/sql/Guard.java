@@ -15,6 +15,7 @@ public final class Guard {
     /** A select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, that stays inside the database. */
     public static ReadStatement read(String sql, Map<String, ? extends @Nullable Object> parameters, Views views) {
         SizeLimit.READ.check(sql);
+        ReadKindRule.checkOpening(sql);
         Binder binder = new Binder(parameters, SizeLimit.READ);
         String whole = OneStatementRule.apply(binder.expand(sql));
         Tokens unbound = Tokens.of(whole, Map.of());

@@ -2,14 +2,29 @@ package io.clickhousex.sql;
 
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.ReadStatement.Kind;
+import java.util.Locale;
 import java.util.Set;
 
 /** A read is a select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, with no write attached. */
 final class ReadKindRule {
+    private static final Set<String> OPENINGS = Words.of("SELECT WITH FROM SHOW DESCRIBE DESC EXISTS EXPLAIN");
     private static final Set<String> EXPLAIN_KINDS =
-            Set.of("AST", "SYNTAX", "QUERY", "TREE", "PLAN", "PIPELINE", "ESTIMATE", "ANALYZE", "WHATIF");
+            Words.of("""
+            AST SYNTAX QUERY TREE PLAN PIPELINE ESTIMATE ANALYZE WHATIF
+            """);
 
     private ReadKindRule() {}
+
+    /** Refuses a write by its first word, so that a fault further on, as in an INSERT's data, does not hide the cause. */
+    static void checkOpening(String sql) {
+        Lexer lexer = new Lexer(sql);
+        if (lexer.next() && lexer.kind() == TokenKind.WORD) {
+            String word = sql.substring(lexer.start(), lexer.end());
+            if (!OPENINGS.contains(word.toUpperCase(Locale.ROOT))) {
+                throw notARead(Quoting.excerpt(word));
+            }
+        }
+    }
 
     static Kind check(Tokens tokens) {
         Kind kind = switch (tokens.keyword(0)) {

@@ -6,68 +6,12 @@ import java.util.Set;
 /** A read has no SETTINGS clause: in a subquery, ClickHouse applies one even under {@code readonly=1}. */
 final class SettingsRule {
     /** Words that follow a column, an alias or a table called settings. None is the name of a setting that is a flag. */
-    private static final Set<String> FOLLOW_A_NAME = Set.of(
-            "ALL",
-            "AND",
-            "ANTI",
-            "ANY",
-            "APPLY",
-            "ARRAY",
-            "AS",
-            "ASC",
-            "ASCENDING",
-            "ASOF",
-            "BETWEEN",
-            "COLLATE",
-            "CROSS",
-            "DESC",
-            "DESCENDING",
-            "DIV",
-            "ELSE",
-            "END",
-            "EXCEPT",
-            "FOR",
-            "FORMAT",
-            "FROM",
-            "FULL",
-            "GLOBAL",
-            "GROUP",
-            "HAVING",
-            "ILIKE",
-            "IN",
-            "INNER",
-            "INTERSECT",
-            "IS",
-            "JOIN",
-            "LEFT",
-            "LIKE",
-            "LIMIT",
-            "MOD",
-            "NATURAL",
-            "NOT",
-            "NULLS",
-            "OFFSET",
-            "ON",
-            "OR",
-            "ORDER",
-            "PASTE",
-            "PREWHERE",
-            "PROFILE",
-            "PROFILES",
-            "QUALIFY",
-            "REGEXP",
-            "RIGHT",
-            "SAMPLE",
-            "SELECT",
-            "SEMI",
-            "SETTINGS",
-            "THEN",
-            "UNION",
-            "USING",
-            "WHEN",
-            "WHERE",
-            "WINDOW",
-            "WITH");
+    private static final Set<String> FOLLOW_A_NAME = Words.of("""
+            ALL AND ANTI ANY APPLY ARRAY AS ASC ASCENDING ASOF BETWEEN COLLATE CROSS DESC DESCENDING DIV ELSE END
+            EXCEPT FOR FORMAT FROM FULL GLOBAL GROUP HAVING ILIKE IN INNER INTERSECT IS JOIN LEFT LIKE LIMIT MOD
+            NATURAL NOT NULLS OFFSET ON OR ORDER PASTE PREWHERE PROFILE PROFILES QUALIFY REGEXP RIGHT SAMPLE SELECT
+            SEMI SETTINGS THEN UNION USING WHEN WHERE WINDOW WITH
+            """);
 
     private SettingsRule() {}
 

@@ -6,41 +6,13 @@ import java.util.regex.Pattern;
 
 /** ClickHouse's table functions, by where they read. Names are in lower case. */
 final class TableFunctions {
-    private static final Set<String> INSIDE = Set.of(
-            "cluster",
-            "clusterallreplicas",
-            "dictionary",
-            "format",
-            "fuzzjson",
-            "fuzzquery",
-            "generate_series",
-            "generaterandom",
-            "generateseries",
-            "loop",
-            "merge",
-            "mergetreeanalyzeindexes",
-            "mergetreeanalyzeindexesuuid",
-            "mergetreeindex",
-            "mergetreeprojection",
-            "mergetreetextindex",
-            "null",
-            "numbers",
-            "numbers_mt",
-            "primes",
-            "prometheusquery",
-            "prometheusqueryrange",
-            "sqlstandardvalues",
-            "timeseriesdata",
-            "timeseriesmetrics",
-            "timeseriessamples",
-            "timeseriesselector",
-            "timeseriestags",
-            "values",
-            "view",
-            "viewexplain",
-            "viewifpermitted",
-            "zeros",
-            "zeros_mt");
+    private static final Set<String> INSIDE = Words.of("""
+            cluster clusterallreplicas dictionary format fuzzjson fuzzquery generate_series generaterandom
+            generateseries loop merge mergetreeanalyzeindexes mergetreeanalyzeindexesuuid mergetreeindex
+            mergetreeprojection mergetreetextindex null numbers numbers_mt primes prometheusquery
+            prometheusqueryrange sqlstandardvalues timeseriesdata timeseriesmetrics timeseriessamples
+            timeseriesselector timeseriestags values view viewexplain viewifpermitted zeros zeros_mt
+            """);
 
     private static final Pattern OUTSIDE = Pattern.compile(
             "(arrowflight|azureblobstorage|cosn|eval|executable|file|filesystem|gcs|hdfs|hive|input|jdbc|mongodb|mysql|odbc|oss"

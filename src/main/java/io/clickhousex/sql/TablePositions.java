@@ -8,9 +8,12 @@ import java.util.Set;
 final class TablePositions {
     private static final Set<String> END_TABLES =
             Set.of("PREWHERE", "WHERE", "HAVING", "WINDOW", "QUALIFY", "LIMIT", "UNION", "INTERSECT");
-    private static final Set<String> FOLLOW_ALIAS = Set.of("FINAL", "SAMPLE", "STREAM", "ON", "USING");
+    private static final Set<String> NEXT_SELECT = Set.of("SELECT", "UNION", "EXCEPT", "INTERSECT");
+private static final Set<String> FOLLOW_ALIAS = Set.of("FINAL", "SAMPLE", "STREAM", "ON", "USING");
     private static final Set<String> FROM_IN_ARGUMENTS =
-            Set.of("EXTRACT", "TRIM", "LTRIM", "RTRIM", "SUBSTRING", "SUBSTR", "MID", "OVERLAY", "OVERLAYUTF8");
+            Words.of("""
+            EXTRACT TRIM LTRIM RTRIM SUBSTRING SUBSTR MID OVERLAY OVERLAYUTF8
+            """);
 
     /** The tokens of one bracket, and whether they open with a table, as in {@code FROM (a JOIN b)}. */
     private record Scope(int from, int to, boolean opensWithTable) {}
@@ -32,7 +35,8 @@ final class TablePositions {
         TablePositions positions = new TablePositions(tokens);
         if (tokens.is(0, "DESCRIBE") || tokens.is(0, "DESC")) {
             int table = tokens.is(1, "TEMPORARY") ? 2 : 1;
-            positions.found.set(tokens.is(table, "TABLE") ? table + 1 : table);
+            table += tokens.is(table, "TABLE") ? 1 : 0;
+positions.found.set(table, !Grammar.opensSelect(tokens, table));
         }
         // The outer level of SHOW names databases and users after FROM, but takes no table expression.
         if (!tokens.is(0, "SHOW")) {
@@ -95,9 +99,12 @@ final class TablePositions {
         }
         boolean plainArguments = isSpecialCall(scope);
         boolean selectSeen = false;
+boolean ordering = false;
+boolean matcherSeen = false;
         for (int i = scope.from; i < scope.to; i = tokens.after(i)) {
             String word = tokens.keyword(i);
-            if (word.equals("FROM") && !plainArguments && !isOperatorFrom(i) && mayStartTable(i + 1)) {
+            boolean fill = ordering && tokens.is(i - 2, "WITH", "FILL");
+if (word.equals("FROM") && !plainArguments && !fill && !isDistinctFrom(i) && mayStartTable(i + 1)) {
                 clause = Clause.TABLES;
                 found.set(i + 1);
             } else if (word.equals("JOIN") && clause != Clause.OTHER && mayStartTable(i + 1)) {
@@ -106,10 +113,12 @@ final class TablePositions {
                 found.set(i + 1, !array);
             } else if (tokens.is(i, ',') && clause == Clause.TABLES) {
                 found.set(i + 1);
-            } else if (!found.get(i) && endsTables(word, i, selectSeen)) {
+            } else if (!found.get(i) && endsTables(word, i, selectSeen, matcherSeen)) {
                 clause = Clause.OTHER;
             }
+            matcherSeen = clause != Clause.OTHER && (matcherSeen || tokens.is(i, '*') || tokens.is(i, "COLUMNS"));
             selectSeen |= word.equals("SELECT");
+ordering = (ordering && !NEXT_SELECT.contains(word)) || (tokens.is(i - 2, "ORDER", "BY") && !tokens.is(i, ',') && !word.equals("FROM"));
         }
     }
 
@@ -117,14 +126,11 @@ final class TablePositions {
         return tokens.kind(index) != TokenKind.SYMBOL || tokens.is(index, '(');
     }
 
-    private boolean endsTables(String word, int index, boolean selectSeen) {
+    private boolean endsTables(String word, int index, boolean selectSeen, boolean matcherSeen) {
         return switch (word) {
             case "GROUP", "ORDER" -> tokens.is(index + 1, "BY");
-            case "EXCEPT" ->
-                Grammar.endsOperand(tokens, index - 1)
-                        && !tokens.is(index - 1, '*')
-                        && Set.of("SELECT", "WITH", "ALL", "DISTINCT").contains(tokens.keyword(index + 1))
-                        && !tokens.is(index + 2, ',');
+            // After * or COLUMNS(…) it may only leave a column out.
+            case "EXCEPT" -> !matcherSeen && Grammar.endsOperand(tokens, index - 1);
             // It ends the tables of a select that starts with FROM. In another, it may be a table's alias.
             case "SELECT" ->
                 Grammar.endsOperand(tokens, index - 1)
@@ -147,11 +153,9 @@ final class TablePositions {
         return false;
     }
 
-    /** {@code a IS [NOT] DISTINCT FROM b} and {@code ORDER BY a WITH FILL FROM b}. */
-    private boolean isOperatorFrom(int from) {
-        int length = tokens.is(from - 3, "IS", "NOT", "DISTINCT")
-                ? 3
-                : tokens.is(from - 2, "IS", "DISTINCT") || tokens.is(from - 2, "WITH", "FILL") ? 2 : 0;
+    /** {@code a IS [NOT] DISTINCT FROM b}, and not a column called is with the alias distinct. */
+    private boolean isDistinctFrom(int from) {
+        int length = tokens.is(from - 3, "IS", "NOT", "DISTINCT") ? 3 : tokens.is(from - 2, "IS", "DISTINCT") ? 2 : 0;
         return length > 0 && Grammar.endsOperand(tokens, from - length - 1);
     }
 

@@ -1,0 +1,126 @@
+package io.clickhousex.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.clickhousex.core.Failure;
+import io.clickhousex.testing.NewerServer;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RefusedReadsTest {
+    /** {@code future} stands for a table function that a later ClickHouse adds. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            ~~                                                     | empty
+            ; -- nothing                                           | empty
+            SELECT 1; SELECT 2                                     | more than one statement
+            /* note */ INSERT INTO t VALUES (1)                    | INSERT is refused
+            INSERT INTO t FORMAT CSV it's                          | INSERT is refused
+            DROP TABLE t                                           | DROP is refused
+            WITH 1 AS a INSERT INTO t SELECT a                     | INSERT is refused
+            KILL QUERY WHERE 1                                     | KILL is refused
+            CHECK TABLE t                                          | CHECK is refused
+            BACKUP TABLE t TO Null                                 | BACKUP is refused
+            TRUNCATE DATABASE d ON CLUSTER c                       | TRUNCATE is refused
+            SET readonly = 0                                       | SET is refused
+            EXPLAIN AST DROP TABLE t                               | EXPLAIN DROP is refused
+            EXPLAIN a = 1 INSERT INTO t SELECT 1                   | INSERT is refused
+            SELECT 1 PARALLEL WITH DROP TABLE t                    | PARALLEL WITH
+            SELECT 1 INTO /**/ OUTFILE 'x'                         | INTO OUTFILE
+            SELECT 1 FORMAT CSV FORMAT JSON                        | more than one FORMAT
+            SELECT 1 SETTINGS max_threads = 1                      | SETTINGS
+            SELECT 1 FORMAT CSV SETTINGS `max_threads` = 1         | SETTINGS
+            SELECT * FROM (SELECT 1 SETTINGS readonly = 0)         | SETTINGS
+            WITH a AS (SELECT 1 SETTINGS a.b = 0) SELECT * FROM a  | SETTINGS
+            SELECT * FROM (SELECT 1 SETTINGS final)                | SETTINGS
+            SELECT * FROM (SELECT 1 AS from SETTINGS final)        | SETTINGS
+            SHOW TABLES SETTINGS readonly = 0                      | SETTINGS
+            SELECT * FROM url('')                                  | url()
+            DESCRIBE url('')                                       | url()
+            DESCRIBE file('x')                                     | file()
+            EXPLAIN SELECT * FROM s3('')                           | s3()
+            SELECT 1 IN remote('')                                 | remote()
+            SELECT * FROM eval('SELECT 1')                         | eval()
+            SHOW TABLES WHERE 1 IN (SELECT * FROM future())        | future()
+            DESC TABLE future()                                    | future()
+            SELECT * FROM d.numbers(1)                             | d.numbers()
+            SELECT * FROM t, `future`()                            | future()
+            SELECT * FROM t JOIN u ON a = b, future()              | future()
+            SELECT * FROM t ARRAY JOIN a JOIN future() ON 1        | future()
+            SELECT * FROM (t CROSS JOIN future())                  | future()
+            SELECT * FROM loop((future()))                         | future()
+            SELECT * FROM cluster('c', loop(future()))             | future()
+            SELECT * FROM view(SELECT * FROM future())             | future()
+            SELECT * FROM viewIfPermitted(SELECT 1 ELSE future())  | future()
+            SELECT * FROM merge((SELECT 'd' FROM future()), 't')   | future()
+            SELECT trim((SELECT 'a' FROM future()))                | future()
+            SELECT * FROM array JOIN future() ON 1                 | future()
+            SELECT * FROM t AS where, future()                     | future()
+            SELECT * FROM t select, future()                       | future()
+            SELECT 1 FROM t JOIN u ON u.* EXCEPT select, future()  | future()
+            SELECT * FROM order by, future()                       | future()
+            SELECT TOP 1 is distinct FROM future()                 | future()
+            WITH fill FROM future() SELECT 1                       | future()
+            SELECT * FROM 'x'                                      | path
+            SELECT * FROM t, "x.key"                               | path
+            SELECT * FROM default.`/x`                             | path
+            SELECT 1 IN (`x.csv`)                                  | path
+            SELECT notIn(1, `x.csv`)                               | path
+            SELECT * FROM loop(default, 'x.csv')                   | path
+            SELECT * FROM loop(default, concat('x', '.csv'))       | path
+            DESCRIBE `x.parquet`                                   | path
+            EXISTS `/x`                                            | path
+            SELECT * FROM {path:Identifier}                        | path
+            SELECT arrayMap({function:Identifier}, ['x'])          | file()
+            SELECT catboostEvaluate('x', 1)                        | loads a file
+            SELECT aiGenerate('x')                                 | outside service
+            SELECT generateSerialID('x')                           | Keeper
+            SELECT hasColumnInTable('host', 'd', 't', 'c')         | another host
+            SELECT 'a                                              | not closed at line 1, column 8
+            SELECT 1 /* /* */                                      | Comments nest
+            SELECT (1                                              | no partner
+            SELECT 1 #note                                         | U+0023
+            SELECT $a b$ ' $a b$, 1 -- '                           | versions differ
+            SELECT `\\x7Vile`('x')                                 | hexadecimal
+            """)
+    void refuses(String sql, String cause) {
+        Map<String, String> parameters = Map.of("path", "x.csv", "function", "file");
+        assertThatThrownBy(() -> Guard.read(sql, parameters, Views.NONE)).isInstanceOf(Failure.class).hasMessageContaining(cause);
+    }
+
+    @Test
+    void analysisTakesOnlySelects() {
+        assertThatThrownBy(() -> Guard.select("SHOW TABLES", Map.of(), Views.NONE)).hasMessageContaining("only a select");
+    }
+
+    @Test
+    void knowsEveryTableFunctionOfTheEngine() {
+        assertThat(Engine.lines("SELECT name FROM system.table_functions")).isNotEmpty()
+                .allMatch(name -> TableFunctions.staysInside(name) != TableFunctions.reachesOutside(name));
+    }
+
+    @Test
+    void refusesNoOtherOrdinaryFunctionOfTheEngine() {
+        assertThat(Engine.lines("SELECT name FROM system.functions").stream().filter(name -> isRefused("SELECT `" + name + "`(1)")))
+                .contains("file")
+                .allMatch(name -> name.matches("file|catboostEvaluate|generateSerialID|(ai|AI)[A-Z].*"));
+    }
+
+    @Test
+    @NewerServer
+    void knowsEveryFunctionOfTheEngineThatTakesAFunction() {
+        assertThat(Engine.lines("SELECT name FROM system.functions WHERE match(syntax, '[(][[]?(func|f,)')")).contains("arrayMap")
+                .allMatch(name -> isRefused("SELECT " + name + "(file, ['x'])"));
+    }
+
+    private static boolean isRefused(String sql) {
+        try {
+            Guard.read(sql, Map.of(), Views.NONE);
+            return false;
+        } catch (Failure refused) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.clickhousex.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.clickhousex.testing.TestClickHouse;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WriteTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            drop table t                                       | DROP TABLE
+            ALTER TABLE t ADD COLUMN a Int8, DROP PARTITION 1  | DROP PARTITION
+            ALTER TABLE t (DROP PART 'p')                      | DROP PART
+            ALTER TABLE t DROP /**/ COLUMN a                   | DROP COLUMN
+            TRUNCATE t                                         | TRUNCATE
+            DELETE FROM t WHERE 1                              | DELETE
+            ALTER TABLE t DELETE WHERE 1                       | DELETE
+            UPDATE t SET a = 1 WHERE 1                         | UPDATE
+            ALTER TABLE t ON CLUSTER c UPDATE a = 1 WHERE 1    | UPDATE
+            REPLACE TABLE t AS u                               | REPLACE TABLE
+            CREATE OR REPLACE VIEW v AS SELECT 1               | CREATE OR REPLACE
+            ALTER TABLE t REPLACE PARTITION 1 FROM u           | REPLACE PARTITION
+            ALTER TABLE t CLEAR COLUMN a                       | CLEAR COLUMN
+            ALTER TABLE t CLEAR INDEX i                        | CLEAR INDEX
+            ALTER TABLE t CLEAR PROJECTION p                   | CLEAR PROJECTION
+            DETACH TABLE t PERMANENTLY                         | DETACH PERMANENTLY
+            EXECUTE AS u DROP TABLE t                          | DROP TABLE
+            GRANT SELECT ON t TO u PARALLEL WITH TRUNCATE t    | TRUNCATE
+            INSERT INTO t SELECT 1 PARALLEL WITH DROP TABLE t  | DROP TABLE
+            INSERT INTO t FORMAT CSV PARALLEL WITH DROP VIEW v | PARALLEL WITH
+            INSERT INTO t VALUES /**/ PARALLEL WITH DROP VIEW v | PARALLEL WITH
+            INSERT INTO t SELECT format csv FROM u PARALLEL WITH DROP VIEW v | DROP VIEW
+            CREATE USER OR REPLACE u                           | CREATE OR REPLACE
+            CREATE TABLE t AS u PARALLEL WITH DROP TABLE u     | DROP TABLE
+            ALTER TABLE t ADD COLUMN update Int8               |
+            DETACH TABLE t                                     |
+            CREATE TABLE t (`drop` Int8 COMMENT 'DELETE') -- TRUNCATE |
+            CREATE TABLE t (drop Int8, update Int8) ENGINE = MergeTree TTL d DELETE |
+            CREATE VIEW v AS SELECT truncate(1.5), replace('a', 'b', 'c'), {drop:Int8} |
+            ALTER TABLE t ADD COLUMN a Int8 DEFAULT truncate(b) |
+            INSERT INTO t (update) SELECT * REPLACE (1 AS a) FROM u |
+            INSERT INTO t FORMAT CSV drop table t              |
+            GRANT DROP TABLE, ALTER DELETE ON t TO u           |
+            """)
+    void namesTheDestructiveOperation(String sql, String operation) {
+        assertThat(Guard.write(sql, Map.of()).destructive()).isEqualTo(Optional.ofNullable(operation));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            OPTIMIZE TABLE t; -- note                 | OPTIMIZE TABLE t
+            DROP TABLE t FORMAT JSON                  | DROP TABLE t
+            SELECT 1 FORMAT csv SETTINGS a = 1        | SELECT 1 SETTINGS a = 1
+            ALTER TABLE t ADD COLUMN format JSON      | ALTER TABLE t ADD COLUMN format JSON
+            DROP TABLE format SYNC                    | DROP TABLE format SYNC
+            INSERT INTO t VALUES (1) ;                | INSERT INTO t VALUES (1)
+            """)
+    void trimsTheEnd(String sql, String text) {
+        assertThat(Guard.write(sql, Map.of()).text()).isEqualTo(text);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"DROP TABLE a; DROP TABLE b", "INSERT INTO t VALUES (1); DROP TABLE t", "SELECT 1; INSERT INTO t FORMAT CSV 1"})
+    void takesOneStatement(String sql) {
+        assertThatThrownBy(() -> Guard.write(sql, Map.of())).hasMessageContaining("more than one statement");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "INSERT INTO guard_rows FORMAT LineAsString",
+        "insert into table guard_rows (line) settings max_threads = 1 format LineAsString",
+        "INSERT INTO {t:Identifier} SELECT * FROM input('line String') FORMAT LineAsString"})
+    void leavesInlineDataAsItIs(String head) {
+        String data = "it's; \"open\n/* %(a)s {a:Int8} DROP é #\n;";
+        TestClickHouse.shared().execute("CREATE OR REPLACE TABLE guard_rows (line String) ENGINE = Memory");
+        WriteStatement insert = Guard.write(head + "\n" + data, Map.of("t", "guard_rows"));
+        assertThat(insert.text()).isEqualTo(head + "\n" + data);
+        Engine.run(insert);
+        assertThat(Engine.lines("SELECT hex(line) FROM guard_rows")).isEqualTo(data.lines().map(Engine::hex).toList());
+    }
+
+    @Test
+    void bindsInsideValues() {
+        TestClickHouse.shared().execute("CREATE OR REPLACE TABLE guard_values (a String, b Map(String, Int8)) ENGINE = Memory");
+        Engine.run(Guard.write("INSERT INTO guard_values VALUES (%(a)s, {'k':1}), ({a:String}, %(m)s);", Map.of("a", "x';", "m", Map.of("k", -2))));
+        assertThat(Engine.lines("SELECT hex(a), b['k'] FROM guard_values")).containsExactly("78273B\t1", "78273B\t-2");
+    }
+
+    @Test
+    void killsByAnIdThatStaysText() {
+        assertThat(Engine.run(KillStatement.of("' OR 1 OR '\\"))).isEmpty();
+    }
+}

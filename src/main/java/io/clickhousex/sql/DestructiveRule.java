@@ -43,7 +43,9 @@ final class DestructiveRule {
     }
 
     private static boolean isName(Tokens tokens, int index) {
-        return (index == 2 && tokens.is(1, "TABLE")) || tokens.is(index - 2, "ADD", "COLUMN") || tokens.is(index - 2, "MODIFY", "COLUMN");
+        return (index == 2 && tokens.is(1, "TABLE"))
+                || tokens.is(index - 2, "ADD", "COLUMN")
+                || tokens.is(index - 2, "MODIFY", "COLUMN");
     }
 
     private static Optional<String> operationAt(Tokens tokens, int index, boolean detaches) {

@@ -9,8 +9,7 @@ final class FormatClause {
     private static final Pattern KNOWN = Pattern.compile(
             "(?i)(Arrow|Avro|BSON|CapnProto|CSV|CustomSeparated|JSON|LineAsString|Markdown|MD|MsgPack|Native|NDJSON|Npy|Null|ORC|Parquet|Pretty"
                     + "|Protobuf|Raw|Regexp|RowBinary|SQLInsert|TabSeparated|Template|TSKV|TSV|Values|Vertical|XML)\\w*");
-    private static final Set<String> BEFORE_A_NAME =
-            Words.of("""
+    private static final Set<String> BEFORE_A_NAME = Words.of("""
             AS COLUMN EXISTS FROM INDEX JOIN SELECT TABLE DISTINCT
             """);
 

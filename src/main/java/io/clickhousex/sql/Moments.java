@@ -50,10 +50,11 @@ final class Moments {
         Matcher iso = ISO.matcher(value instanceof String text ? text : "");
         Optional<LocalDateTime> local = local(iso);
         BigDecimal seconds = local.flatMap(time -> zone(iso.group(3), type).map(zone -> {
- if (zone.getRules().getValidOffsets(time).isEmpty()) {
-   throw Misfit.of(value, type, "a time that exists in " + zone + ", whose clocks skip this one");
- }
- return seconds(time, zone);}))
+                    if (zone.getRules().getValidOffsets(time).isEmpty()) {
+                        throw Misfit.of(value, type, "a time that exists in " + zone + ", whose clocks skip this one");
+                    }
+                    return seconds(time, zone);
+                }))
                 .or(() -> value instanceof Boolean ? Optional.empty() : Numbers.exact(value))
                 .filter(number -> range.holds(number) && number.scale() <= scale)
                 .orElseThrow(() -> Misfit.of(
@@ -67,10 +68,10 @@ final class Moments {
             return text.substring(0, scale == 0 ? 19 : 20 + Math.min(scale, 9));
         }
         if (seconds.signum() < 0 && seconds.compareTo(BigDecimal.ONE.negate()) > 0) {
-// ClickHouse loses the sign of -0.5.
-throw Misfit.of(value, type, "this last second of 1969 as YYYY-MM-DD hh:mm:ss.fff, with no offset");
-}
-// Fewer than five digits would be read as a year, and a wide type reads a whole number as ticks.
+            // ClickHouse loses the sign of -0.5.
+            throw Misfit.of(value, type, "this last second of 1969 as YYYY-MM-DD hh:mm:ss.fff, with no offset");
+        }
+        // Fewer than five digits would be read as a year, and a wide type reads a whole number as ticks.
         String digits = seconds.abs().setScale(scale).toPlainString();
         int whole = scale == 0 ? digits.length() : digits.indexOf('.');
         return (seconds.signum() < 0 ? "-" : "") + "0".repeat(Math.max(0, 10 - whole)) + digits;

@@ -57,15 +57,18 @@ final class PathRule {
         }
         boolean cluster = function.equalsIgnoreCase("cluster") || function.equalsIgnoreCase("clusterAllReplicas");
         boolean takesTable = cluster || function.equalsIgnoreCase("loop");
-int end = cluster ? 3 : TAKES_NAME.matcher(function).matches() ? 2 : function.startsWith("joinGet") ? 1 : 0;
+        int end = cluster ? 3 : TAKES_NAME.matcher(function).matches() ? 2 : function.startsWith("joinGet") ? 1 : 0;
         for (int argument = cluster ? 1 : 0; argument < Math.min(end, arguments.size()); argument++) {
             int name = tokens.lastPart(Grammar.unwrapped(tokens, arguments.get(argument)));
-            if (PATH.matcher(tokens.value(name)).find()) { throw refused(tokens.value(name)); }
-// A call in the place of the database or of a whole table is for TableFunctionRule to judge.
-int next = tokens.is(name + 1, '(') && argument == (cluster ? 1 : 0) ? tokens.after(name + 1) : name + 1;
-if (takesTable && !tokens.is(next, ',') && !tokens.is(next, ')')) {
-throw new Failure(function + "() with a computed table name is refused: it could be a path. Write the name out.");
-}
+            if (PATH.matcher(tokens.value(name)).find()) {
+                throw refused(tokens.value(name));
+            }
+            // A call in the place of the database or of a whole table is for TableFunctionRule to judge.
+            int next = tokens.is(name + 1, '(') && argument == (cluster ? 1 : 0) ? tokens.after(name + 1) : name + 1;
+            if (takesTable && !tokens.is(next, ',') && !tokens.is(next, ')')) {
+                throw new Failure(
+                        function + "() with a computed table name is refused: it could be a path. Write the name out.");
+            }
         }
     }
 

@@ -8,8 +8,7 @@ import java.util.Set;
 /** A read is a select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, with no write attached. */
 final class ReadKindRule {
     private static final Set<String> OPENINGS = Words.of("SELECT WITH FROM SHOW DESCRIBE DESC EXISTS EXPLAIN");
-    private static final Set<String> EXPLAIN_KINDS =
-            Words.of("""
+    private static final Set<String> EXPLAIN_KINDS = Words.of("""
             AST SYNTAX QUERY TREE PLAN PIPELINE ESTIMATE ANALYZE WHATIF
             """);
 

@@ -9,9 +9,8 @@ final class TablePositions {
     private static final Set<String> END_TABLES =
             Set.of("PREWHERE", "WHERE", "HAVING", "WINDOW", "QUALIFY", "LIMIT", "UNION", "INTERSECT");
     private static final Set<String> NEXT_SELECT = Set.of("SELECT", "UNION", "EXCEPT", "INTERSECT");
-private static final Set<String> FOLLOW_ALIAS = Set.of("FINAL", "SAMPLE", "STREAM", "ON", "USING");
-    private static final Set<String> FROM_IN_ARGUMENTS =
-            Words.of("""
+    private static final Set<String> FOLLOW_ALIAS = Set.of("FINAL", "SAMPLE", "STREAM", "ON", "USING");
+    private static final Set<String> FROM_IN_ARGUMENTS = Words.of("""
             EXTRACT TRIM LTRIM RTRIM SUBSTRING SUBSTR MID OVERLAY OVERLAYUTF8
             """);
 
@@ -36,7 +35,7 @@ private static final Set<String> FOLLOW_ALIAS = Set.of("FINAL", "SAMPLE", "STREA
         if (tokens.is(0, "DESCRIBE") || tokens.is(0, "DESC")) {
             int table = tokens.is(1, "TEMPORARY") ? 2 : 1;
             table += tokens.is(table, "TABLE") ? 1 : 0;
-positions.found.set(table, !Grammar.opensSelect(tokens, table));
+            positions.found.set(table, !Grammar.opensSelect(tokens, table));
         }
         // The outer level of SHOW names databases and users after FROM, but takes no table expression.
         if (!tokens.is(0, "SHOW")) {
@@ -99,12 +98,12 @@ positions.found.set(table, !Grammar.opensSelect(tokens, table));
         }
         boolean plainArguments = isSpecialCall(scope);
         boolean selectSeen = false;
-boolean ordering = false;
-boolean matcherSeen = false;
+        boolean ordering = false;
+        boolean matcherSeen = false;
         for (int i = scope.from; i < scope.to; i = tokens.after(i)) {
             String word = tokens.keyword(i);
             boolean fill = ordering && tokens.is(i - 2, "WITH", "FILL");
-if (word.equals("FROM") && !plainArguments && !fill && !isDistinctFrom(i) && mayStartTable(i + 1)) {
+            if (word.equals("FROM") && !plainArguments && !fill && !isDistinctFrom(i) && mayStartTable(i + 1)) {
                 clause = Clause.TABLES;
                 found.set(i + 1);
             } else if (word.equals("JOIN") && clause != Clause.OTHER && mayStartTable(i + 1)) {
@@ -118,7 +117,8 @@ if (word.equals("FROM") && !plainArguments && !fill && !isDistinctFrom(i) && may
             }
             matcherSeen = clause != Clause.OTHER && (matcherSeen || tokens.is(i, '*') || tokens.is(i, "COLUMNS"));
             selectSeen |= word.equals("SELECT");
-ordering = (ordering && !NEXT_SELECT.contains(word)) || (tokens.is(i - 2, "ORDER", "BY") && !tokens.is(i, ',') && !word.equals("FROM"));
+            ordering = (ordering && !NEXT_SELECT.contains(word))
+                    || (tokens.is(i - 2, "ORDER", "BY") && !tokens.is(i, ',') && !word.equals("FROM"));
         }
     }
 

@@ -6,5 +6,7 @@ import java.util.Set;
 final class Words {
     private Words() {}
 
-    static Set<String> of(String text) { return Set.of(text.strip().split("\\s+", -1)); }
+    static Set<String> of(String text) {
+        return Set.of(text.strip().split("\\s+", -1));
+    }
 }

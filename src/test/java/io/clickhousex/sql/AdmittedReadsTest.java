@@ -1,18 +1,19 @@
 package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import io.clickhousex.testing.TestClickHouse;
+
 import io.clickhousex.testing.NewerServer;
+import io.clickhousex.testing.TestClickHouse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the guard must let through. Each statement also runs, so none is admitted only because it is nonsense. */
 class AdmittedReadsTest {
@@ -81,7 +82,13 @@ class AdmittedReadsTest {
 
     @NewerServer
     @ParameterizedTest
-    @ValueSource(strings = {"SELECT 1 IS DISTINCT FROM abs(2)", "SELECT * FROM (VALUES (1), (abs(2)))", "DESCRIBE SELECT (1)", "SELECT overlay('abc' PLACING 'x' FROM abs(2))"})
+    @ValueSource(
+            strings = {
+                "SELECT 1 IS DISTINCT FROM abs(2)",
+                "SELECT * FROM (VALUES (1), (abs(2)))",
+                "DESCRIBE SELECT (1)",
+                "SELECT overlay('abc' PLACING 'x' FROM abs(2))"
+            })
     void runsOnNewerServers(String sql) {
         assertThat(Engine.read(sql, Map.of())).isNotEmpty();
     }
@@ -107,7 +114,13 @@ class AdmittedReadsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"(select 1), SELECT", "show tables, SHOW", "desc t, DESCRIBE", "exists t, EXISTS", "explain select 1, EXPLAIN"})
+    @CsvSource({
+        "(select 1), SELECT",
+        "show tables, SHOW",
+        "desc t, DESCRIBE",
+        "exists t, EXISTS",
+        "explain select 1, EXPLAIN"
+    })
     void knowsTheKind(String sql, ReadStatement.Kind kind) {
         assertThat(Guard.read(sql, Map.of(), Views.NONE).kind()).isEqualTo(kind);
     }
@@ -115,15 +128,19 @@ class AdmittedReadsTest {
     @ParameterizedTest
     @EnumSource
     void explainsASelect(Explain how) {
-        for (String sql : List.of("-- note\nSELECT {n:UInt8} FORMAT CSV;", "(SELECT {n:UInt8})", "FROM numbers(1) SELECT {n:UInt8}")) {
-            assertThat(Engine.run(Guard.select(sql, Map.of("n", 1), Views.NONE).explain(how))).isNotEmpty();
+        for (String sql : List.of(
+                "-- note\nSELECT {n:UInt8} FORMAT CSV;", "(SELECT {n:UInt8})", "FROM numbers(1) SELECT {n:UInt8}")) {
+            assertThat(Engine.run(Guard.select(sql, Map.of("n", 1), Views.NONE).explain(how)))
+                    .isNotEmpty();
         }
     }
 
     @Test
     void asksTheCatalogueOnlyAboutUnknownCallsWhereATableStands() {
         List<String> asked = new ArrayList<>();
-        Guard.read("SELECT f(1) FROM numbers(1), `my db`.input(a = g(1)), v(a = 1) JOIN v(a = 2) ON h(1)", Map.of(),
+        Guard.read(
+                "SELECT f(1) FROM numbers(1), `my db`.input(a = g(1)), v(a = 1) JOIN v(a = 2) ON h(1)",
+                Map.of(),
                 (database, name) -> asked.add(database.orElse("") + "|" + name));
         assertThat(asked).containsExactly("my db|input", "|v");
     }
@@ -131,7 +148,8 @@ class AdmittedReadsTest {
     @Test
     void definesAndReadsAParameterisedView() {
         Engine.run(Guard.write("CREATE OR REPLACE VIEW guard_view AS SELECT {n:UInt8} + 1 AS n", Map.of()));
-        ReadStatement read = Guard.read("SELECT * FROM guard_view(n = 2)", Map.of(), (database, name) -> name.equals("guard_view"));
+        ReadStatement read =
+                Guard.read("SELECT * FROM guard_view(n = 2)", Map.of(), (database, name) -> name.equals("guard_view"));
         assertThat(Engine.run(read)).isEqualTo("3");
         TestClickHouse.shared().execute("DROP VIEW guard_view");
     }

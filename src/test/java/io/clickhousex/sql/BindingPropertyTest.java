@@ -1,6 +1,7 @@
 package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -12,17 +13,47 @@ import org.junit.jupiter.api.Test;
 /** Random values come back from the engine as they went in. */
 class BindingPropertyTest {
     private static final List<String> PIECES = List.of(
-            "'", "\"", "`", "\\", "\\N", "\\x41", "\t", "\n", "\r", "\0", "\b", "$$", "--", "/*", "%(a)s", "{a:Int8}", "‘", "’", "é", "😀", "NULL", ",", "]", " ", ";", "&", "+", "a");
+            "'",
+            "\"",
+            "`",
+            "\\",
+            "\\N",
+            "\\x41",
+            "\t",
+            "\n",
+            "\r",
+            "\0",
+            "\b",
+            "$$",
+            "--",
+            "/*",
+            "%(a)s",
+            "{a:Int8}",
+            "‘",
+            "’",
+            "é",
+            "😀",
+            "NULL",
+            ",",
+            "]",
+            " ",
+            ";",
+            "&",
+            "+",
+            "a");
     private final Random random = new Random(Long.getLong("property.seed", 1));
     private final int count = Integer.getInteger("property.count", 150);
 
     @Test
     void textStaysText() {
         for (int i = 0; i < count; i++) {
-            String text = "x".repeat(random.nextInt(2)) + random.ints(1 + random.nextInt(5), 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining());
+            String text = "x".repeat(random.nextInt(2))
+                    + random.ints(1 + random.nextInt(5), 0, PIECES.size())
+                            .mapToObj(PIECES::get)
+                            .collect(Collectors.joining());
             String row = Engine.read(
                     "SELECT hex(%(s)s), hex({s:String}), hex({s:Nullable(String)}), hex({l:Array(String)}[1]), hex(%(l)s[1]),"
-                    + " hex(({t:Tuple(String)}).1), hex(mapKeys({m:Map(String, String)})[1]), hex(%(m)s[%(s)s])",
+                            + " hex(({t:Tuple(String)}).1), hex(mapKeys({m:Map(String, String)})[1]), hex(%(m)s[%(s)s])",
                     Map.of("s", text, "l", List.of(text), "t", List.of(text), "m", Map.of(text, text)));
             assertThat(row.split("\t", -1)).as(text).hasSize(8).containsOnly(Engine.hex(text));
         }
@@ -31,18 +62,27 @@ class BindingPropertyTest {
     @Test
     void namesStayNames() {
         for (int i = 0; i < count; i++) {
-            String name = "n" + random.ints(4, 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining());
+            String name =
+                    "n" + random.ints(4, 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining());
             assertThat(Quoting.unquoted(Quoting.identifier(name))).isEqualTo(name);
-            assertThat(Engine.read("SELECT {n:Identifier} FROM (SELECT 7 AS " + Quoting.identifier(name) + ")", Map.of("n", name))).as(name).isEqualTo("7");
+            assertThat(Engine.read(
+                            "SELECT {n:Identifier} FROM (SELECT 7 AS " + Quoting.identifier(name) + ")",
+                            Map.of("n", name)))
+                    .as(name)
+                    .isEqualTo("7");
         }
     }
 
     @Test
     void numbersKeepEveryDigit() {
         for (int i = 0; i < count; i++) {
-            BigInteger whole = new BigInteger(1 + random.nextInt(250), random).multiply(BigInteger.valueOf(random.nextBoolean() ? 1 : -1));
+            BigInteger whole = new BigInteger(1 + random.nextInt(250), random)
+                    .multiply(BigInteger.valueOf(random.nextBoolean() ? 1 : -1));
             BigDecimal decimal = new BigDecimal(whole, random.nextInt(40));
-            String[] row = Engine.read("SELECT %(w)s, {w:Int256}, %(d)s, {d:Decimal256(" + decimal.scale() + ")}", Map.of("w", whole, "d", decimal)).split("\t", -1);
+            String[] row = Engine.read(
+                            "SELECT %(w)s, {w:Int256}, %(d)s, {d:Decimal256(" + decimal.scale() + ")}",
+                            Map.of("w", whole, "d", decimal))
+                    .split("\t", -1);
             assertThat(List.of(row[0], row[1])).containsOnly(whole.toString());
             assertThat(new BigDecimal(row[2])).isEqualByComparingTo(decimal);
             assertThat(new BigDecimal(row[3])).isEqualByComparingTo(decimal);

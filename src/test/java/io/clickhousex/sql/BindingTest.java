@@ -2,8 +2,9 @@ package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import com.fasterxml.jackson.databind.ObjectMapper;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clickhousex.core.Failure;
 import io.clickhousex.testing.NewerServer;
 import java.io.IOException;
@@ -106,7 +107,9 @@ class BindingTest {
             Identifier          | ""
             """)
     void refusesAValueThatDoesNotFit(String type, String json) {
-        assertThatThrownBy(() -> Guard.internal("SELECT {a:" + type + "}", parameter(json))).isInstanceOf(Failure.class).hasMessageStartingWith("Parameter a holds");
+        assertThatThrownBy(() -> Guard.internal("SELECT {a:" + type + "}", parameter(json)))
+                .isInstanceOf(Failure.class)
+                .hasMessageStartingWith("Parameter a holds");
     }
 
     @ParameterizedTest
@@ -132,17 +135,21 @@ class BindingTest {
     @ParameterizedTest
     @ValueSource(strings = {"SELECT %(b)s", "SELECT {b:Int8}", "SELECT {b:Nullable(Int8)}"})
     void namesAMissingParameter(String sql) {
-        assertThatThrownBy(() -> Guard.internal(sql, Map.of("a", 1))).hasMessageStartingWith("Parameter b has no value");
+        assertThatThrownBy(() -> Guard.internal(sql, Map.of("a", 1)))
+                .hasMessageStartingWith("Parameter b has no value");
         assertThatThrownBy(() -> Guard.write(sql, Map.of("a", 1))).hasMessageStartingWith("Parameter b has no value");
     }
 
     @Test
     void sendsOnlyTheParametersInUse() {
-        assertThat(Guard.internal("SELECT { a : Int8 }, %(b)s, '{c:Int8}'", Map.of("a", 1, "b", 2, "c", 3)).parameters()).isEqualTo(Map.of("a", "1"));
+        assertThat(Guard.internal("SELECT { a : Int8 }, %(b)s, '{c:Int8}'", Map.of("a", 1, "b", 2, "c", 3))
+                        .parameters())
+                .isEqualTo(Map.of("a", "1"));
     }
 
     @Test
     void refusesOneValueForTypesThatReadItDifferently() {
-        assertThatThrownBy(() -> Guard.internal("SELECT {a:String}, {a:Identifier}", Map.of("a", "x\\y"))).hasMessageContaining("read it differently");
+        assertThatThrownBy(() -> Guard.internal("SELECT {a:String}, {a:Identifier}", Map.of("a", "x\\y")))
+                .hasMessageContaining("read it differently");
     }
 }

@@ -2,11 +2,12 @@ package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.clickhousex.core.Failure;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,14 +19,19 @@ class LimitsTest {
     void countsBytesOfUtf8() {
         String fits = "SELECT '" + "a".repeat(MIB - 9) + "'";
         assertThat(Guard.internal(fits, Map.of()).text()).hasSize(MIB);
-        assertThatThrownBy(() -> Guard.internal(fits.replaceFirst("a", "é"), Map.of())).hasMessageContaining("1 MiB");
-        assertThat(Guard.write("INSERT INTO t FORMAT CSV\n" + "1\n".repeat(3 * MIB), Map.of()).text()).hasSizeGreaterThan(6 * MIB);
-        assertThatThrownBy(() -> Guard.write("INSERT INTO t FORMAT CSV\n" + "1\n".repeat(4 * MIB), Map.of())).hasMessageContaining("8 MiB");
+        assertThatThrownBy(() -> Guard.internal(fits.replaceFirst("a", "é"), Map.of()))
+                .hasMessageContaining("1 MiB");
+        assertThat(Guard.write("INSERT INTO t FORMAT CSV\n" + "1\n".repeat(3 * MIB), Map.of())
+                        .text())
+                .hasSizeGreaterThan(6 * MIB);
+        assertThatThrownBy(() -> Guard.write("INSERT INTO t FORMAT CSV\n" + "1\n".repeat(4 * MIB), Map.of()))
+                .hasMessageContaining("8 MiB");
     }
 
     @Test
     void stopsExpandingAtTheLimit() {
-        assertThatThrownBy(() -> Guard.internal("SELECT " + "%(a)s,".repeat(100_000), Map.of("a", "x".repeat(500_000)))).hasMessageContaining("1 MiB");
+        assertThatThrownBy(() -> Guard.internal("SELECT " + "%(a)s,".repeat(100_000), Map.of("a", "x".repeat(500_000))))
+                .hasMessageContaining("1 MiB");
     }
 
     /** Recursion would overflow the stack on these, and a quadratic rule would take hours. */
@@ -49,9 +55,12 @@ class LimitsTest {
 
     @Test
     void takesManyDollarNames() {
-        String sql = IntStream.range(0, 100_000).mapToObj(i -> "$" + i + "$").collect(Collectors.joining("a,", "SELECT ", ""));
+        String sql = IntStream.range(0, 100_000)
+                .mapToObj(i -> "$" + i + "$")
+                .collect(Collectors.joining("a,", "SELECT ", ""));
         assertThat(Guard.internal(sql, Map.of()).text()).isEqualTo(sql);
-        String distinct = IntStream.range(0, 100_000).mapToObj(i -> "$a" + i).collect(Collectors.joining(",", "SELECT ", ""));
+        String distinct =
+                IntStream.range(0, 100_000).mapToObj(i -> "$a" + i).collect(Collectors.joining(",", "SELECT ", ""));
         assertThat(Guard.internal(distinct, Map.of()).text()).isEqualTo(distinct);
     }
 
@@ -63,7 +72,10 @@ class LimitsTest {
         }
         Map<String, Object> deep = Map.of("a", value);
         assertThatThrownBy(() -> Guard.internal("SELECT %(a)s", deep)).hasMessageContaining("nested");
-        assertThatThrownBy(() -> Guard.internal("SELECT {a:JSON}", Map.of("a", deep))).isInstanceOf(Failure.class);
-        assertThatThrownBy(() -> Guard.internal("SELECT {a:" + "Array(".repeat(50_000) + "Int8" + ")".repeat(50_000) + "}", deep)).hasMessageContaining("nested");
+        assertThatThrownBy(() -> Guard.internal("SELECT {a:JSON}", Map.of("a", deep)))
+                .isInstanceOf(Failure.class);
+        assertThatThrownBy(() -> Guard.internal(
+                        "SELECT {a:" + "Array(".repeat(50_000) + "Int8" + ")".repeat(50_000) + "}", deep))
+                .hasMessageContaining("nested");
     }
 }

@@ -2,11 +2,11 @@ package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.sun.net.httpserver.HttpServer;
 import io.clickhousex.core.Failure;
-import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.Embedded;
-import io.clickhousex.testing.NewerServer;
+import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -15,8 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,7 +39,7 @@ class ReadonlyGapsTest {
             boolean head = exchange.getRequestMethod().equals("HEAD");
             exchange.sendResponseHeaders(200, head ? -1 : 0);
             if (!head) {
-            exchange.getResponseBody().write("marker\n7\n".getBytes(StandardCharsets.UTF_8));
+                exchange.getResponseBody().write("marker\n7\n".getBytes(StandardCharsets.UTF_8));
             }
             exchange.close();
         });
@@ -47,35 +47,41 @@ class ReadonlyGapsTest {
     }
 
     @AfterAll
-    static void stop() { server.stop(0); }
+    static void stop() {
+        server.stop(0);
+    }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT * FROM (SELECT * FROM url(URL, LineAsString) SETTINGS readonly = 0)",
-        "WITH a AS (SELECT * FROM url(URL, LineAsString) SETTINGS readonly = 0) SELECT * FROM a",
-        "SELECT * FROM (SELECT getSetting('log_comment') SETTINGS log_comment = 'marker')",
-        "SELECT * FROM (SELECT if(getSetting('final'), 'marker', '') SETTINGS final)",
-        "DESCRIBE url(URL, CSVWithNames)",
-        "DESCRIBE file(PATH, CSVWithNames)",
-        "SELECT file(PATH)",
-        "SELECT \"file\"(PATH)",
-        "SELECT “file”(PATH)",
-        "SELECT `\\x66ile`(PATH)",
-        "SELECT `fi\\Nle`(PATH)",
-        "SELECT arrayMap(file, [PATH])",
-        "SELECT arrayMap((file), [PATH])",
-        "SELECT arrayMap(+file, [PATH])",
-        "SELECT arrayMap(ALL file AS f, [PATH])",
-        "SELECT arrayMap()(file, [PATH])",
-        "SELECT arrayMap({f:Identifier}, [PATH])",
-        "SELECT * APPLY file FROM (SELECT PATH)",
-        "SELECT * APPLY (file) FROM (SELECT PATH)"})
+    @ValueSource(
+            strings = {
+                "SELECT * FROM (SELECT * FROM url(URL, LineAsString) SETTINGS readonly = 0)",
+                "WITH a AS (SELECT * FROM url(URL, LineAsString) SETTINGS readonly = 0) SELECT * FROM a",
+                "SELECT * FROM (SELECT getSetting('log_comment') SETTINGS log_comment = 'marker')",
+                "SELECT * FROM (SELECT if(getSetting('final'), 'marker', '') SETTINGS final)",
+                "DESCRIBE url(URL, CSVWithNames)",
+                "DESCRIBE file(PATH, CSVWithNames)",
+                "SELECT file(PATH)",
+                "SELECT \"file\"(PATH)",
+                "SELECT “file”(PATH)",
+                "SELECT `\\x66ile`(PATH)",
+                "SELECT `fi\\Nle`(PATH)",
+                "SELECT arrayMap(file, [PATH])",
+                "SELECT arrayMap((file), [PATH])",
+                "SELECT arrayMap(+file, [PATH])",
+                "SELECT arrayMap(ALL file AS f, [PATH])",
+                "SELECT arrayMap()(file, [PATH])",
+                "SELECT arrayMap({f:Identifier}, [PATH])",
+                "SELECT * APPLY file FROM (SELECT PATH)",
+                "SELECT * APPLY (file) FROM (SELECT PATH)"
+            })
     void theGuardRefusesWhatTheEngineRuns(String template) {
-        String sql = template.replace("URL", "'http://127.0.0.1:" + server.getAddress().getPort() + "/'")
+        String sql = template.replace(
+                        "URL", "'http://127.0.0.1:" + server.getAddress().getPort() + "/'")
                 .replace("PATH", Quoting.literal(folder.resolve("own.csv").toString()));
         int before = REQUESTS.get();
         assertThatThrownBy(() -> Engine.read(sql, Map.of("f", "file"))).isInstanceOf(Failure.class);
         assertThat(REQUESTS).hasValue(before);
-        assertThat(TestClickHouse.shared().query(sql, Map.of("readonly", "1", "param_f", "file"))).contains("marker");
+        assertThat(TestClickHouse.shared().query(sql, Map.of("readonly", "1", "param_f", "file")))
+                .contains("marker");
     }
 }

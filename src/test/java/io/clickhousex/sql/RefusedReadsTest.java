@@ -2,6 +2,7 @@ package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.clickhousex.core.Failure;
 import io.clickhousex.testing.NewerServer;
 import java.util.Map;
@@ -87,23 +88,28 @@ class RefusedReadsTest {
             """)
     void refuses(String sql, String cause) {
         Map<String, String> parameters = Map.of("path", "x.csv", "function", "file");
-        assertThatThrownBy(() -> Guard.read(sql, parameters, Views.NONE)).isInstanceOf(Failure.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> Guard.read(sql, parameters, Views.NONE))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining(cause);
     }
 
     @Test
     void analysisTakesOnlySelects() {
-        assertThatThrownBy(() -> Guard.select("SHOW TABLES", Map.of(), Views.NONE)).hasMessageContaining("only a select");
+        assertThatThrownBy(() -> Guard.select("SHOW TABLES", Map.of(), Views.NONE))
+                .hasMessageContaining("only a select");
     }
 
     @Test
     void knowsEveryTableFunctionOfTheEngine() {
-        assertThat(Engine.lines("SELECT name FROM system.table_functions")).isNotEmpty()
+        assertThat(Engine.lines("SELECT name FROM system.table_functions"))
+                .isNotEmpty()
                 .allMatch(name -> TableFunctions.staysInside(name) != TableFunctions.reachesOutside(name));
     }
 
     @Test
     void refusesNoOtherOrdinaryFunctionOfTheEngine() {
-        assertThat(Engine.lines("SELECT name FROM system.functions").stream().filter(name -> isRefused("SELECT `" + name + "`(1)")))
+        assertThat(Engine.lines("SELECT name FROM system.functions").stream()
+                        .filter(name -> isRefused("SELECT `" + name + "`(1)")))
                 .contains("file")
                 .allMatch(name -> name.matches("file|catboostEvaluate|generateSerialID|(ai|AI)[A-Z].*"));
     }
@@ -111,7 +117,8 @@ class RefusedReadsTest {
     @Test
     @NewerServer
     void knowsEveryFunctionOfTheEngineThatTakesAFunction() {
-        assertThat(Engine.lines("SELECT name FROM system.functions WHERE match(syntax, '[(][[]?(func|f,)')")).contains("arrayMap")
+        assertThat(Engine.lines("SELECT name FROM system.functions WHERE match(syntax, '[(][[]?(func|f,)')"))
+                .contains("arrayMap")
                 .allMatch(name -> isRefused("SELECT " + name + "(file, ['x'])"));
     }
 

@@ -3,8 +3,8 @@ package io.clickhousex.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Random selects. Plain ones are harmless and must be admitted. Tricky ones use keywords as names, hide forbidden parts
@@ -16,16 +16,38 @@ final class SqlGenerator {
             array left inner on using as and not in is with fill top ties settings format final sample else case end interval
             trim extract apply parallel values explain mod like table into insert over time zone""".split("\\s+", -1));
     private static final List<String> GAPS = List.of(
-            "\n", "\t", "\u00A0", "\u200B", "/* ' /* \" */ ` */", " -- ' \r ( \n", " # \" \n", " #! $$ \n", " // /* \n");
+            "\n",
+            "\t",
+            "\u00A0",
+            "\u200B",
+            "/* ' /* \" */ ` */",
+            " -- ' \r ( \n",
+            " # \" \n",
+            " #! $$ \n",
+            " // /* \n");
     private static final List<String> STRINGS = List.of(
-            "'a'", "'\\''", "''''", "'\\\\'", "'--'", "'/*'", "$$'$$", "$t$ $$ \\$t$", "‘'\\’", "x'27'", "'FROM future()'", "';'");
+            "'a'",
+            "'\\''",
+            "''''",
+            "'\\\\'",
+            "'--'",
+            "'/*'",
+            "$$'$$",
+            "$t$ $$ \\$t$",
+            "‘'\\’",
+            "x'27'",
+            "'FROM future()'",
+            "';'");
     private static final List<String> FRAGMENTS = List.of(
-            "'", "\"", "`", "\\", "$$", "$t$", "$a", "‘", "’", "--", "/*", "*/", "#", "\n", "(", ")", ",", ".", "*", "+", ";", "1", "1.", ".1", "1e", "0x", "x");
+            "'", "\"", "`", "\\", "$$", "$t$", "$a", "‘", "’", "--", "/*", "*/", "#", "\n", "(", ")", ",", ".", "*",
+            "+", ";", "1", "1.", ".1", "1e", "0x", "x");
 
     private final Random random;
     private boolean tricky;
 
-    SqlGenerator(long seed) { random = new Random(seed); }
+    SqlGenerator(long seed) {
+        random = new Random(seed);
+    }
 
     String plain() {
         tricky = false;
@@ -49,13 +71,28 @@ final class SqlGenerator {
 
     private String join(List<String> words) {
         StringBuilder sql = new StringBuilder();
-        words.forEach(word -> sql.append(word).append(random.nextInt(12) == 0 ? pick(GAPS) : tricky && random.nextInt(40) == 0 ? "" : " "));
+        words.forEach(word -> sql.append(word)
+                .append(random.nextInt(12) == 0 ? pick(GAPS) : tricky && random.nextInt(40) == 0 ? "" : " "));
         return sql.toString();
     }
 
     private String statement() {
-        return form(0, "Q", "Q", "Q", "Q", "Q", "Q", "Q FORMAT CSV", "EXPLAIN Q", "DESCRIBE T", "DESCRIBE ( Q )", "SHOW TABLES WHERE E",
-                "!WITH E AS N INSERT INTO N Q", "!Q PARALLEL WITH DROP TABLE no_such_table", "!Q INTO OUTFILE 'x'");
+        return form(
+                0,
+                "Q",
+                "Q",
+                "Q",
+                "Q",
+                "Q",
+                "Q",
+                "Q FORMAT CSV",
+                "EXPLAIN Q",
+                "DESCRIBE T",
+                "DESCRIBE ( Q )",
+                "SHOW TABLES WHERE E",
+                "!WITH E AS N INSERT INTO N Q",
+                "!Q PARALLEL WITH DROP TABLE no_such_table",
+                "!Q INTO OUTFILE 'x'");
     }
 
     /** Picks a form and expands its single capitals. The first form ends the recursion; one marked ! is for tricky text. */
@@ -64,27 +101,104 @@ final class SqlGenerator {
         if (form.startsWith("!") && !tricky) {
             form = forms[0];
         }
-        return Stream.of(form.replace("!", "").split(" ", -1)).map(part -> expand(part, depth + 1)).filter(part -> !part.isEmpty()).collect(Collectors.joining("~"));
+        return Stream.of(form.replace("!", "").split(" ", -1))
+                .map(part -> expand(part, depth + 1))
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("~"));
     }
 
     private String expand(String part, int depth) {
         return switch (part) {
-            case "Q" -> form(depth, "SELECT C", "SELECT C FROM F Z", "SELECT C FROM F Z", "SELECT C FROM F Z", "SELECT C , C FROM F Z", "FROM F SELECT C , C Z",
-                    "WITH E AS N SELECT C FROM F", "Q UNION ALL Q", "Q EXCEPT Q", "SELECT DISTINCT ON ( N ) C FROM F", "SELECT TOP 1 C FROM F", "!WITH N FROM F SELECT C");
-            case "C" -> form(depth, "N", "E", "E AS N", "N N", "*", "!is distinct", "!with fill", "!order by", "!* APPLY file");
-            case "F" -> form(depth, "T", "T", "T A", "F , T A", "F JOIN T A ON E", "F LEFT JOIN T USING ( N )", "F CROSS JOIN T", "F ARRAY JOIN E , E");
+            case "Q" ->
+                form(
+                        depth,
+                        "SELECT C",
+                        "SELECT C FROM F Z",
+                        "SELECT C FROM F Z",
+                        "SELECT C FROM F Z",
+                        "SELECT C , C FROM F Z",
+                        "FROM F SELECT C , C Z",
+                        "WITH E AS N SELECT C FROM F",
+                        "Q UNION ALL Q",
+                        "Q EXCEPT Q",
+                        "SELECT DISTINCT ON ( N ) C FROM F",
+                        "SELECT TOP 1 C FROM F",
+                        "!WITH N FROM F SELECT C");
+            case "C" ->
+                form(depth, "N", "E", "E AS N", "N N", "*", "!is distinct", "!with fill", "!order by", "!* APPLY file");
+            case "F" ->
+                form(
+                        depth,
+                        "T",
+                        "T",
+                        "T A",
+                        "F , T A",
+                        "F JOIN T A ON E",
+                        "F LEFT JOIN T USING ( N )",
+                        "F CROSS JOIN T",
+                        "F ARRAY JOIN E , E");
             case "A" -> form(depth, "", "AS N", "N", "AS N FINAL");
-            case "T" -> form(depth, "N", "N", "N . N", "numbers ( 1 )", "( Q )", "view ( Q )", "loop ( numbers ( 1 ) )", "!future ( 1 )", "!future ( 1 )",
-                    "!cluster ( 'c' , T )", "!viewIfPermitted ( Q ELSE T )", "!( F )", "!`\\x66uture` ( )", "!'x.csv'");
-            case "Z" -> form(depth, "", "", "", "WHERE E", "GROUP BY E , E", "ORDER BY E WITH FILL FROM E , E", "LIMIT 1 BY E , E", "WINDOW w AS ( ) , v AS ( )",
-                    "!SETTINGS max_threads = 1", "!SETTINGS final");
-            case "E" -> form(depth, "N", "N", "1", "S", "f ( E )", "f ( N )", "E AND E", "N . N", "( Q )", "E IN f ( N )", "N IS NOT DISTINCT FROM f ( N )",
-                    "EXTRACT ( DAY FROM f ( E ) )", "trim ( BOTH S FROM f ( N ) )", "CASE WHEN E THEN E ELSE f ( N ) END", "!file ( S )", "!trim ( Q )", "!NOT E", "!arrayMap ( E , N )");
-            case "N" -> tricky && random.nextInt(3) > 0 ? pick(KEYWORDS) : pick(List.of("a", "b1", "url", "file", "1a", "`from`", "\"a\"\"'\"", "“(”"));
+            case "T" ->
+                form(
+                        depth,
+                        "N",
+                        "N",
+                        "N . N",
+                        "numbers ( 1 )",
+                        "( Q )",
+                        "view ( Q )",
+                        "loop ( numbers ( 1 ) )",
+                        "!future ( 1 )",
+                        "!future ( 1 )",
+                        "!cluster ( 'c' , T )",
+                        "!viewIfPermitted ( Q ELSE T )",
+                        "!( F )",
+                        "!`\\x66uture` ( )",
+                        "!'x.csv'");
+            case "Z" ->
+                form(
+                        depth,
+                        "",
+                        "",
+                        "",
+                        "WHERE E",
+                        "GROUP BY E , E",
+                        "ORDER BY E WITH FILL FROM E , E",
+                        "LIMIT 1 BY E , E",
+                        "WINDOW w AS ( ) , v AS ( )",
+                        "!SETTINGS max_threads = 1",
+                        "!SETTINGS final");
+            case "E" ->
+                form(
+                        depth,
+                        "N",
+                        "N",
+                        "1",
+                        "S",
+                        "f ( E )",
+                        "f ( N )",
+                        "E AND E",
+                        "N . N",
+                        "( Q )",
+                        "E IN f ( N )",
+                        "N IS NOT DISTINCT FROM f ( N )",
+                        "EXTRACT ( DAY FROM f ( E ) )",
+                        "trim ( BOTH S FROM f ( N ) )",
+                        "CASE WHEN E THEN E ELSE f ( N ) END",
+                        "!file ( S )",
+                        "!trim ( Q )",
+                        "!NOT E",
+                        "!arrayMap ( E , N )");
+            case "N" ->
+                tricky && random.nextInt(3) > 0
+                        ? pick(KEYWORDS)
+                        : pick(List.of("a", "b1", "url", "file", "1a", "`from`", "\"a\"\"'\"", "“(”"));
             case "S" -> pick(STRINGS);
             default -> part;
         };
     }
 
-    private String pick(List<String> choices) { return choices.get(random.nextInt(choices.size())); }
+    private String pick(List<String> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
 }

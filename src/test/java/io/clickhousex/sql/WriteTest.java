@@ -2,6 +2,7 @@ package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.clickhousex.testing.TestClickHouse;
 import java.util.Map;
 import java.util.Optional;
@@ -65,29 +66,40 @@ class WriteTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"DROP TABLE a; DROP TABLE b", "INSERT INTO t VALUES (1); DROP TABLE t", "SELECT 1; INSERT INTO t FORMAT CSV 1"})
+    @ValueSource(
+            strings = {
+                "DROP TABLE a; DROP TABLE b",
+                "INSERT INTO t VALUES (1); DROP TABLE t",
+                "SELECT 1; INSERT INTO t FORMAT CSV 1"
+            })
     void takesOneStatement(String sql) {
         assertThatThrownBy(() -> Guard.write(sql, Map.of())).hasMessageContaining("more than one statement");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "INSERT INTO guard_rows FORMAT LineAsString",
-        "insert into table guard_rows (line) settings max_threads = 1 format LineAsString",
-        "INSERT INTO {t:Identifier} SELECT * FROM input('line String') FORMAT LineAsString"})
+    @ValueSource(
+            strings = {
+                "INSERT INTO guard_rows FORMAT LineAsString",
+                "insert into table guard_rows (line) settings max_threads = 1 format LineAsString",
+                "INSERT INTO {t:Identifier} SELECT * FROM input('line String') FORMAT LineAsString"
+            })
     void leavesInlineDataAsItIs(String head) {
         String data = "it's; \"open\n/* %(a)s {a:Int8} DROP é #\n;";
         TestClickHouse.shared().execute("CREATE OR REPLACE TABLE guard_rows (line String) ENGINE = Memory");
         WriteStatement insert = Guard.write(head + "\n" + data, Map.of("t", "guard_rows"));
         assertThat(insert.text()).isEqualTo(head + "\n" + data);
         Engine.run(insert);
-        assertThat(Engine.lines("SELECT hex(line) FROM guard_rows")).isEqualTo(data.lines().map(Engine::hex).toList());
+        assertThat(Engine.lines("SELECT hex(line) FROM guard_rows"))
+                .isEqualTo(data.lines().map(Engine::hex).toList());
     }
 
     @Test
     void bindsInsideValues() {
-        TestClickHouse.shared().execute("CREATE OR REPLACE TABLE guard_values (a String, b Map(String, Int8)) ENGINE = Memory");
-        Engine.run(Guard.write("INSERT INTO guard_values VALUES (%(a)s, {'k':1}), ({a:String}, %(m)s);", Map.of("a", "x';", "m", Map.of("k", -2))));
+        TestClickHouse.shared()
+                .execute("CREATE OR REPLACE TABLE guard_values (a String, b Map(String, Int8)) ENGINE = Memory");
+        Engine.run(Guard.write(
+                "INSERT INTO guard_values VALUES (%(a)s, {'k':1}), ({a:String}, %(m)s);",
+                Map.of("a", "x';", "m", Map.of("k", -2))));
         assertThat(Engine.lines("SELECT hex(a), b['k'] FROM guard_values")).containsExactly("78273B\t1", "78273B\t-2");
     }
 

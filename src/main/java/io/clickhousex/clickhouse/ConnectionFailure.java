@@ -119,8 +119,7 @@ public final class ConnectionFailure extends Failure {
                 return failure(Kind.UNSENT, "does not speak TLS", "Use http://, or the HTTPS port, usually 8443.");
             }
             if (has(thrown, SSLPeerUnverifiedException.class) || messages.contains("No subject alternative")) {
-                return failure(
-                        Kind.UNSENT, "has a certificate for another name", "Set server_host_name to that name.");
+                return failure(Kind.UNSENT, "has a certificate for another name", "Set server_host_name to that name.");
             }
             if (has(thrown, CertificateException.class)) {
                 return failure(
@@ -144,7 +143,8 @@ public final class ConnectionFailure extends Failure {
                         "Check the network and the server's allowed addresses, or raise connect_timeout.");
             }
             if (has(thrown, ConnectException.class)) {
-                return failure(Kind.UNSENT, "refused the connection", "Start ClickHouse, or mend the DSN. " + HTTP_PORTS);
+                return failure(
+                        Kind.UNSENT, "refused the connection", "Start ClickHouse, or mend the DSN. " + HTTP_PORTS);
             }
             return dropped();
         }

@@ -62,7 +62,9 @@ final class LoginLimits {
     List<String> notes() {
         List<String> notes = new ArrayList<>();
         for (SilentLimit limit : silent) {
-            if (limit.summaryKey().isEmpty() && !limit.equals(SilentLimit.RESULT_ROWS) && !limit.equals(SilentLimit.TIME)) {
+            if (limit.summaryKey().isEmpty()
+                    && !limit.equals(SilentLimit.RESULT_ROWS)
+                    && !limit.equals(SilentLimit.TIME)) {
                 notes.add("The result is partial if the query passed the login's " + describe(limit.name()) + ".");
             }
         }
@@ -76,8 +78,7 @@ final class LoginLimits {
     void requireFits(Statement statement) {
         long maxText = orDefault("max_query_size", 256 << 10);
         if (statement instanceof ReadStatement && statement.text().getBytes(UTF_8).length > maxText) {
-            throw new Failure(
-                    "The statement is over the login's max_query_size of " + maxText + " bytes. Shorten it.");
+            throw new Failure("The statement is over the login's max_query_size of " + maxText + " bytes. Shorten it.");
         }
         long maxValue = orDefault("http_max_field_value_size", 128 << 10);
         long maxUrl = orDefault("http_max_uri_size", 1 << 20);

@@ -79,9 +79,8 @@ final class Sender {
             throw unknownOutcome(overdue.getMessage() + (stop(transfer) ? "" : " It may still be running."), transfer);
         } catch (QueryFailure failure) {
             throw switch (failure.code()) {
-                case ErrorCodes.TIMEOUT_EXCEEDED,
-                        ErrorCodes.QUERY_WAS_CANCELLED,
-                        ErrorCodes.UNKNOWN_STATUS_OF_INSERT -> unknownOutcome(failure.getMessage(), transfer);
+                case ErrorCodes.TIMEOUT_EXCEEDED, ErrorCodes.QUERY_WAS_CANCELLED, ErrorCodes.UNKNOWN_STATUS_OF_INSERT ->
+                    unknownOutcome(failure.getMessage(), transfer);
                 default -> failure;
             };
         }

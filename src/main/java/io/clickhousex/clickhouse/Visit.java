@@ -90,7 +90,10 @@ public final class Visit implements Views, AutoCloseable {
             }
             gateway.forget(session);
             if (!repeatable
-                    || gateway.session(deadline).plan().login().equals(session.plan().login())) {
+                    || gateway.session(deadline)
+                            .plan()
+                            .login()
+                            .equals(session.plan().login())) {
                 throw failure;
             }
         } catch (ConnectionFailure failure) {
@@ -105,7 +108,8 @@ public final class Visit implements Views, AutoCloseable {
 
     private void queue() {
         if (!holdsPermit && !deadline.await(gateway.permits()::tryAcquire)) {
-            throw new Failure(deadline.cause() + " It was still queued behind max_concurrent_queries, and did not run.");
+            throw new Failure(
+                    deadline.cause() + " It was still queued behind max_concurrent_queries, and did not run.");
         }
         holdsPermit = true;
     }

@@ -1,0 +1,171 @@
+package io.clickhousex.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Streams a result to a file as CSV with no cell cut. The row that would pass the byte limit is taken back. */
+final class CsvFile implements RowSink {
+    /** Totals go into the reply and not the file, so they need a bound of their own. */
+    private static final int TOTALS_MAX_CHARS = 40_000;
+
+    private static final long NO_LONG_CELL = -1;
+
+    private final FileBuffer out;
+    private final long maxBytes;
+    private CellDecoder decoder = new CellDecoder(List.of());
+    private RowBuffer totals = new RowBuffer(decoder, TOTALS_MAX_CHARS, Cell.MIN_WIDTH);
+    private int column;
+    private long rowStart;
+    private long longCellStart = NO_LONG_CELL;
+    private boolean longCellHasSyntax;
+    private boolean refusedRow;
+
+    /** The file is empty, open for reading and writing, and the caller's to close. */
+    CsvFile(FileChannel file, long maxBytes, Function<IOException, Failure> wording) {
+        out = new FileBuffer(file, wording);
+        this.maxBytes = maxBytes;
+    }
+
+    /** Starts afresh, as a read may be tried again before its first row is whole. */
+    @Override
+    public void columns(List<Column> columns) {
+        decoder = new CellDecoder(columns);
+        totals = new RowBuffer(decoder, TOTALS_MAX_CHARS, Cell.MIN_WIDTH);
+        column = 0;
+        longCellStart = NO_LONG_CELL;
+        refusedRow = false;
+        out.truncate(0);
+        put(Csv.header(columns));
+        rowStart = out.size();
+    }
+
+    /** Only the end of a long cell tells whether it needs quotes, so it starts with one. */
+    @Override
+    public void part(byte[] bytes, int from, int to) {
+        if (longCellStart == NO_LONG_CELL) {
+            separate();
+            longCellStart = out.size();
+            longCellHasSyntax = false;
+            out.put('"');
+        }
+        if (isOverLimit()) {
+            return;
+        }
+        if (isPlain(bytes, from, to)) {
+            out.put(bytes, from, to);
+        } else {
+            String text = decoder.decode(column, bytes, from, to);
+            longCellHasSyntax |= Csv.hasSyntax(text);
+            byte[] quoted = Csv.quoted(text).getBytes(UTF_8);
+            out.put(quoted, 1, quoted.length - 1);
+        }
+    }
+
+    @Override
+    public void cell(byte[] bytes, int from, int to) {
+        if (longCellStart != NO_LONG_CELL) {
+            part(bytes, from, to);
+            endLongCell();
+        } else {
+            separate();
+            if (from == to ? decoder.columnCount() > 1 : isPlain(bytes, from, to) && bytes[from] != '\\') {
+                out.put(bytes, from, to);
+            } else {
+                put(Csv.field(decoder.decode(column, bytes, from, to), decoder.columnCount() == 1));
+            }
+        }
+        column++;
+    }
+
+    @Override
+    public void nullCell() {
+        separate();
+        out.put('\\');
+        out.put('N');
+        column++;
+    }
+
+    @Override
+    public boolean endRow() {
+        out.put('\r');
+        out.put('\n');
+        column = 0;
+        refusedRow = isOverLimit();
+        decoder.endRow(!refusedRow);
+        if (refusedRow) {
+            out.truncate(rowStart);
+        }
+        rowStart = out.size();
+        return !refusedRow;
+    }
+
+    @Override
+    public RowSink totals() {
+        return totals;
+    }
+
+    boolean reachedLimit() {
+        return refusedRow;
+    }
+
+    /** Call once, after the read has succeeded. The body is the file's size. */
+    Rendered<Long> finish() {
+        out.flush();
+        List<String> notes = new ArrayList<>();
+        Optional<String> totalsLine = Optional.empty();
+        Cells cells = totals.take();
+        if (cells.count() > 0) {
+            int width = cells.widthFor(TOTALS_MAX_CHARS - (cells.count() - 1L));
+            totalsLine = Optional.of(cells.appendRow(new StringBuilder(), 0, cells.count(), width).toString());
+            if (cells.anyWiderThan(width)) {
+                notes.add("Long cells of totals were cut; select them without GROUP BY for the rest.");
+            }
+        }
+        decoder.note().ifPresent(notes::add);
+        return new Rendered<>(out.size(), totalsLine, List.copyOf(notes));
+    }
+
+    private void endLongCell() {
+        if (longCellHasSyntax) {
+            out.put('"');
+        } else if (!isOverLimit()) {
+            out.remove(longCellStart);
+        }
+        longCellStart = NO_LONG_CELL;
+    }
+
+    private boolean isOverLimit() {
+        return out.size() > maxBytes;
+    }
+
+    private void separate() {
+        if (column > 0) {
+            out.put(',');
+        }
+    }
+
+    private void put(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        out.put(bytes, 0, bytes.length);
+    }
+
+    /** ASCII that CSV gives no meaning. Bytes are signed, so one comparison clears most of them. */
+    private static boolean isPlain(byte[] bytes, int from, int to) {
+        for (int i = from; i < to; i++) {
+            byte next = bytes[i];
+            if (next <= ',' && (next < 0 || next == ',' || next == '"' || next == '\n' || next == '\r')) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

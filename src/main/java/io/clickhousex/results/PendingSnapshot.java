@@ -1,0 +1,104 @@
+package io.clickhousex.results;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A snapshot being written. Nobody can read it before {@link #finish}, and closing it sooner leaves nothing. */
+public final class PendingSnapshot implements RowSink, AutoCloseable {
+    private static final int MAX_MEBIBYTES = 64;
+
+    private final SnapshotFolder folder;
+    private final String id;
+    private final FileChannel file;
+    private final CsvFile csv;
+    private boolean finished;
+
+    PendingSnapshot(SnapshotFolder folder, String id) {
+        this.folder = folder;
+        this.id = id;
+        try {
+            file = folder.createPending(id);
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+        csv = new CsvFile(file, (long) MAX_MEBIBYTES << 20, this::unwritable);
+    }
+
+    @Override
+    public void columns(List<Column> columns) {
+        csv.columns(columns);
+    }
+
+    @Override
+    public void part(byte[] bytes, int from, int to) {
+        csv.part(bytes, from, to);
+    }
+
+    @Override
+    public void cell(byte[] bytes, int from, int to) {
+        csv.cell(bytes, from, to);
+    }
+
+    @Override
+    public void nullCell() {
+        csv.nullCell();
+    }
+
+    @Override
+    public boolean endRow() {
+        return csv.endRow();
+    }
+
+    @Override
+    public RowSink totals() {
+        return csv.totals();
+    }
+
+    /** Call once, after the read has succeeded. */
+    public Rendered<Snapshot> finish() {
+        Rendered<Long> written = csv.finish();
+        Path path = folder.whole(id);
+        try {
+            file.close();
+            Files.move(folder.pending(id), path, ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+        finished = true;
+        folder.prune(path);
+        List<String> notes = new ArrayList<>(written.notes());
+        if (csv.reachedLimit()) {
+            notes.add(0, "A snapshot stops at " + MAX_MEBIBYTES + " MiB; select less, or split the query for the rest.");
+        }
+        return new Rendered<>(new Snapshot(id, path), written.totals(), List.copyOf(notes));
+    }
+
+    @Override
+    public void close() {
+        if (finished) {
+            return;
+        }
+        try {
+            file.close();
+        } catch (IOException unwanted) {
+            // What could not be written is about to be removed.
+        }
+        SnapshotFolder.delete(folder.pending(id));
+        // If the disk was full, this may let the next try through.
+        folder.prune(folder.whole(id));
+    }
+
+    private Failure unwritable(IOException fault) {
+        return new Failure("The snapshot could not be written in " + folder.path() + ": " + FileFaults.cause(fault)
+                + ". Check that folder's free space and permissions, or run the query without snapshot.");
+    }
+}

@@ -1,0 +1,83 @@
+package io.clickhousex.results;
+
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.RowSink;
+import java.util.List;
+
+/** Gathers one row, and keeps only the ends of a cell that is longer than the budget. */
+final class RowBuffer implements RowSink {
+    private final CellDecoder decoder;
+    private final int budget;
+    private final int floor;
+    private final StringBuilder ends = new StringBuilder();
+    private Cells cells;
+    private long length;
+    private long quotes;
+    private boolean hasSyntax;
+
+    RowBuffer(CellDecoder decoder, int budget, int floor) {
+        this.decoder = decoder;
+        this.budget = budget;
+        this.floor = floor;
+        cells = new Cells(budget, floor);
+    }
+
+    /** The cells so far. The next cell starts a new row. */
+    Cells take() {
+        Cells row = cells;
+        cells = new Cells(budget, floor);
+        return row;
+    }
+
+    @Override
+    public void columns(List<Column> columns) {}
+
+    @Override
+    public void part(byte[] bytes, int from, int to) {
+        ends.append(measured(bytes, from, to));
+        int end = Cell.endChars(Math.max(budget, floor));
+        if (ends.length() > 3 * end) {
+            ends.delete(end, ends.length() - end);
+        }
+    }
+
+    @Override
+    public void cell(byte[] bytes, int from, int to) {
+        String text = measured(bytes, from, to);
+        if (!ends.isEmpty()) {
+            text = ends.append(text).toString();
+        }
+        boolean quoted = hasSyntax || Csv.needsQuotes(text, decoder.columnCount() == 1);
+        cells.add(new Cell(text, length, quoted ? length + quotes + 2 : length, quoted));
+        ends.setLength(0);
+        length = 0;
+        quotes = 0;
+        hasSyntax = false;
+    }
+
+    @Override
+    public void nullCell() {
+        cells.add(Cell.NULL);
+    }
+
+    @Override
+    public boolean endRow() {
+        decoder.endRow(true);
+        return true;
+    }
+
+    @Override
+    public RowSink totals() {
+        return this;
+    }
+
+    private String measured(byte[] bytes, int from, int to) {
+        String text = decoder.decode(cells.count(), bytes, from, to);
+        length += text.length();
+        hasSyntax |= Csv.hasSyntax(text);
+        for (int quote = text.indexOf('"'); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+            quotes++;
+        }
+        return text;
+    }
+}

@@ -1,0 +1,68 @@
+package io.clickhousex.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** Results that are kept as CSV files, by unguessable ids. The folder is made when the first one is written. */
+public final class Snapshots {
+    private static final int ID_BYTES = 16;
+
+    /** A reply holds the text as bytes, as a string and several times as JSON, at up to two bytes a character. */
+    private static final int HEAP_PER_BYTE = 12;
+
+    /** What the rest of the server needs meanwhile. */
+    private static final long HEAP_RESERVE = 24L << 20;
+
+    private final SnapshotFolder folder;
+
+    public Snapshots(Path folder) {
+        this.folder = new SnapshotFolder(folder.toAbsolutePath());
+    }
+
+    public PendingSnapshot create() {
+        byte[] id = new byte[ID_BYTES];
+        new SecureRandom().nextBytes(id);
+        return new PendingSnapshot(folder, HexFormat.of().formatHex(id));
+    }
+
+    /** The whole CSV. Throws {@link UnknownSnapshot} for an id that is malformed, missing or expired. */
+    public String read(String id) {
+        if (!SnapshotFolder.ID.matcher(id).matches()) {
+            throw new UnknownSnapshot();
+        }
+        Path path = folder.whole(id);
+        try {
+            SnapshotFolder.Entry entry = SnapshotFolder.entry(path).orElseThrow(UnknownSnapshot::new);
+            if (entry.isExpired()) {
+                SnapshotFolder.delete(path);
+                throw new UnknownSnapshot();
+            }
+            requireRoomFor(entry);
+            try (InputStream in = Files.newInputStream(path, NOFOLLOW_LINKS)) {
+                return new String(in.readAllBytes(), UTF_8);
+            }
+        } catch (NoSuchFileException pruned) {
+            throw new UnknownSnapshot();
+        } catch (IOException e) {
+            throw new Failure("The snapshot " + path + " could not be read: " + FileFaults.cause(e)
+                    + ". Check its permissions, or run the query again.");
+        }
+    }
+
+    private static void requireRoomFor(SnapshotFolder.Entry entry) {
+        long heap = Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE);
+        if (entry.bytes() > Math.max(heap - HEAP_RESERVE, heap / 4) / HEAP_PER_BYTE) {
+            throw new Failure("The snapshot (" + entry.bytes() + " bytes) is too large for this server's memory. Read "
+                    + entry.path() + " directly, or raise Java's -Xmx.");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package io.clickhousex.results;
+
+import io.clickhousex.core.Failure;
+
+/** The id is malformed, or its snapshot is missing or has expired. */
+public final class UnknownSnapshot extends Failure {
+    UnknownSnapshot() {
+        super("No such snapshot. They last " + SnapshotFolder.LIFETIME.toDays()
+                + " days at most; run the query again with snapshot=true.");
+    }
+}

@@ -7,7 +7,11 @@ import java.util.function.Consumer;
  *
  * @param progress tells the host what a slow call is doing
  */
-public record CallContext(Cancellation cancellation, Consumer<String> progress) {
+public record CallContext(Cancellation cancellation, Consumer<String> progress, Confirmation confirmation) {
+    public CallContext(Cancellation cancellation, Consumer<String> progress) {
+        this(cancellation, progress, Confirmation.UNAVAILABLE);
+    }
+
     /** For work that no host waits on. */
     public static CallContext detached() {
         return new CallContext(new Cancellation(), message -> {});

@@ -1,0 +1,18 @@
+package io.clickhousex.core;
+
+/** Asks the person behind the host. */
+public interface Confirmation {
+    Confirmation UNAVAILABLE = question -> Answer.CANNOT_ASK;
+
+    enum Answer {
+        APPROVED,
+        DECLINED,
+        CANNOT_ASK
+    }
+
+    /**
+     * An approval is for this very question, once. A protocol that asks between two requests ends the call here and runs
+     * it again with the answer, so nothing before this may have an effect.
+     */
+    Answer ask(String question);
+}

@@ -1,0 +1,54 @@
+package io.clickhousex.tools;
+
+import io.clickhousex.config.Destructive;
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.Confirmation;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.Json;
+import io.clickhousex.sql.WriteStatement;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Applies a profile's {@code destructive} field to a write. */
+public final class DestructivePolicy {
+    /** Controls and direction marks could hide part of a statement from the person who reads it. */
+    private static final Pattern INVISIBLE = Pattern.compile("(?!\r\n)[\\p{Cc}\\p{Cf}&&[^\n\t]]");
+
+    private DestructivePolicy() {}
+
+    /** Returns only if the write may be sent. */
+    public static void check(
+            Profile profile, Optional<String> database, WriteStatement statement, Confirmation confirmation) {
+        Destructive policy = profile.get(ProfileSettings.DESTRUCTIVE);
+        if (statement.destructive().isEmpty() || policy == Destructive.ALLOW) {
+            return;
+        }
+        String refused = statement.destructive().get() + " was not run: ";
+        if (policy == Destructive.REFUSE) {
+            throw new Failure(refused + "profile '" + profile.name()
+                    + "' refuses destructive statements. Ask the user to run it.");
+        }
+        switch (confirmation.ask(question(profile, database, statement))) {
+            case APPROVED -> {}
+            case DECLINED -> throw new Failure(refused + "the user did not approve it. Do not retry unasked.");
+            case CANNOT_ASK ->
+                throw new Failure(refused + "profile '" + profile.name()
+                        + "' needs a person's approval, and this host cannot ask for one. Ask the user to run it.");
+        }
+    }
+
+    private static String question(Profile profile, Optional<String> database, WriteStatement statement) {
+        String question = "Run this destructive statement on profile '" + profile.name() + "'"
+                + database.map(name -> ", database " + Json.write(name)).orElse("") + "?\n\n" + statement.text()
+                + (statement.parameters().isEmpty()
+                        ? ""
+                        : "\n\nParameters: " + Json.write(new TreeMap<>(statement.parameters())));
+        return INVISIBLE
+                .matcher(question)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        "<U+%04X>".formatted(found.group().codePointAt(0))));
+    }
+}

@@ -1,0 +1,51 @@
+package io.clickhousex.tools;
+
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The profiles, as a tool and as a resource. Neither shows a DSN. */
+record ListProfiles(List<Profile> profiles) {
+    private static final Schema ENTRY = Schema.object()
+            .required("name", Schema.TEXT)
+            .optional("description", Schema.TEXT)
+            .required("allow_write", Schema.FLAG);
+
+    Tool tool() {
+        return new Tool(
+                "list_profiles",
+                "[ClickHouse] List connections.",
+                List.of(),
+                Optional.of(Schema.object().required("result", Schema.listOf(ENTRY))),
+                Tool.Effect.READS,
+                (arguments, call) -> new Reply(
+                        Optional.of(Map.of("result", entries())),
+                        entries().stream().map(Json::write).toList(),
+                        false));
+    }
+
+    Resource resource() {
+        return new Resource(
+                "chx://profiles",
+                "profiles",
+                "[ClickHouse] The connections",
+                "application/json",
+                (id, call) -> Json.write(entries()));
+    }
+
+    private List<Map<String, Object>> entries() {
+        return profiles.stream().map(ListProfiles::entry).toList();
+    }
+
+    private static Map<String, Object> entry(Profile profile) {
+        Map<String, Object> entry = new LinkedHashMap<>();
+        entry.put("name", profile.name());
+        profile.get(ProfileSettings.DESCRIPTION).ifPresent(text -> entry.put("description", text));
+        entry.put("allow_write", profile.get(ProfileSettings.ALLOW_WRITE));
+        return entry;
+    }
+}

@@ -1,0 +1,45 @@
+package io.clickhousex.tools;
+
+import static java.util.stream.Collectors.joining;
+
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Failure;
+import io.clickhousex.results.Clip;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** All that a server offers, and the one way in for every transport. */
+public record Toolbox(String instructions, List<Tool> tools, List<Resource> resources) {
+    public record Content(String mimeType, String text) {}
+
+    public Optional<Tool> find(String name) {
+        return tools.stream().filter(tool -> tool.name().equals(name)).findFirst();
+    }
+
+    public String unknownTool(String name) {
+        return "Unknown tool '" + Clip.middle(name, 60) + "'. Use one of: "
+                + tools.stream().map(Tool::name).collect(joining(", ")) + ".";
+    }
+
+    /** What the caller can mend is a result. Any other exception is a bug, and becomes a protocol error. */
+    public Reply call(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
+        try {
+            return tool.handler().call(new Arguments(tool.arguments(), arguments), call);
+        } catch (Failure failure) {
+            return Reply.error(failure.getMessage());
+        }
+    }
+
+    /** Throws {@link MissingResource}, or another {@link Failure} for a resource that exists but cannot be read. */
+    public Content read(String uri, CallContext call) {
+        for (Resource resource : resources) {
+            Optional<String> id = resource.match(uri);
+            if (id.isPresent()) {
+                return new Content(resource.mimeType(), resource.reader().read(id.get(), call));
+            }
+        }
+        throw new MissingResource("No such resource. List them with resources/list.");
+    }
+}

@@ -67,7 +67,7 @@ final class Binder {
             if (seen.add(placeholder) && (!definesView || values.containsKey(name))) {
                 String text = write(name, placeholder);
                 size += text.length();
-                limit.checkLength(size);
+                limit.checkParameters(size);
                 if (!text.equals(bound.computeIfAbsent(name, unused -> text))) {
                     throw new Failure("Parameter " + Quoting.excerpt(name)
                             + " is used with types that read it differently. Use one parameter for each type.");

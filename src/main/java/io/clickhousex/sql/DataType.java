@@ -51,7 +51,7 @@ record DataType(String field, String name, List<DataType> arguments) {
             case "BOOLEAN" -> "BOOL";
             case "TIMESTAMP", "DATETIME32" -> "DATETIME";
             case "TEXT", "VARCHAR", "CHAR" -> "STRING";
-            default -> upper;
+            default -> upper.startsWith("INTERVAL") ? "INT64" : upper;
         };
     }
 

@@ -27,6 +27,7 @@ public final class Guard {
         Tokens tokens = Tokens.of(text, bound);
         BitSet tables = TablePositions.in(tokens);
         SettingsRule.check(tokens);
+        ShowPatternRule.check(tokens);
         ScalarFunctionRule.check(tokens);
         PathRule.check(tokens, tables);
         TableFunctionRule.check(tokens, tables, views);

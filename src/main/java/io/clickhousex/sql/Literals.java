@@ -25,7 +25,7 @@ final class Literals {
         } else if (value instanceof Boolean) {
             return value.toString();
         } else if (value instanceof Double || value instanceof Float) {
-            return Numbers.floating(value, DataType.of("Float64"), false);
+            return Numbers.floating(value, DataType.of("Float64"), 64);
         } else if (value instanceof Number) {
             return number(value);
         } else if (value instanceof List<?> items) {

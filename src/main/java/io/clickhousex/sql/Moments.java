@@ -19,6 +19,8 @@ final class Moments {
     private static final Pattern ISO = Pattern.compile(
             "(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?) ?(Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");
 
+    private static final Pattern TIME = Pattern.compile("-?\\d{1,3}:[0-5]\\d:[0-5]\\d(?:\\.(\\d{1,9}))?");
+
     /** The seconds since 1970 that a type holds, the last one left out. */
     private record Range(long from, long to, String years) {
         boolean holds(BigDecimal seconds) {
@@ -42,6 +44,15 @@ final class Moments {
                 .orElseThrow(() -> Misfit.of(value, type, "a date from " + range.years))
                 .toLocalDate()
                 .toString();
+    }
+
+    /** All three parts are needed, because ClickHouse reads 12:30 as minutes and seconds. */
+    static String time(Object value, DataType type, int scale) {
+        Matcher time = TIME.matcher(value instanceof String text ? text : "");
+        if (!time.matches() || (time.group(1) != null && time.group(1).length() > scale)) {
+            throw Misfit.of(value, type, "hh:mm:ss, with at most " + scale + " decimals");
+        }
+        return time.group();
     }
 
     /** A time with an offset is sent as Unix time, which every version reads alike; one without is in the type's zone. */

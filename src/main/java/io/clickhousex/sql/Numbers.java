@@ -4,11 +4,15 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Numbers for typed parameters. ClickHouse would wrap, cut or zero one that does not fit, so they are checked here. */
 final class Numbers {
     /** More digits than any type holds. It keeps 1e999999999 from being written out. */
     private static final int MAX_DIGITS = 400;
+
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,4})?");
+    private static final Pattern NOT_FINITE = Pattern.compile("nan|[+-]?inf(inity)?");
 
     private Numbers() {}
 
@@ -34,21 +38,28 @@ final class Numbers {
                 .toPlainString();
     }
 
-    static String floating(Object value, DataType type, boolean single) {
+    static String floating(Object value, DataType type, int bits) {
         String text = value instanceof Number || value instanceof String
                 ? value.toString().toLowerCase(Locale.ROOT)
                 : "";
-        if (text.matches("nan|[+-]?inf(inity)?")) {
+        if (NOT_FINITE.matcher(text).matches()) {
             return text.replace("inity", "").replace("+", "");
         }
-        return exact(value)
-                .filter(number -> {
-                    double rounded = single ? number.floatValue() : number.doubleValue();
-                    return Double.isFinite(rounded) && (rounded != 0 || number.signum() == 0);
-                })
-                .map(number ->
-                        Double.toString(number.signum() == 0 && text.startsWith("-") ? -0.0 : number.doubleValue()))
-                .orElseThrow(() -> Misfit.of(value, type, "a number in its range"));
+        BigDecimal number = exact(value).orElseThrow(() -> Misfit.of(value, type, "a number"));
+        double held = switch (bits) {
+            case 16 -> Float.intBitsToFloat(Float.floatToIntBits(number.floatValue()) & 0xFFFF0000);
+            case 32 -> number.floatValue();
+            default -> number.doubleValue();
+        };
+        if (!keepsDigits(held, number)) {
+            throw Misfit.of(value, type, "a number in its range and with fewer digits, or use a wider type");
+        }
+        return Double.toString(held == 0 && text.startsWith("-") ? -0.0 : held);
+    }
+
+    /** No float is exactly 0.1, so it is enough to differ by less than the last digit that was given. */
+    private static boolean keepsDigits(double held, BigDecimal number) {
+        return Double.isFinite(held) && new BigDecimal(held).subtract(number).abs().compareTo(number.ulp()) < 0;
     }
 
     static String bool(Object value, DataType type) {
@@ -70,7 +81,7 @@ final class Numbers {
         String text = value instanceof Number || value instanceof String
                 ? value.toString().strip()
                 : "";
-        if (text.length() > MAX_DIGITS || !text.matches("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,4})?")) {
+        if (text.length() > MAX_DIGITS || !DECIMAL.matcher(text).matches()) {
             return Optional.empty();
         }
         return Optional.of(new BigDecimal(text).stripTrailingZeros())

@@ -4,7 +4,7 @@ import io.clickhousex.core.Failure;
 
 /** The longest statement that is looked at, in bytes of UTF-8. */
 enum SizeLimit {
-    READ(1, "Shorten it, or pass long lists as {name:Array(Type)} parameters."),
+    READ(1, "Shorten it, or select long lists from a table."),
     WRITE(8, "Send it in several parts.");
 
     private final int mebibytes;
@@ -29,6 +29,12 @@ enum SizeLimit {
     void checkLength(long length) {
         if (length > (long) mebibytes << 20) {
             throw new Failure("The statement is over the limit of " + mebibytes + " MiB. " + mend);
+        }
+    }
+
+    void checkParameters(long length) {
+        if (length > (long) mebibytes << 20) {
+            throw new Failure("The parameters are over the limit of " + mebibytes + " MiB. Send fewer values a call.");
         }
     }
 

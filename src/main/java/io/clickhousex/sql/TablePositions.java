@@ -14,8 +14,8 @@ final class TablePositions {
             EXTRACT TRIM LTRIM RTRIM SUBSTRING SUBSTR MID OVERLAY OVERLAYUTF8
             """);
 
-    /** The tokens of one bracket, and whether they open with a table, as in {@code FROM (a JOIN b)}. */
-    private record Scope(int from, int to, boolean opensWithTable) {}
+    /** The tokens of one bracket, and whether it stands for a table, as in {@code FROM (a JOIN b)}. */
+    private record Scope(int from, int to, boolean isTable) {}
 
     private enum Clause {
         OTHER,
@@ -51,12 +51,7 @@ final class TablePositions {
     }
 
     private void enter(int open) {
-        boolean query = Grammar.opensSelect(tokens, open + 1)
-                || tokens.is(open + 1, "EXPLAIN")
-                || tokens.is(open + 1, "VALUES");
-        boolean table = found.get(open) && (!query || tokens.is(open + 2, ','));
-        Scope scope = new Scope(open + 1, tokens.partner(open), table);
-        scan(scope);
+        scan(new Scope(open + 1, tokens.partner(open), found.get(open)));
         if (tokens.is(open, '(') && tokens.isName(open - 1)) {
             nestedTables(tokens.value(open - 1).toLowerCase(Locale.ROOT), open);
         }
@@ -91,13 +86,13 @@ final class TablePositions {
     }
 
     private void scan(Scope scope) {
-        Clause clause = Clause.OTHER;
-        if (scope.opensWithTable) {
-            clause = Clause.TABLES;
+        boolean listsTables = scope.isTable && !isQuery(scope);
+        Clause clause = listsTables ? Clause.TABLES : Clause.OTHER;
+        if (listsTables && !tokens.is(scope.from, "EXPLAIN")) {
             found.set(scope.from);
         }
         boolean plainArguments = isSpecialCall(scope);
-        boolean selectSeen = false;
+        boolean selectSeen = listsTables;
         boolean ordering = false;
         boolean matcherSeen = false;
         for (int i = scope.from; i < scope.to; i = tokens.after(i)) {
@@ -106,7 +101,7 @@ final class TablePositions {
             if (word.equals("FROM") && !plainArguments && !fill && !isDistinctFrom(i) && mayStartTable(i + 1)) {
                 clause = Clause.TABLES;
                 found.set(i + 1);
-            } else if (word.equals("JOIN") && clause != Clause.OTHER && mayStartTable(i + 1)) {
+            } else if (word.equals("JOIN") && (clause != Clause.OTHER || scope.isTable) && mayStartTable(i + 1)) {
                 boolean array = tokens.keyword(i - 1).equals("ARRAY") && Grammar.endsOperand(tokens, i - 2);
                 clause = array ? Clause.ARRAY_JOIN : Clause.TABLES;
                 found.set(i + 1, !array);
@@ -120,6 +115,28 @@ final class TablePositions {
             ordering = (ordering && !NEXT_SELECT.contains(word))
                     || (tokens.is(i - 2, "ORDER", "BY") && !tokens.is(i, ',') && !word.equals("FROM"));
         }
+    }
+
+    /** Whether the bracket surely holds a query or rows, and not a table that is called select, with or values. */
+    private boolean isQuery(Scope scope) {
+        int first = scope.from;
+        if (tokens.is(first, "VALUES")) {
+            for (int i = first + 1; i < scope.to; i = tokens.after(i)) {
+                if (!tokens.is(i, ',') && !tokens.is(i, '(')) {
+                    return false;
+                }
+            }
+            return tokens.is(first + 1, '(');
+        }
+        if (!Grammar.opensSelect(tokens, first) || tokens.is(first + 1, ',')) {
+            return false;
+        }
+        for (int i = first; i < scope.to; i = tokens.after(i)) {
+            if (tokens.is(i, "SELECT") && !tokens.is(i + 1, ',')) {
+                return true;
+            }
+        }
+        return tokens.is(first, "FROM");
     }
 
     private boolean mayStartTable(int index) {

@@ -17,6 +17,11 @@ final class TypedValues {
     private static final Pattern UUID =
             Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\p{XDigit}{32}");
 
+    /** Apart, so that Jackson loads only when a JSON parameter needs it. */
+    private static final class Json {
+        static final ObjectMapper MAPPER = new ObjectMapper();
+    }
+
     private TypedValues() {}
 
     static String of(@Nullable Object value, Placeholder placeholder) {
@@ -51,14 +56,16 @@ final class TypedValues {
         }
         return switch (family) {
             case "BOOL" -> Numbers.bool(value, type);
-            case "FLOAT32", "BFLOAT16" -> Numbers.floating(value, type, true);
-            case "FLOAT64" -> Numbers.floating(value, type, false);
+            case "BFLOAT16" -> Numbers.floating(value, type, 16);
+case "FLOAT32" -> Numbers.floating(value, type, 32);
+            case "FLOAT64" -> Numbers.floating(value, type, 64);
             case "DECIMAL" -> Numbers.decimal(value, type, type.number(0, 10), type.number(1, 0));
             case "DECIMAL32" -> Numbers.decimal(value, type, 9, type.number(0, 0));
             case "DECIMAL64" -> Numbers.decimal(value, type, 18, type.number(0, 0));
             case "DECIMAL128" -> Numbers.decimal(value, type, 38, type.number(0, 0));
             case "DECIMAL256" -> Numbers.decimal(value, type, 76, type.number(0, 0));
-            case "ARRAY" -> array(value, type, type.argument(0));
+            case "ARRAY", "QBIT" -> array(value, type, type.argument(0));
+case "NESTED" -> array(value, type, new DataType("", "Tuple", type.arguments()));
             case "MAP" -> map(value, type);
             case "TUPLE" -> tuple(value, type);
             case "POINT" -> tuple(value, DataType.of("Point(Float64, Float64)"));
@@ -75,6 +82,8 @@ final class TypedValues {
             case "DATE32" -> Moments.date(value, type, true);
             case "DATETIME" -> Moments.dateTime(value, type, type.number(0, 0) > 0, type.number(0, 0));
             case "DATETIME64" -> Moments.dateTime(value, type, true, type.number(0, 3));
+case "TIME" -> Moments.time(value, type, 0);
+case "TIME64" -> Moments.time(value, type, type.number(0, 3));
             case "JSON" -> value instanceof String json ? json : json(value, type);
             case "UUID" -> {
                 if (value instanceof String uuid && UUID.matcher(uuid).matches()) {
@@ -95,7 +104,7 @@ final class TypedValues {
 
     private static String json(Object value, DataType type) {
         try {
-            return new ObjectMapper().writeValueAsString(value);
+            return Json.MAPPER.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw Misfit.of(value, type, "a JSON object");
         }

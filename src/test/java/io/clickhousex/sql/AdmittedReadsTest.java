@@ -33,6 +33,9 @@ class AdmittedReadsTest {
                 EXPLAIN SELECT 1
                 EXPLAIN PLAN indexes = 1, json = 1 SELECT 1
                 EXPLAIN QUERY TREE (SELECT 1)
+                SELECT * FROM (EXPLAIN SELECT 1, abs(2))
+                SELECT * FROM ((SELECT 1, 2) UNION ALL SELECT 1, abs(2))
+                SELECT * FROM (WITH 1 AS a, abs(2) AS b SELECT a, abs(b))
                 FROM numbers(2) SELECT number, abs(number)
                 WITH a AS (SELECT 1 AS x), b AS (SELECT 2) SELECT x, abs(x) FROM a, b
                 SELECT 'DROP TABLE t; SETTINGS a=1', 1 AS `url(x)` /* FROM url('') /* nested */ file('x') */ # INTO OUTFILE
@@ -69,6 +72,7 @@ class AdmittedReadsTest {
                 SHOW SETTINGS PROFILES
                 SHOW CREATE DATABASE default
                 SHOW TABLES FROM system LIKE 'one'
+                SHOW TABLES FROM system WHERE name NOT LIKE 'it''s'
                 SHOW COLUMNS FROM one FROM system
                 \uFEFFSELECT\u00A01
                 """.lines();

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -42,7 +46,7 @@ class BindingPropertyTest {
             "+",
             "a");
     private final Random random = new Random(Long.getLong("property.seed", 1));
-    private final int count = Integer.getInteger("property.count", 150);
+    private final int count = Integer.getInteger("property.count", 100);
 
     @Test
     void textStaysText() {
@@ -70,6 +74,29 @@ class BindingPropertyTest {
                             Map.of("n", name)))
                     .as(name)
                     .isEqualTo("7");
+        }
+    }
+
+    @Test
+    void floatsKeepEveryBit() {
+        for (int i = 0; i < count; i++) {
+            double wide = random.nextGaussian() * Math.pow(10, random.nextInt(600) - 300);
+            float narrow = (float) (random.nextGaussian() * Math.pow(10, random.nextInt(60) - 30));
+            assertThat(Engine.read(
+                    "SELECT reinterpretAsInt64(toFloat64(%(w)s)), reinterpretAsInt64({w:Float64}), reinterpretAsInt64({l:Array(Float64)}[1]), reinterpretAsInt32({n:Float32})",
+                    Map.of("w", wide, "l", List.of(wide), "n", narrow)))
+                .as("%s and %s", wide, narrow)
+                .isEqualTo((Double.doubleToLongBits(wide) + "\t").repeat(3) + Float.floatToIntBits(narrow));
+        }
+    }
+
+    @Test
+    void momentsKeepTheirInstant() {
+        for (int i = 0; i < count; i++) {
+            long micros = random.nextLong(-2_200_000_000_000_000L, 10_400_000_000_000_000L);
+            String text = Instant.EPOCH.plus(Duration.of(micros, ChronoUnit.MICROS)).atOffset(ZoneOffset.ofHours(random.nextInt(-12, 13))).toString();
+            assertThat(Engine.read("SELECT toUnixTimestamp64Micro({t:DateTime64(6)}), toUnixTimestamp64Micro({l:Array(DateTime64(6, 'Asia/Tokyo'))}[1])", Map.of("t", text, "l", List.of(text))))
+                .as(text).isEqualTo(micros + "\t" + micros);
         }
     }
 

@@ -9,6 +9,7 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.testing.NewerServer;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +56,9 @@ class BindingTest {
             Map(UInt8, Array(String)) | {"1": ["a"]}                      | {1:['a']}
             Tuple(Int8, String)       | [1, "a"]                          | (1,'a')
             Tuple(x Int8, y String)   | {"y": "a", "x": 1}                | (1,'a')
+            Nested(x UInt8)           | [{"x": 7}]                        | [(7)]
+            IntervalDay               | 3                                 | 3
+            Float64                   | 0.10000000000000001               | 0.1
             Ring                      | [[1, 2.5]]                        | [(1,2.5)]
             """)
     void bindsATypedValue(String type, String json, String expected) throws IOException {
@@ -66,6 +70,9 @@ class BindingTest {
     @CsvSource(delimiter = '|', textBlock = """
             JSON        | {"k":{"n":1}} | {"k":{"n":1}}
             Time        | "12:34:56"    | 12:34:56
+            Time64(2)   | "-100:00:00.25" | -100:00:00.25
+            BFloat16    | 258           | 258
+            QBit(Float32, 1) | [1.5]    | [1.5]
             Dynamic     | 7             | 7
             """)
     void bindsANewerType(String type, String json, String expected) throws IOException {
@@ -87,6 +94,15 @@ class BindingTest {
             Bool                | 2
             Float32             | 1e39
             Float64             | 1e-400
+            Float64             | 9007199254740993
+            Float32             | 16777217
+            Float32             | 0.123456789
+            BFloat16            | 259
+            IntervalDay         | 18446744073709551617
+            Nested(x UInt8)     | [[257]]
+            Time                | "12:30"
+            Time                | "12:61:00"
+            Time64(1)           | "12:00:00.55"
             Decimal(5, 2)       | 1.234
             Decimal(5, 2)       | 1000
             Date                | "2026-02-30"
@@ -138,6 +154,11 @@ class BindingTest {
         assertThatThrownBy(() -> Guard.internal(sql, Map.of("a", 1)))
                 .hasMessageStartingWith("Parameter b has no value");
         assertThatThrownBy(() -> Guard.write(sql, Map.of("a", 1))).hasMessageStartingWith("Parameter b has no value");
+    }
+
+    @Test
+    void bindsAListOfNames() {
+        assertThat(Engine.run(Guard.internal("SELECT name FROM system.settings WHERE name IN {names:Array(String)}", Map.of("names", List.of("readonly", "it's"))))).isEqualTo("readonly");
     }
 
     @Test

@@ -29,6 +29,11 @@ class LimitsTest {
     }
 
     @Test
+    void limitsTypedParameters() {
+        assertThatThrownBy(() -> Guard.internal("SELECT {a:String}", Map.of("a", "x".repeat(MIB + 1)))).hasMessageContaining("parameters are over the limit of 1 MiB");
+    }
+
+    @Test
     void stopsExpandingAtTheLimit() {
         assertThatThrownBy(() -> Guard.internal("SELECT " + "%(a)s,".repeat(100_000), Map.of("a", "x".repeat(500_000))))
                 .hasMessageContaining("1 MiB");

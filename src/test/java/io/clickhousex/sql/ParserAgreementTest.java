@@ -1,15 +1,19 @@
 package io.clickhousex.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.core.Failure;
-import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.sql.EngineParser.Parsed;
+import io.clickhousex.testing.NewerServer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,68 +21,68 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The guard against the engine's own parser. {@code -Dproperty.count} and {@code -Dproperty.seed} set the run. */
 class ParserAgreementTest {
-    private static final int BATCH = 500;
-    private static final Pattern FORBIDDEN = Pattern.compile(
-            "(?m)^ *(Set$|Set |(Insert|Drop|ParallelWith)Query|Function file\\b|TableIdentifier x\\.csv)"
-                    + "|(TableExpression|Function loop|Function cluster.*\n.*\n *Literal).*\n( *ExpressionList.*\n)? *Function future\\b"
-                    + "|Function arrayMap.*\n *ExpressionList \\(children 2\\)\n *Identifier file\\b");
-    private static final Pattern TABLE_FUNCTION = Pattern.compile("TableExpression.*\n *Function (\\S+)");
+    private static final int BATCH = 2_000;
 
     private final SqlGenerator generator = new SqlGenerator(Long.getLong("property.seed", 1));
     private final int count = Integer.getInteger("property.count", 10_000);
+    private final List<String> faults = new ArrayList<>();
+    private int compared;
 
     @Test
     void theEngineSeesNothingForbiddenInWhatIsAdmitted() {
-        List<String> escaped = new ArrayList<>();
-        int compared = 0;
-        for (int done = 0; done < count; done += BATCH) {
-            List<String> admitted = Stream.generate(generator::tricky)
-                    .limit(BATCH)
-                    .flatMap(sql -> admit(sql).stream())
-                    .toList();
-            for (String sql : parsed(admitted)) {
-                compared++;
-                if (isForbidden(sql)) {
-                    escaped.add(sql);
-                }
-            }
-        }
-        System.out.printf(
-                "%d generated, %d admitted and parsed, %d of them forbidden%n", count, compared, escaped.size());
-        assertThat(shortest(escaped)).isEmpty();
-        assertThat(compared).isGreaterThan(count / 20);
+        inBatches(generator::tricky, batch -> {
+            List<Parsed> parsed = EngineParser.parse(batch.stream().flatMap(sql -> admit(sql).stream()).toList());
+            compared += parsed.size();
+            parsed.stream().filter(EngineParser::isForbidden).forEach(statement -> faults.add(statement.sql()));
+        });
+        report("admitted and parsed", "forbidden");
     }
 
     @Test
     void harmlessStatementsAreAdmitted() {
-        List<String> refused = Stream.generate(generator::plain)
-                .limit(count)
-                .filter(sql -> admit(sql).isEmpty())
-                .toList();
-        assertThat(parsed(shortest(refused))).isEmpty();
+        inBatches(generator::plain, batch -> {
+            List<String> refused = batch.stream().filter(sql -> admit(sql).isEmpty()).toList();
+            compared += batch.size() - refused.size();
+            EngineParser.parse(refused).forEach(statement -> faults.add(statement.sql()));
+        });
+        report("harmless and admitted", "refused though the engine parses them");
+    }
+
+    @Test
+    @NewerServer
+    void theEngineDrawsTheSameTokens() {
+        inBatches(generator::scrambled, batch -> {
+            List<String> theirs = EngineParser.tokens(batch);
+            for (int i = 0; i < batch.size(); i++) {
+                Optional<String> ours = theirs.get(i).equals("!") ? Optional.empty() : tokens(batch.get(i));
+                compared += ours.isPresent() ? 1 : 0;
+                if (ours.isPresent() && !ours.get().equals(theirs.get(i))) {
+                    faults.add(batch.get(i) + " => " + ours.get() + ", not " + theirs.get(i));
+                }
+            }
+        });
+        report("lexed by both", "split differently");
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "SELECT 1 FROM t, future()",
-                "SELECT (SELECT 1 SETTINGS max_threads = 1)",
-                "SELECT file('x')",
-                "SELECT 1 FROM 'x.csv'",
-                "INSERT INTO t SELECT 1",
-                "SELECT 1 FROM loop(future())",
-                "SELECT 1 FROM cluster('c', future())",
-                "SELECT arrayMap(file, a)"
-            })
+    @ValueSource(strings = {"SELECT 1 FROM t, future()", "SELECT (SELECT 1 SETTINGS max_threads = 1)", "SELECT file('x')", "SELECT 1 FROM 'x.csv'",
+        "SELECT 1 IN `x.csv`", "INSERT INTO t SELECT 1", "DROP TABLE no_such_table", "SELECT 1 INTO OUTFILE 'x'", "DESCRIBE future()",
+        "SELECT 1 FROM loop(future())", "SELECT 1 FROM cluster('c', future())", "SELECT 1 FROM viewIfPermitted(SELECT 1 ELSE future())",
+        "SELECT arrayMap(file, a)", "SELECT * APPLY file", "SHOW TABLES WHERE (SELECT 1 FROM future())"})
     void theWitnessSeesWhatIsForbidden(String sql) {
-        assertThat(isForbidden(sql)).isTrue();
+        assertThat(EngineParser.parse(List.of(sql))).singleElement().matches(EngineParser::isForbidden);
     }
 
-    private static List<String> shortest(List<String> statements) {
-        return statements.stream()
-                .sorted((a, b) -> a.length() - b.length())
-                .limit(20)
-                .toList();
+    private void inBatches(Supplier<String> statements, Consumer<List<String>> check) {
+        for (int done = 0; done < count; done += BATCH) {
+            check.accept(Stream.generate(statements).limit(Math.min(BATCH, count - done)).toList());
+        }
+    }
+
+    private void report(String subject, String fault) {
+        System.out.printf("%d generated, %d %s, %d %s%n", count, compared, subject, faults.size(), fault);
+        assertThat(faults.stream().sorted(Comparator.comparingInt(String::length)).limit(20)).isEmpty();
+        assertThat(compared).isGreaterThan(count / 20);
     }
 
     private static Optional<String> admit(String sql) {
@@ -89,25 +93,22 @@ class ParserAgreementTest {
         }
     }
 
-    /** Those that the engine can parse, found in one request. */
-    private static List<String> parsed(List<String> statements) {
-        String array =
-                statements.stream().map(sql -> "x'" + Engine.hex(sql) + "'").collect(Collectors.joining(",", "[", "]"));
-        return TestClickHouse.shared()
-                .query(
-                        "WITH CAST(" + array
-                                + " AS Array(String)) AS a SELECT i - 1 FROM system.one ARRAY JOIN a AS s, arrayEnumerate(a) AS i"
-                                + " WHERE formatQueryOrNull(s) IS NOT NULL",
-                        Map.of("max_query_size", "10000000"))
-                .lines()
-                .map(index -> statements.get(Integer.parseInt(index)))
-                .toList();
+    private static Optional<String> tokens(String sql) {
+        StringJoiner ranges = new StringJoiner(" ");
+        try {
+            Lexer lexer = new Lexer(sql);
+            while (lexer.next()) {
+                if (lexer.kind() != TokenKind.SYMBOL) {
+                    ranges.add(bytes(sql, lexer.start()) + "-" + bytes(sql, lexer.end()));
+                }
+            }
+        } catch (Failure refused) {
+            return Optional.empty();
+        }
+        return Optional.of(ranges.toString());
     }
 
-    private static boolean isForbidden(String sql) {
-        String tree = TestClickHouse.shared()
-                .query("EXPLAIN AST " + sql, Map.of("readonly", "2", "default_format", "TSVRaw"));
-        return FORBIDDEN.matcher(tree).find()
-                || TABLE_FUNCTION.matcher(tree).results().anyMatch(call -> !TableFunctions.staysInside(call.group(1)));
+    private static int bytes(String text, int end) {
+        return text.substring(0, end).getBytes(UTF_8).length;
     }
 }

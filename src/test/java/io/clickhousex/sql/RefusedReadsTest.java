@@ -38,6 +38,8 @@ class RefusedReadsTest {
             SELECT * FROM (SELECT 1 SETTINGS final)                | SETTINGS
             SELECT * FROM (SELECT 1 AS from SETTINGS final)        | SETTINGS
             SHOW TABLES SETTINGS readonly = 0                      | SETTINGS
+            SHOW COLUMNS FROM t LIKE 'a''b'                        | SHOW pattern
+            SHOW COLUMNS FROM where NOT ILIKE '\\x27'              | SHOW pattern
             SELECT * FROM url('')                                  | url()
             DESCRIBE url('')                                       | url()
             DESCRIBE file('x')                                     | file()
@@ -51,6 +53,11 @@ class RefusedReadsTest {
             SELECT * FROM t JOIN u ON a = b, future()              | future()
             SELECT * FROM t ARRAY JOIN a JOIN future() ON 1        | future()
             SELECT * FROM (t CROSS JOIN future())                  | future()
+            SELECT * FROM (explain CROSS JOIN t, future())         | future()
+            SELECT * FROM (values(1), future())                    | future()
+            SELECT * FROM (with w, future())                       | future()
+            SELECT * FROM (select CROSS JOIN future())             | future()
+            SELECT * FROM (t select, future())                     | future()
             SELECT * FROM loop((future()))                         | future()
             SELECT * FROM cluster('c', loop(future()))             | future()
             SELECT * FROM view(SELECT * FROM future())             | future()

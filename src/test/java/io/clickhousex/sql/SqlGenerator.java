@@ -42,6 +42,8 @@ final class SqlGenerator {
             "'", "\"", "`", "\\", "$$", "$t$", "$a", "‘", "’", "--", "/*", "*/", "#", "\n", "(", ")", ",", ".", "*",
             "+", ";", "1", "1.", ".1", "1e", "0x", "x");
 
+    private static final List<String> CHARACTERS = List.of("0 1 9 a b e E p x _ . - + * / % ! < = > : @ | ? [ ] $ “ ” − é".split(" ", -1));
+
     private final Random random;
     private boolean tricky;
 
@@ -67,6 +69,13 @@ final class SqlGenerator {
             }
         }
         return join(words);
+    }
+
+    /** Pieces of tokens in any order, with nothing between them. A space comes first, or an opening dot is a number to the engine. */
+    String scrambled() {
+        return Stream.generate(() -> pick(pick(List.of(FRAGMENTS, FRAGMENTS, CHARACTERS, CHARACTERS, STRINGS, GAPS))))
+                .limit(1 + random.nextInt(8))
+                .collect(Collectors.joining("", " ", "\n"));
     }
 
     private String join(List<String> words) {
@@ -188,6 +197,7 @@ final class SqlGenerator {
                         "!file ( S )",
                         "!trim ( Q )",
                         "!NOT E",
+"!E IN `x.csv`", "!E * E", "!N . * EXCEPT N", "!COLUMNS ( 'a' ) EXCEPT N", "!INTERVAL E DAY", "!CAST ( E AS N )",
                         "!arrayMap ( E , N )");
             case "N" ->
                 tricky && random.nextInt(3) > 0
@@ -198,7 +208,7 @@ final class SqlGenerator {
         };
     }
 
-    private String pick(List<String> choices) {
+    private <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 }

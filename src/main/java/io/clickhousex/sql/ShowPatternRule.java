@@ -1,0 +1,23 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.core.Failure;
+
+/** Older servers paste the pattern of SHOW COLUMNS or FUNCTIONS into a select unescaped, where a quote would end it. */
+final class ShowPatternRule {
+    private ShowPatternRule() {}
+
+    static void check(Tokens tokens) {
+        if (!tokens.is(0, "SHOW")) {
+            return;
+        }
+        for (int i = 1; i < tokens.size(); i = tokens.after(i)) {
+            if (tokens.is(i, "WHERE") && !tokens.is(i - 1, "FROM") && !tokens.is(i - 1, "IN") && !tokens.is(i - 1, '.')) {
+                return;
+            }
+            boolean pattern = (tokens.is(i - 1, "LIKE") || tokens.is(i - 1, "ILIKE")) && tokens.kind(i) == TokenKind.STRING;
+            if (pattern && tokens.value(i).contains("'")) {
+                throw new Failure("A quote in a SHOW pattern is refused: older servers read it as SQL. Write _ in its place.");
+            }
+        }
+    }
+}

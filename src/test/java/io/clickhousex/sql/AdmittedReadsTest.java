@@ -33,7 +33,6 @@ class AdmittedReadsTest {
                 EXPLAIN SELECT 1
                 EXPLAIN PLAN indexes = 1, json = 1 SELECT 1
                 EXPLAIN QUERY TREE (SELECT 1)
-                SELECT * FROM (EXPLAIN SELECT 1, abs(2))
                 SELECT * FROM ((SELECT 1, 2) UNION ALL SELECT 1, abs(2))
                 SELECT * FROM (WITH 1 AS a, abs(2) AS b SELECT a, abs(b))
                 FROM numbers(2) SELECT number, abs(number)
@@ -137,6 +136,13 @@ class AdmittedReadsTest {
             assertThat(Engine.run(Guard.select(sql, Map.of("n", 1), Views.NONE).explain(how)))
                     .isNotEmpty();
         }
+    }
+
+    /** The engine runs these only for a login with {@code readonly=2}. */
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT * FROM (EXPLAIN indexes = 1, header = 1 SELECT 1, abs(2))", "SELECT * FROM format(CSV, 'a,b')"})
+    void runsUnderTheLooserReadonly(String sql) {
+        assertThat(TestClickHouse.shared().query(Guard.internal(sql, Map.of()).text(), Map.of("readonly", "2"))).isNotEmpty();
     }
 
     @Test

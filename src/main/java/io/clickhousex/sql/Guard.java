@@ -29,6 +29,7 @@ public final class Guard {
         SettingsRule.check(tokens);
         ShowPatternRule.check(tokens);
         ScalarFunctionRule.check(tokens);
+        SqlInStringRule.check(tokens, tables);
         PathRule.check(tokens, tables);
         TableFunctionRule.check(tokens, tables, views);
         return new ReadStatement(text, bound, kind, text.length() < whole.length());

@@ -63,6 +63,11 @@ class AdmittedReadsTest {
                 SELECT number AS parallel FROM numbers(2) GROUP BY parallel WITH TOTALS
                 SELECT count() FROM merge(currentDatabase() = '' ? '' : 'system', '^one$') m, view(SELECT 1) v, VALUES('a Int8', 1) w
                 SELECT * FROM viewIfPermitted(SELECT CASE WHEN 1 THEN 1 ELSE abs(2) END AS a ELSE null('a UInt8'))
+                SELECT arrayReduce('sum', [1]), arrayReduce('quantiles(0.5, 9e-1)', [1]), arrayReduce('sumMapFiltered([''a''])', [['a']], [[1]])
+                SELECT * FROM values('default Int8, alias String, is_default Bool', (1, 'a DEFAULT', true))
+                SELECT * FROM values((toDate('2026-01-02'), 'a'), (today(), 'b')) a, values(-1, 2) b, values('it''s', 'b') c
+                SELECT * FROM generateRandom('a Array(Nullable(Int8))', 1) LIMIT 1
+                DESCRIBE format(JSONEachRow, '{"a": "b DEFAULT c"}')
                 SELECT * APPLY toString FROM numbers(1)
                 SELECT hasColumnInTable('system', 'one', 'dummy')
                 SELECT 'a' LIKE '%x%', 7 % 2, 7 %(2), (1, (2, 3)).2.1, .5, 1e-3, 0x1F, 1_000, 3 − 1
@@ -89,6 +94,7 @@ class AdmittedReadsTest {
             strings = {
                 "SELECT 1 IS DISTINCT FROM abs(2)",
                 "SELECT * FROM (VALUES (1), (abs(2)))",
+                "SELECT * FROM (VALUES (lower('A'), 1), ('b', 2))",
                 "DESCRIBE SELECT (1)",
                 "SELECT overlay('abc' PLACING 'x' FROM abs(2))"
             })

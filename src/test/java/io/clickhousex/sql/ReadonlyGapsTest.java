@@ -71,6 +71,12 @@ class ReadonlyGapsTest {
                 "SELECT arrayMap(ALL file AS f, [PATH])",
                 "SELECT arrayMap()(file, [PATH])",
                 "SELECT arrayMap({f:Identifier}, [PATH])",
+                "SELECT a FROM values($$b UInt8, a String ALIAS file(PATH)$$, 1)",
+                "SELECT a FROM generateRandom($$b UInt8, `a`ALIAS`file`(PATH)$$) LIMIT 1",
+                "SELECT a FROM numbers(1) n LEFT JOIN null($$b UInt64, a ALIAS file(PATH)$$) z ON b = number",
+                "SELECT arrayReduce($$groupConcat(file(PATH))$$, ['a', 'b'])",
+                "WITH $$groupConcat(file(PATH))$$ AS f SELECT arrayReduceInRanges(f, [(1, 2)], ['a', 'b'])",
+                "SELECT toTypeName(initializeAggregation($$groupConcatState(file(PATH))$$, 'a'))",
                 "SELECT * APPLY file FROM (SELECT PATH)",
                 "SELECT * APPLY (file) FROM (SELECT PATH)"
             })

@@ -47,6 +47,7 @@ class RefusedReadsTest {
             SELECT 1 IN remote('')                                 | remote()
             SELECT * FROM eval('SELECT 1')                         | eval()
             SHOW TABLES WHERE 1 IN (SELECT * FROM future())        | future()
+            DESCRIBE with(1)                                       | with()
             DESC TABLE future()                                    | future()
             SELECT * FROM d.numbers(1)                             | d.numbers()
             SELECT * FROM t, `future`()                            | future()
@@ -82,6 +83,14 @@ class RefusedReadsTest {
             EXISTS `/x`                                            | path
             SELECT * FROM {path:Identifier}                        | path
             SELECT arrayMap({function:Identifier}, ['x'])          | file()
+            SELECT * FROM format(Values, 'a Int8', '(1)')          | SQL from a string
+            WITH 'Values' AS CSV SELECT * FROM format(CSV, 'a')    | SQL from a string
+            DESCRIBE format(CSV, 'a Int8 DEFAULT 1', '')           | SQL from a string
+            SELECT * FROM values(1 ? 'a' : 'b', 1)                 | SQL from a string
+            SELECT * FROM (values(lower('a'), 1) CROSS JOIN t)     | SQL from a string
+            SELECT * FROM null({columns:String})                   | SQL from a string
+            SELECT structureToProtobufSchema('a Int8 DEFAULT 1')   | SQL from a string
+            SELECT * APPLY structureToProtobufSchema FROM t        | SQL from a string
             SELECT catboostEvaluate('x', 1)                        | loads a file
             SELECT aiGenerate('x')                                 | outside service
             SELECT generateSerialID('x')                           | Keeper
@@ -94,7 +103,7 @@ class RefusedReadsTest {
             SELECT `\\x7Vile`('x')                                 | hexadecimal
             """)
     void refuses(String sql, String cause) {
-        Map<String, String> parameters = Map.of("path", "x.csv", "function", "file");
+        Map<String, String> parameters = Map.of("path", "x.csv", "function", "file", "columns", "a Int8\nDEFAULT 1");
         assertThatThrownBy(() -> Guard.read(sql, parameters, Views.NONE))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(cause);
@@ -116,7 +125,7 @@ class RefusedReadsTest {
     @Test
     void refusesNoOtherOrdinaryFunctionOfTheEngine() {
         assertThat(Engine.lines("SELECT name FROM system.functions").stream()
-                        .filter(name -> isRefused("SELECT `" + name + "`(1)")))
+                        .filter(name -> isRefused("SELECT `" + name + "`('sum')")))
                 .contains("file")
                 .allMatch(name -> name.matches("file|catboostEvaluate|generateSerialID|(ai|AI)[A-Z].*"));
     }

@@ -1,0 +1,25 @@
+package io.clickhousex.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.config.Config;
+import io.clickhousex.config.Environment;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** What the process was given: its variables, and its real standard streams. */
+record Launch(Environment environment, InputStream in, OutputStream out) {
+    /** Also logs the warnings. */
+    Config config(Optional<Path> file) {
+        Config config = Config.load(environment, file);
+        config.warnings().forEach(warning -> System.err.println("Warning: " + warning));
+        return config;
+    }
+
+    PrintStream printer() {
+        return new PrintStream(out, true, UTF_8);
+    }
+}

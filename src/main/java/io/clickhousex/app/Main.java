@@ -1,0 +1,40 @@
+package io.clickhousex.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.config.Environment;
+import io.clickhousex.core.Failure;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** The entry point. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // Whatever a library prints must not reach the protocol's stream.
+        PrintStream log = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+        System.setErr(log);
+        System.setOut(log);
+        // Before any second thread: two that set it up at once make it print a warning.
+        LoggerFactory.getILoggerFactory();
+        Launch launch = new Launch(Environment.ofProcess(), System.in, new FileOutputStream(FileDescriptor.out));
+        System.exit(run(launch, arguments));
+    }
+
+    private static int run(Launch launch, String[] arguments) {
+        try {
+            // Hosts mostly pass no arguments, and then need not wait for the parser to load.
+            return arguments.length == 0
+                    ? Serve.stdio(launch, launch.config(Optional.empty()))
+                    : RootCommand.execute(launch, arguments);
+        } catch (Failure | IOException e) {
+            System.err.println(e.getMessage());
+            return 1;
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.clickhousex.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.config.Config;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.Product;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. */
+@Command(
+        name = Product.NAME,
+        description = "An MCP server for ClickHouse. Without a command, it serves on stdio.",
+        footer = "%nSet MCP_CLICKHOUSE_DSN to http://user:password@host:8123/database.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT)
+final class RootCommand implements Callable<Integer> {
+    private final Launch launch;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "Read this file, not ~/.config/mcp-clickhousex/config.json.")
+    private @Nullable String configFile;
+
+    private RootCommand(Launch launch) {
+        this.launch = launch;
+    }
+
+    static int execute(Launch launch, String[] arguments) {
+        RootCommand root = new RootCommand(launch);
+        CommandLine line = new CommandLine(root);
+        line.getCommandSpec().version(Product.NAME + " " + Product.VERSION);
+        return line.addSubcommand(new DemoCommand(launch))
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(launch.out(), true, UTF_8))
+                .setErr(new PrintWriter(System.err, true, UTF_8))
+                .setParameterExceptionHandler((problem, given) -> {
+                    System.err.println(usageError(problem) + ". See --help.");
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((problem, command, parsed) -> {
+                    if (!(problem instanceof Failure || problem instanceof IOException)) {
+                        throw problem;
+                    }
+                    System.err.println(problem.getMessage());
+                    return CommandLine.ExitCode.SOFTWARE;
+                })
+                .execute(arguments);
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        return Serve.stdio(launch, config());
+    }
+
+    Config config() {
+        return launch.config(Optional.ofNullable(configFile).map(launch.environment()::path));
+    }
+
+    /** A stray argument may be a DSN or a password, so only a plain name is repeated. */
+    private static String usageError(CommandLine.ParameterException problem) {
+        if (problem instanceof CommandLine.UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String name = unmatched.getUnmatched().get(0).split("=", 2)[0];
+            return name.matches("-{0,2}[a-zA-Z][a-z-]*")
+                    ? "Unknown " + (name.startsWith("-") ? "option" : "command") + " '" + name + "'"
+                    : "Unexpected argument";
+        }
+        return String.valueOf(problem.getMessage()).replaceAll("\\R", " ");
+    }
+}

@@ -1,0 +1,49 @@
+package io.clickhousex.mcp;
+
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Confirmation;
+import io.clickhousex.core.Daemons;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/** Runs blocking handlers off the transport's threads, so that calls overlap. */
+public final class Calls {
+    /** Above any profile's {@code max_concurrent_queries}, so that calls queue where their deadline counts. */
+    private static final int MAX_THREADS = 1_024;
+
+    private static final int IDLE_SECONDS = 30;
+
+    private final Scheduler workers =
+            Schedulers.newBoundedElastic(MAX_THREADS, Integer.MAX_VALUE, Daemons.named("call"), IDLE_SECONDS);
+    private final ScheduledExecutorService timer = Daemons.timer("progress");
+
+    /** Unsubscribing cancels the call. It never interrupts, since the handler must still stop its query. */
+    public <T> Mono<T> run(
+            CallScope scope,
+            Optional<Heartbeat.Listener> listener,
+            Confirmation confirmation,
+            Function<CallContext, T> handler) {
+        return Mono.create(sink -> {
+            sink.onCancel(scope.cancellation()::cancel);
+            Heartbeat heartbeat = new Heartbeat(timer, listener, scope.cancellation());
+            workers.schedule(() -> {
+                try {
+                    T result;
+                    try (heartbeat) {
+                        result = handler.apply(new CallContext(scope.cancellation(), heartbeat::say, confirmation));
+                    }
+                    sink.success(result);
+                } catch (RuntimeException e) {
+                    sink.error(e);
+                } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
+                    // Reactor would rethrow these, and the caller would wait for ever.
+                    sink.error(new IllegalStateException("The server could not finish the call: " + e, e));
+                }
+            });
+        });
+    }
+}

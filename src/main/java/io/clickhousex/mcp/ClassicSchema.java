@@ -1,0 +1,107 @@
+package io.clickhousex.mcp;
+
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Failure;
+import io.clickhousex.tools.MissingResource;
+import io.clickhousex.tools.Reply;
+import io.clickhousex.tools.Resource;
+import io.clickhousex.tools.Tool;
+import io.clickhousex.tools.Toolbox;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Our definitions and results in the types of revisions 2024-11-05 to 2025-11-25. */
+public final class ClassicSchema {
+    private ClassicSchema() {}
+
+    public static McpSchema.ServerCapabilities capabilities() {
+        return McpSchema.ServerCapabilities.builder()
+                .tools(false)
+                .resources(false, false)
+                .build();
+    }
+
+    public static McpSchema.Tool tool(Tool tool) {
+        Hints hints = Hints.of(tool.effect());
+        McpSchema.Tool.Builder builder = McpSchema.Tool.builder(
+                        tool.name(), tool.inputSchema().json())
+                .description(tool.description())
+                .annotations(new McpSchema.ToolAnnotations(
+                        null, hints.readOnly(), hints.destructive(), hints.idempotent(), hints.openWorld(), null));
+        tool.outputSchema().ifPresent(schema -> builder.outputSchema(schema.json()));
+        return builder.build();
+    }
+
+    public static McpSchema.Resource resource(Resource resource) {
+        return McpSchema.Resource.builder(resource.uri(), resource.name())
+                .description(resource.description())
+                .mimeType(resource.mimeType())
+                .build();
+    }
+
+    public static McpSchema.ResourceTemplate template(Resource resource) {
+        return McpSchema.ResourceTemplate.builder(resource.uri(), resource.name())
+                .description(resource.description())
+                .mimeType(resource.mimeType())
+                .build();
+    }
+
+    public static McpSchema.CallToolResult call(
+            Toolbox toolbox, Tool tool, McpSchema.CallToolRequest request, CallContext call) {
+        Reply reply = toolbox.call(tool, Objects.requireNonNullElse(request.arguments(), Map.of()), call);
+        List<McpSchema.Content> content = reply.texts().stream()
+                .<McpSchema.Content>map(
+                        text -> McpSchema.TextContent.builder(text).build())
+                .toList();
+        return new McpSchema.CallToolResult(
+                content, reply.isError(), reply.structured().orElse(null), null);
+    }
+
+    public static McpSchema.ReadResourceResult read(Toolbox toolbox, String uri, CallContext call) {
+        try {
+            Toolbox.Content content = toolbox.read(uri, call);
+            return McpSchema.ReadResourceResult.builder(
+                            List.of(new McpSchema.TextResourceContents(uri, content.mimeType(), content.text(), null)))
+                    .build();
+        } catch (Failure failure) {
+            throw McpError.builder(
+                            failure instanceof MissingResource
+                                    ? McpSchema.ErrorCodes.RESOURCE_NOT_FOUND
+                                    : McpSchema.ErrorCodes.INTERNAL_ERROR)
+                    .message(failure.getMessage())
+                    .build();
+        }
+    }
+
+    /** What is wrong with a request's parameters, where the SDK would report an internal error or a placeholder. */
+    public static Optional<String> invalidParams(Toolbox toolbox, McpSchema.JSONRPCRequest request) {
+        Map<?, ?> params = request.params() instanceof Map<?, ?> map ? map : Map.of();
+        return switch (request.method()) {
+            case McpSchema.METHOD_INITIALIZE -> lacking(params, "protocolVersion");
+            case McpSchema.METHOD_RESOURCES_READ -> lacking(params, "uri");
+            case McpSchema.METHOD_TOOLS_CALL -> lacking(params, "name").or(() -> invalidCall(toolbox, params));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<String> lacking(Map<?, ?> params, String name) {
+        return params.get(name) instanceof String text && !text.isBlank()
+                ? Optional.empty()
+                : Optional.of("params." + name + " must be a string.");
+    }
+
+    private static Optional<String> invalidCall(Toolbox toolbox, Map<?, ?> params) {
+        String name = String.valueOf(params.get("name"));
+        if (toolbox.find(name).isEmpty()) {
+            return Optional.of(toolbox.unknownTool(name));
+        }
+        Object arguments = params.get("arguments");
+        return arguments == null || arguments instanceof Map
+                ? Optional.empty()
+                : Optional.of("params.arguments must be an object.");
+    }
+}

@@ -1,0 +1,68 @@
+package io.clickhousex.mcp;
+
+import io.clickhousex.core.Confirmation;
+import io.clickhousex.core.Product;
+import io.clickhousex.tools.Resource;
+import io.clickhousex.tools.Tool;
+import io.clickhousex.tools.Toolbox;
+import io.modelcontextprotocol.server.McpAsyncServer;
+import io.modelcontextprotocol.server.McpAsyncServerExchange;
+import io.modelcontextprotocol.server.McpServer;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceSpecification;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceTemplateSpecification;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncToolSpecification;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpServerTransportProvider;
+import java.util.Optional;
+import reactor.core.publisher.Mono;
+
+/** The toolbox on the SDK's server for revisions 2024-11-05 to 2025-11-25, over a transport with sessions. */
+public record ClassicServer(Toolbox toolbox, Calls calls) {
+    public McpAsyncServer start(McpServerTransportProvider transport) {
+        var server = McpServer.async(transport)
+                .serverInfo(Product.NAME, Product.VERSION)
+                .instructions(toolbox.instructions())
+                .capabilities(ClassicSchema.capabilities())
+                .jsonMapper(Sdk.MAPPER)
+                .jsonSchemaValidator(Sdk.NO_VALIDATION)
+                .validateToolInputs(false)
+                .requestTimeout(ApprovalForm.PATIENCE);
+        for (Tool tool : toolbox.tools()) {
+            server.tools(new AsyncToolSpecification(
+                    ClassicSchema.tool(tool), (exchange, request) -> call(tool, exchange, request)));
+        }
+        for (Resource resource : toolbox.resources()) {
+            if (resource.isTemplate()) {
+                server.resourceTemplates(
+                        new AsyncResourceTemplateSpecification(ClassicSchema.template(resource), this::read));
+            } else {
+                server.resources(new AsyncResourceSpecification(ClassicSchema.resource(resource), this::read));
+            }
+        }
+        return server.build();
+    }
+
+    private Mono<McpSchema.CallToolResult> call(
+            Tool tool, McpAsyncServerExchange exchange, McpSchema.CallToolRequest request) {
+        CallScope scope = CallScope.of(exchange.transportContext());
+        Optional<Heartbeat.Listener> listener = Optional.ofNullable(request.progressToken())
+                .map(token -> (step, message) -> exchange.progressNotification(
+                                new McpSchema.ProgressNotification(token, (double) step, null, message, null))
+                        .onErrorComplete()
+                        .subscribe());
+        return calls.run(
+                scope,
+                listener,
+                new ClassicConfirmation(exchange, scope.cancellation()),
+                call -> ClassicSchema.call(toolbox, tool, request, call));
+    }
+
+    private Mono<McpSchema.ReadResourceResult> read(
+            McpAsyncServerExchange exchange, McpSchema.ReadResourceRequest request) {
+        return calls.run(
+                CallScope.of(exchange.transportContext()),
+                Optional.empty(),
+                Confirmation.UNAVAILABLE,
+                call -> ClassicSchema.read(toolbox, request.uri(), call));
+    }
+}

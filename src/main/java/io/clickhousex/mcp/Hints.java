@@ -4,7 +4,11 @@ import io.clickhousex.tools.Tool;
 import org.jspecify.annotations.Nullable;
 
 /** A tool's annotations. Those that mean nothing for a read-only tool are left out. */
-record Hints(boolean readOnly, @Nullable Boolean destructive, @Nullable Boolean idempotent, boolean openWorld) {
+record Hints(
+        boolean readOnly,
+        @Nullable Boolean destructive,
+        @Nullable Boolean idempotent,
+        boolean openWorld) {
     static Hints of(Tool.Effect effect) {
         return switch (effect) {
             case READS -> new Hints(true, null, null, false);

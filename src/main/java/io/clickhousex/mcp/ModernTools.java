@@ -39,11 +39,12 @@ record ModernTools(Toolbox toolbox, Calls calls, Predicate<String> spend) implem
         if (context.progressToken() == null) {
             return run(tool, context, request, Optional.empty()).map(McpAsyncResponse::result);
         }
-        return Mono.just(McpAsyncResponse.streaming(
-                notifier -> run(tool, context, request, Optional.of((step, message) -> notifier.progress(
-                                step, null, message)
-                        .onErrorComplete()
-                        .subscribe()))));
+        return Mono.just(McpAsyncResponse.streaming(notifier -> run(
+                tool,
+                context,
+                request,
+                Optional.of((step, message) ->
+                        notifier.progress(step, null, message).onErrorComplete().subscribe()))));
     }
 
     private Mono<CallToolOutcome> run(

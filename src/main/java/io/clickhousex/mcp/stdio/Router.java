@@ -40,10 +40,11 @@ final class Router {
                 || method.isBlank()
                 || (message.has("id") && id.isEmpty())
                 || (message.hasNonNull("params") && !params.isObject())) {
-            destination.reply(Outbox.error(
-                    id,
-                    INVALID_REQUEST,
-                    "Invalid request. Send jsonrpc \"2.0\", a method, a string or integer id, and params as an object."));
+            destination.reply(
+                    Outbox.error(
+                            id,
+                            INVALID_REQUEST,
+                            "Invalid request. Send jsonrpc \"2.0\", a method, a string or integer id, and params as an object."));
         } else if (id.isPresent()) {
             request(id.get(), method, message, destination);
         } else {

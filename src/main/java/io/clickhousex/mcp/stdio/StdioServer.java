@@ -85,6 +85,7 @@ public final class StdioServer {
     private String tooLong() {
         return limit == MAX_MESSAGE_BYTES
                 ? "The message is over the limit of 16 MiB. Send less at a time."
-                : "The message is over the " + limit + " bytes that fit this server's memory. Send less, or raise -Xmx.";
+                : "The message is over the " + limit
+                        + " bytes that fit this server's memory. Send less, or raise -Xmx.";
     }
 }

@@ -24,6 +24,7 @@ final class ResultReader {
     private final TsvReader reader;
     private final List<String> notes = new ArrayList<>();
     private boolean emptyRowPossible;
+    private volatile boolean planTooSlow;
 
     ResultReader(Sender sender, Transfer transfer, TotalsCheck totals, Deadline deadline) {
         this.sender = sender;
@@ -50,9 +51,7 @@ final class ResultReader {
                 truncated = true;
             }
         }
-        if (truncated) {
-            abandon(sink);
-        } else {
+        if (!truncated || skipRows()) {
             readTotals(sink);
             if (deadline.isOver()) {
                 // The server ends a query quietly at its own deadline, if the login says so.
@@ -97,11 +96,13 @@ final class ResultReader {
         }
     }
 
-    /** Skips the remaining rows until they end, or until the plan shows that no totals follow them. */
-    private void abandon(RowSink sink) throws IOException {
+    /** Returns true at the end of the rows, or false once the plan shows that no totals follow them. */
+    private boolean skipRows() throws IOException {
         Workers workers = sender.workers();
         Runnable stopUnlessTotals = () -> {
-            if (!totals.expected(deadline.atMost(PLAN_TIME, "plan"))) {
+            Deadline planTime = deadline.atMost(PLAN_TIME, "plan");
+            if (!totals.expected(planTime)) {
+                planTooSlow = planTime.isOver();
                 transfer.abort(Transfer.Abort.ENOUGH);
             }
         };
@@ -111,7 +112,7 @@ final class ResultReader {
             while (hasRow()) {
                 reader.readRow(Discard.ROWS);
             }
-            readTotals(sink);
+            return true;
         } catch (IOException cutOff) {
             if (transfer.aborted().filter(Transfer.Abort.ENOUGH::equals).isEmpty()) {
                 throw cutOff;
@@ -119,6 +120,10 @@ final class ResultReader {
             if (!sender.stop(transfer)) {
                 notes.add(Sender.stillRunning(transfer));
             }
+            if (planTooSlow) {
+                notes.add("If a view here has WITH TOTALS, its totals are missing; add a LIMIT to get them.");
+            }
+            return false;
         } finally {
             linger.cancel(false);
         }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Whether a result ends in a totals row, asked of the plan where the rows do not tell. Views can hold one too. */
 final class TotalsCheck {
     /** Steps that drop the totals of the queries below them. */
-    private static final Set<String> BARRIERS = Set.of("Aggregating", "MergingAggregated", "CreatingSet", "Window");
+    private static final Set<String> BARRIERS = Set.of("Aggregating", "MergingAggregated", "CreatingSet");
 
     private static final Pattern CLAUSE = Pattern.compile("(?i)\\bWITH\\s+TOTALS\\b");
 

@@ -104,7 +104,9 @@ final class TsvReader {
         while (true) {
             byte[] bytes = buffer;
             int from = position;
-            for (int i = from + length, end = limit; i < end; i++) {
+            // Looking ahead can leave far more than a part in the buffer.
+            int end = Math.min(limit, from + PART_BYTES);
+            for (int i = from + length; i < end; i++) {
                 byte next = bytes[i];
                 if (next == '\\') {
                     escapes = true;
@@ -121,26 +123,26 @@ final class TsvReader {
                     throw new Malformed();
                 }
             }
-            if (limit - from >= PART_BYTES) {
-                position = partEnd();
+            if (end - from == PART_BYTES) {
+                position = partEnd(end);
                 sink.part(bytes, from, unescape(from, position, text));
                 whole = false;
             }
-            length = limit - position;
-            if (!fill()) {
+            length = end - position;
+            if (end == limit && !fill()) {
                 throw new Malformed();
             }
         }
     }
 
-    /** The last place in the buffer that splits neither a character nor an escape. */
-    private int partEnd() {
-        int end = limit - 1;
-        while (end > limit - 4 && (buffer[end] & 0xC0) == 0x80) {
+    /** The last place up to {@code latest} that splits neither a character nor an escape. */
+    private int partEnd(int latest) {
+        int end = latest - 1;
+        while (end > latest - 4 && (buffer[end] & 0xC0) == 0x80) {
             end--;
         }
         if ((buffer[end] & 0xC0) == 0x80) {
-            return limit;
+            return latest;
         }
         int backslashes = 0;
         while (end - backslashes > position && buffer[end - backslashes - 1] == '\\') {

@@ -125,7 +125,8 @@ final class CsvFile implements RowSink {
         Cells cells = totals.take();
         if (cells.count() > 0) {
             int width = cells.widthFor(TOTALS_MAX_CHARS - (cells.count() - 1L));
-            totalsLine = Optional.of(cells.appendRow(new StringBuilder(), 0, cells.count(), width).toString());
+            totalsLine = Optional.of(cells.appendRow(new StringBuilder(), 0, cells.count(), width)
+                    .toString());
             if (cells.anyWiderThan(width)) {
                 notes.add("Long cells of totals were cut; select them without GROUP BY for the rest.");
             }

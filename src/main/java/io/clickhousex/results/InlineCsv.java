@@ -11,8 +11,8 @@ import java.util.Optional;
  * A result as CSV within a budget of characters. The longest cells are cut first, down to a floor that keeps them
  * useful; then rows are refused.
  *
- * <p>Totals arrive after the rows have been counted, so they take their room from the cells, below the floor if need
- * be. Where cells have none to give, the result passes the budget by at most the totals line.
+ * <p>Totals arrive after the rows have been counted, so they take their room from cells above the floor. Where there
+ * is none to take, the totals line passes the budget, which is better than cutting every key and number.
  */
 public final class InlineCsv implements RowSink {
     private static final int MAX_FLOOR = 200;
@@ -90,13 +90,14 @@ public final class InlineCsv implements RowSink {
         Cells totals = row.take();
         boolean hasTotals = totals.count() > 0;
         kept.addAll(totals);
-        int width = kept.widthFor(roomForCells(rows) - (hasTotals ? columns - 1 : 0));
+        int width = Math.max(floor, kept.widthFor(roomForCells(rows) - (hasTotals ? columns - 1 : 0)));
         StringBuilder csv = new StringBuilder(header);
         for (int i = 0; i < rows; i++) {
             kept.appendRow(csv, i, columns, width).append(Csv.LINE_END);
         }
         Optional<String> totalsLine = hasTotals
-                ? Optional.of(kept.appendRow(new StringBuilder(), rows, columns, width).toString())
+                ? Optional.of(kept.appendRow(new StringBuilder(), rows, columns, width)
+                        .toString())
                 : Optional.empty();
         List<String> notes = new ArrayList<>();
         sizeNote(kept.anyWiderThan(width), width).ifPresent(notes::add);

@@ -68,6 +68,8 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
         Rendered<Long> written = csv.finish();
         Path path = folder.whole(id);
         try {
+            // Otherwise a power cut could keep the name and lose the rows.
+            file.force(false);
             file.close();
             Files.move(folder.pending(id), path, ATOMIC_MOVE);
         } catch (IOException e) {
@@ -77,7 +79,8 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
         folder.prune(path);
         List<String> notes = new ArrayList<>(written.notes());
         if (csv.reachedLimit()) {
-            notes.add(0, "A snapshot stops at " + MAX_MEBIBYTES + " MiB; select less, or split the query for the rest.");
+            notes.add(
+                    0, "A snapshot stops at " + MAX_MEBIBYTES + " MiB; select less, or split the query for the rest.");
         }
         return new Rendered<>(new Snapshot(id, path), written.totals(), List.copyOf(notes));
     }

@@ -69,7 +69,10 @@ record SnapshotFolder(Path path) {
     static Optional<Entry> entry(Path file) throws IOException {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
-            return Optional.of(new Entry(file, attributes.size(), attributes.lastModifiedTime().toInstant()))
+            return Optional.of(new Entry(
+                            file,
+                            attributes.size(),
+                            attributes.lastModifiedTime().toInstant()))
                     .filter(entry -> attributes.isRegularFile());
         } catch (NoSuchFileException gone) {
             return Optional.empty();
@@ -80,7 +83,8 @@ record SnapshotFolder(Path path) {
     void prune(Path spared) {
         try {
             List<Entry> entries = entries();
-            entries.sort(Comparator.comparing((Entry entry) -> !entry.isExpired()).thenComparing(Entry::modified));
+            entries.sort(
+                    Comparator.comparing((Entry entry) -> !entry.isExpired()).thenComparing(Entry::modified));
             long bytes = entries.stream().mapToLong(Entry::bytes).sum();
             for (Entry entry : entries) {
                 boolean inUse = entry.isPending() || entry.path().equals(spared);

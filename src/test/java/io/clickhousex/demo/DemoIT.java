@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.clickhousex.config.Environment;
 import io.clickhousex.core.Failure;
 import io.clickhousex.testing.Embedded;
+import io.clickhousex.testing.JarRun;
 import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
@@ -25,16 +26,14 @@ class DemoIT {
     @TempDir
     Path home;
 
-    private record Run(int exitCode, String out, String err) {}
-
     @Test
-    void walksWhateverTheUsersOwnConfiguration() throws IOException, InterruptedException {
+    void walksWhateverTheUsersOwnConfiguration() throws IOException {
         Path config =
                 Files.createDirectories(home.resolve(".config/mcp-clickhousex")).resolve("config.json");
         Files.writeString(config, "{\"profiles\": {\"default\": {\"query_max_rows\": 1}}}");
         Path temporary = Files.createDirectory(home.resolve("my temp"));
 
-        Run run = run(demo().env("MCP_CLICKHOUSE_ALLOW_WRITE", "true").jvmFlags("-Djava.io.tmpdir=" + temporary));
+        JarRun run = run(demo().env("MCP_CLICKHOUSE_ALLOW_WRITE", "true").jvmFlags("-Djava.io.tmpdir=" + temporary));
 
         assertThat(run.exitCode()).as(run.toString()).isZero();
         assertThat(run.out())
@@ -45,8 +44,8 @@ class DemoIT {
     }
 
     @Test
-    void saysWhyItCannotStart() throws IOException, InterruptedException {
-        Run run = run(demo().env("CHDB_LIBRARY_PATH", "~/absent.so"));
+    void saysWhyItCannotStart() {
+        JarRun run = run(demo().env("CHDB_LIBRARY_PATH", "~/absent.so"));
         assertThat(run.exitCode()).isEqualTo(1);
         assertThat(run.out()).isEmpty();
         assertThat(run.err()).contains("absent.so, which is not a file").hasLineCount(1);
@@ -77,17 +76,7 @@ class DemoIT {
                 .arguments("demo");
     }
 
-    private Run run(JarServer.Builder jar) throws IOException, InterruptedException {
-        Path out = home.resolve("out");
-        Path err = home.resolve("err");
-        Process process = jar.process(home)
-                .redirectOutput(out.toFile())
-                .redirectError(err.toFile())
-                .start();
-        try {
-            return new Run(process.waitFor(), Files.readString(out), Files.readString(err));
-        } finally {
-            process.destroyForcibly();
-        }
+    private JarRun run(JarServer.Builder jar) {
+        return JarRun.of(jar, home);
     }
 }

@@ -1,0 +1,84 @@
+package io.clickhousex.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clickhousex.testing.JarRun;
+import io.clickhousex.testing.JarServer;
+import io.clickhousex.testing.TestClickHouse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandLineIT {
+    @TempDir
+    Path home;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--version", "-V"})
+    void printsTheVersion(String flag) {
+        JarRun run = run(flag);
+        assertThat(run.exitCode()).isZero();
+        assertThat(run.out().strip()).matches("mcp-clickhousex \\d+\\.\\d+\\.\\d+");
+    }
+
+    @Test
+    void printsHelp() {
+        JarRun run = run("--help");
+        assertThat(run.exitCode()).isZero();
+        assertThat(run.out()).contains("--config", "demo", "MCP_CLICKHOUSE_DSN");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--nope, Unknown option '--nope'",
+        "--password=hunter2, Unknown option '--password'",
+        "http://me:hunter2@example.invalid, Unexpected argument",
+        "--config, Missing required parameter"
+    })
+    void refusesWhatItDoesNotKnowInOneLine(String argument, String reason) {
+        JarRun run = run(argument);
+        assertThat(run.exitCode()).isEqualTo(2);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).startsWith(reason).doesNotContain("hunter2").hasLineCount(1);
+    }
+
+    @Test
+    void aNamedFileThatCannotBeReadIsAnError() {
+        JarRun run = run("--config", "~/absent.json");
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.err()).contains(home.resolve("absent.json").toString()).hasLineCount(1);
+    }
+
+    @Test
+    void warnsOnStandardErrorAndExitsAtTheEndOfInput() {
+        JarRun run = JarRun.of(JarServer.builder().env("MCP_CLICKHOUSE_PROFILES_A_QUERY_MAX_ROWS", "5000"), home);
+        assertThat(run.exitCode()).isZero();
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).contains("MCP_CLICKHOUSE_PROFILES_A_QUERY_MAX_ROWS", "1000");
+    }
+
+    @Test
+    void servesTheProfilesOfANamedFileInUtf8WhateverTheLocale() throws IOException {
+        Path file = Files.writeString(
+                home.resolve("my config.json"),
+                "{\"profiles\": {\"Shop\": {\"dsn\": \"" + TestClickHouse.shared().dsn() + "\"}}}");
+        try (JarServer server = JarServer.builder()
+                .jvmFlags("-Dfile.encoding=windows-1252")
+                .arguments("--config", file.toString())
+                .start()) {
+            var arguments = Map.of("sql", "SELECT hex('é表') AS `é表`", "profile", "shop");
+            assertThat(server.reply("run_query", arguments).field("data")).isEqualTo("é表\r\nC3A9E8A1A8\r\n");
+            assertThat(server.stderr()).isEmpty();
+        }
+    }
+
+    private JarRun run(String... arguments) {
+        return JarRun.of(JarServer.builder().arguments(arguments), home);
+    }
+}

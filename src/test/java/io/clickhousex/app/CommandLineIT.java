@@ -67,7 +67,8 @@ class CommandLineIT {
     void servesTheProfilesOfANamedFileInUtf8WhateverTheLocale() throws IOException {
         Path file = Files.writeString(
                 home.resolve("my config.json"),
-                "{\"profiles\": {\"Shop\": {\"dsn\": \"" + TestClickHouse.shared().dsn() + "\"}}}");
+                "{\"profiles\": {\"Shop\": {\"dsn\": \""
+                        + TestClickHouse.shared().dsn() + "\"}}}");
         try (JarServer server = JarServer.builder()
                 .jvmFlags("-Dfile.encoding=windows-1252")
                 .arguments("--config", file.toString())

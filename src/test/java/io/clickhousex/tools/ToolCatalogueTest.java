@@ -28,7 +28,9 @@ class ToolCatalogueTest {
 
     @Test
     void theDefaultListHoldsTheThreeReadTools() {
-        assertThat(tools(Map.of())).extracting(Tool::name).containsExactly("list_profiles", "run_query", "analyze_query");
+        assertThat(tools(Map.of()))
+                .extracting(Tool::name)
+                .containsExactly("list_profiles", "run_query", "analyze_query");
     }
 
     /** Names are public for good, so a change here must be meant. Rewrite the file with -Ddocs.update=true. */
@@ -56,7 +58,8 @@ class ToolCatalogueTest {
     void everythingIsDescribed(Tool tool) {
         assertThat(tool.description()).startsWith("[ClickHouse] ");
         assertThat(tool.outputSchema()).isPresent();
-        assertThat(tool.arguments()).noneMatch(argument -> argument.description().isBlank());
+        assertThat(tool.arguments())
+                .noneMatch(argument -> argument.description().isBlank());
     }
 
     @ParameterizedTest
@@ -86,7 +89,8 @@ class ToolCatalogueTest {
                         type(Json.MAPPER.valueToTree(argument.schema().json())),
                         argument.description()))
                 .toList();
-        JsonNode result = Json.MAPPER.valueToTree(tool.outputSchema().orElseThrow().json());
+        JsonNode result =
+                Json.MAPPER.valueToTree(tool.outputSchema().orElseThrow().json());
         return "### `" + tool.name() + "`\n\n" + tool.description().replace("[ClickHouse] ", "") + "\n\n"
                 + (rows.isEmpty() ? "" : GeneratedDocs.table(List.of("Argument", "Type", "Meaning"), rows) + "\n")
                 + result.get("properties").properties().stream()

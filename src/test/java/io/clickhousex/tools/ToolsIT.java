@@ -147,7 +147,10 @@ class ToolsIT {
     @Test
     void explainsASelect() {
         Map<String, Object> arguments = new HashMap<>(Map.of(
-                "sql", "SELECT net_amt FROM dw.orders FINAL WHERE order_id = {id:UInt64}", "parameters", Map.of("id", 7)));
+                "sql",
+                "SELECT net_amt FROM dw.orders FINAL WHERE order_id = {id:UInt64}",
+                "parameters",
+                Map.of("id", 7)));
         Reply usual = call("analyze_query", arguments);
         assertThat(usual.field("plan")).contains("PrimaryKey", "order_id");
         assertThat(usual.field("pipeline")).contains("Transform");
@@ -212,7 +215,10 @@ class ToolsIT {
     void aMistakeGetsAShortErrorAndTheServerGoesOn(Mistake mistake) {
         Reply reply = call(mistake.tool(), mistake.arguments());
         assertThat(reply.isError()).isTrue();
-        assertThat(reply.text()).contains(mistake.said()).doesNotContain("\tat ").hasSizeLessThan(1_200);
+        assertThat(reply.text())
+                .contains(mistake.said())
+                .doesNotContain("\tat ")
+                .hasSizeLessThan(1_200);
         assertThat(query("SELECT 1").field("data")).isEqualTo("1\r\n1\r\n");
     }
 

@@ -81,8 +81,10 @@ class ToolsIT {
                 SELECT toUInt64('18446744073709551615') AS a, toDateTime64('2026-01-02 03:04:05.123456789', 9, 'UTC') AS b,
                        0/0 AS c, NULL AS d, '' AS e, '\\\\N' AS f, 'é表😀' AS g, (1, 'a') AS h""");
         assertThat(reply.field("data"))
-                .isEqualTo("a,b,c,d,e,f,g,h\r\n"
-                        + "18446744073709551615,2026-01-02 03:04:05.123456789,nan,\\N,,\"\\N\",é表😀,\"(1,'a')\"\r\n");
+                .isEqualTo("""
+                        a,b,c,d,e,f,g,h\r
+                        18446744073709551615,2026-01-02 03:04:05.123456789,nan,\\N,,"\\N",é表😀,"(1,'a')"\r
+                        """);
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.clickhousex.app;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
+import io.clickhousex.config.ServerSettings;
 import io.clickhousex.mcp.stdio.StdioServer;
 import io.clickhousex.results.Snapshots;
 import io.clickhousex.tools.StandardTools;
@@ -20,7 +21,8 @@ final class Serve {
             usual.warmUp();
         }
         Snapshots snapshots = new Snapshots(launch.environment().cacheDir().resolve("snapshots"));
-        StdioServer server = new StdioServer(StandardTools.toolbox(gateways, snapshots), launch.out());
+        StdioServer server = new StdioServer(
+                StandardTools.toolbox(gateways, snapshots, config.get(ServerSettings.TOOLSETS)), launch.out());
         // Both the end of input and SIGTERM lead here.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.stop();

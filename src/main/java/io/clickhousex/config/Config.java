@@ -11,18 +11,23 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The profiles, merged field by field from the file and the variables. */
+/** The profiles and the server's settings, merged field by field from the file and the variables. */
 public final class Config {
     private final Map<String, Profile> profiles = new LinkedHashMap<>();
+    private final SettingValues server;
     private final List<String> warnings;
 
-    private Config(List<Profile> given, List<String> sourceWarnings, Environment environment) {
+    private Config(List<Profile> given, SettingValues server, List<String> sourceWarnings) {
+        this.server = server;
         Map<String, Profile> byName = new TreeMap<>();
         given.forEach(profile -> byName.put(profile.name(), profile));
-        profiles.put(Profile.DEFAULT_NAME, new Profile(Profile.DEFAULT_NAME, new SettingValues(Map.of(), environment)));
+        profiles.put(
+                Profile.DEFAULT_NAME,
+                new Profile(Profile.DEFAULT_NAME, new SettingValues(Map.of(), server.environment())));
         profiles.putAll(byName);
         List<String> all = new ArrayList<>(sourceWarnings);
         profiles.values().forEach(profile -> all.addAll(profile.warnings()));
+        all.addAll(server.warnings(ServerSettings.ALL, "the server"));
         warnings = List.copyOf(all);
     }
 
@@ -37,12 +42,22 @@ public final class Config {
         List<Profile> profiles = new ArrayList<>();
         merged.profiles()
                 .forEach((name, fields) -> profiles.add(new Profile(name, new SettingValues(fields, environment))));
-        return new Config(profiles, merged.warnings(), environment);
+        return new Config(profiles, new SettingValues(merged.server(), environment), merged.warnings());
     }
 
     /** These profiles, and {@code default} if it is not among them. */
     public static Config of(List<Profile> profiles) {
-        return new Config(profiles, List.of(), new Environment(Map.of()));
+        return new Config(profiles, new SettingValues(Map.of(), new Environment(Map.of())), List.of());
+    }
+
+    /** The same, with one of {@link ServerSettings} set as if a user had typed it. */
+    public Config with(Setting<?> serverSetting, String text) {
+        return new Config(profiles(), server.with(serverSetting, new RawValue(text, "built in")), List.of());
+    }
+
+    /** The value of one of {@link ServerSettings}. */
+    public <T> T get(Setting<T> serverSetting) {
+        return server.get(serverSetting);
     }
 
     /** {@code default} first, then by name. */

@@ -8,7 +8,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code config.json} with the streaming parser, which loads far faster than an {@code ObjectMapper}. */
@@ -44,20 +47,23 @@ final class JsonSource {
         if (json.nextToken() != JsonToken.START_OBJECT) {
             throw new Failure("The file holds no JSON object. " + SHAPE);
         }
-        boolean hasProfiles = false;
+        boolean hasKnownKey = false;
         for (String key = nextKey(); key != null; key = nextKey()) {
             if (Names.fold(key).equals("profiles")) {
-                hasProfiles = true;
+                hasKnownKey = true;
                 readProfiles();
+            } else if (Names.fold(key).equals("server")) {
+                hasKnownKey = true;
+                readServer();
             } else {
-                source.warn(file, "unknown key '" + Names.shown(key) + "', ignored. The nearest is profiles.");
+                source.warn(file, "unknown key '" + Names.shown(key) + "', ignored. The keys are profiles and server.");
                 json.skipChildren();
             }
         }
         if (json.nextToken() != null) {
             throw new Failure("Text follows the closing brace" + at(json.currentTokenLocation()) + ". " + SHAPE);
         }
-        if (!hasProfiles && !source.warnings().isEmpty()) {
+        if (!hasKnownKey && !source.warnings().isEmpty()) {
             throw new Failure("The file has no key \"profiles\". " + SHAPE);
         }
         return source;
@@ -86,21 +92,58 @@ final class JsonSource {
             source.warn(file, "profile '" + profile + "' is given twice; merging its fields.");
         }
         source.profile(profile);
+        readSettings(
+                ProfileSettings.ALL,
+                "profile '" + profile + "'",
+                (setting, value) -> source.put(profile, setting, value));
+    }
+
+    private void readServer() throws IOException {
+        if (!json.isExpectedStartObjectToken()) {
+            throw new Failure("\"server\" is not an object" + at(json.currentTokenLocation())
+                    + ". Write it as {\"server\": {\"toolsets\": \"all\"}}.");
+        }
+        readSettings(ServerSettings.ALL, "the server", source::putServer);
+    }
+
+    private void readSettings(List<Setting<?>> known, String scope, BiConsumer<Setting<?>, RawValue> put)
+            throws IOException {
         for (String key = nextKey(); key != null; key = nextKey()) {
-            Optional<Setting<?>> setting = Setting.find(ProfileSettings.ALL, key);
+            Optional<Setting<?>> setting = Setting.find(known, key);
             if (setting.isEmpty()) {
                 source.warn(
                         file,
-                        "unknown field '" + Names.shown(key) + "' of profile '" + profile
-                                + "', ignored. The nearest is "
-                                + Names.nearest(ProfileSettings.ALL, key).key() + ".");
+                        "unknown field '" + Names.shown(key) + "' of " + scope + ", ignored. " + hint(known, key));
+            } else if (json.isExpectedStartArrayToken() && setting.get().type().isList()) {
+                put.accept(setting.get(), new RawValue(readList(), file));
             } else if (json.currentToken().isStructStart()) {
-                source.put(profile, setting.get(), new RawValue(Optional.empty(), file));
+                put.accept(setting.get(), new RawValue(Optional.empty(), file));
             } else if (!json.hasToken(JsonToken.VALUE_NULL) && !json.getText().isBlank()) {
-                source.put(profile, setting.get(), new RawValue(json.getText().strip(), file));
+                put.accept(setting.get(), new RawValue(json.getText().strip(), file));
             }
             json.skipChildren();
         }
+    }
+
+    private static String hint(List<Setting<?>> known, String key) {
+        if (Setting.find(ServerSettings.ALL, key).isPresent()) {
+            return "It belongs in the \"server\" object.";
+        }
+        return Setting.find(ProfileSettings.ALL, key).isPresent()
+                ? "It belongs in a profile."
+                : "The nearest is " + Names.nearest(known, key).key() + ".";
+    }
+
+    /** As comma-separated text, or nothing for an array that nests. */
+    private Optional<String> readList() throws IOException {
+        StringJoiner items = new StringJoiner(",");
+        boolean flat = true;
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+            flat &= json.currentToken().isScalarValue();
+            items.add(json.getText());
+            json.skipChildren();
+        }
+        return flat ? Optional.of(items.toString()) : Optional.empty();
     }
 
     /** Moves to the next key's value. Null at the end of the object. */

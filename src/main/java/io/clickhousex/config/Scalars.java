@@ -2,8 +2,11 @@ package io.clickhousex.config;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -40,6 +43,25 @@ final class Scalars {
         return Arrays.stream(type.getEnumConstants())
                 .filter(constant -> constant.name().equalsIgnoreCase(text))
                 .findFirst();
+    }
+
+    static List<String> list(String text) {
+        return Arrays.stream(text.split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    static <E extends Enum<E>> Optional<Set<E>> constants(Class<E> type, String text) {
+        Set<E> chosen = EnumSet.noneOf(type);
+        for (String name : list(text)) {
+            Optional<E> constant = constant(type, name);
+            if (constant.isEmpty() && !name.equalsIgnoreCase("all")) {
+                return Optional.empty();
+            }
+            chosen.addAll(constant.map(EnumSet::of).orElse(EnumSet.allOf(type)));
+        }
+        return Optional.of(chosen);
     }
 
     static Optional<Path> path(String text, Environment environment) {

@@ -2,10 +2,12 @@ package io.clickhousex.config;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * How a setting's text becomes a value.
@@ -56,6 +58,18 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
                 (text, environment) -> Scalars.constant(type, text));
     }
 
+    /** Some of an enum's constants, or {@code all}. */
+    public static <E extends Enum<E>> SettingType<Set<E>> subset(Class<E> type) {
+        String names = String.join(
+                ", ", Arrays.stream(type.getEnumConstants()).map(Enum::name).toList());
+        return new SettingType<>(
+                "a list of " + names.toLowerCase(Locale.ROOT) + " or all",
+                Set.of(),
+                Set.of(),
+                OptionalLong.empty(),
+                (text, environment) -> Scalars.constants(type, text));
+    }
+
     public static SettingType<Optional<String>> text() {
         return optional("text", OptionalLong.empty(), (text, environment) -> Optional.of(text));
     }
@@ -72,6 +86,11 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
                 ceiling,
                 (text, environment) ->
                         Optional.of(parser.parse(text, environment)).filter(Optional::isPresent));
+    }
+
+    /** Such a setting is comma-separated text, or a JSON array. */
+    boolean isList() {
+        return defaultValue instanceof Collection;
     }
 
     boolean clamps(String text) {

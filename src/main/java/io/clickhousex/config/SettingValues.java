@@ -60,7 +60,7 @@ final class SettingValues {
             String subject = raw.source() + ": " + setting.key() + " of " + scope;
             SettingType<?> type = setting.type();
             if (isRejected(setting)) {
-                String taken = type.fallback() instanceof Optional<?>
+                String taken = type.fallback() instanceof Optional<?> || type.isList()
                         ? "it is not used"
                         : "using " + type.fallback().toString().toLowerCase(Locale.ROOT);
                 warnings.add(subject + " is not " + type.expected() + "; " + taken + ".");

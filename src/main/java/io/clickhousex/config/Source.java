@@ -5,9 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What one source of configuration gave: raw fields by profile, and what it had to skip. */
+/** What one source of configuration gave: raw fields of the profiles and the server, and what it had to skip. */
 final class Source {
     private final Map<String, Map<Setting<?>, RawValue>> profiles = new HashMap<>();
+    private final Map<Setting<?>, RawValue> server = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
 
     /** The fields of a profile, which exists from now on. */
@@ -23,12 +24,23 @@ final class Source {
         }
     }
 
+    void putServer(Setting<?> setting, RawValue value) {
+        if (server.put(setting, value) != null) {
+            warn(value.source(), setting.key() + " of the server is given twice; using the last.");
+        }
+    }
+
+    Map<Setting<?>, RawValue> server() {
+        return server;
+    }
+
     void warn(String where, String message) {
         warnings.add(where + ": " + message);
     }
 
     void overrideWith(Source later) {
         later.profiles.forEach((name, fields) -> profile(name).putAll(fields));
+        server.putAll(later.server);
         warnings.addAll(later.warnings);
     }
 

@@ -3,6 +3,8 @@ package io.clickhousex.config;
 import static io.clickhousex.config.Setting.PREFIX;
 import static io.clickhousex.config.Setting.PROFILES_PREFIX;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -38,10 +40,17 @@ final class VariableSource {
             source.put(Profile.DEFAULT_NAME, setting.get(), value);
             return;
         }
+        Optional<Setting<?>> serverSetting = Setting.find(ServerSettings.ALL, key);
+        if (serverSetting.isPresent()) {
+            source.putServer(serverSetting.get(), value);
+            return;
+        }
+        List<Setting<?>> known = new ArrayList<>(ProfileSettings.ALL);
+        known.addAll(ServerSettings.ALL);
         // A field at the end suggests the long form with PROFILES_ misspelt or left out.
         String nearest = fieldAtEnd(key)
                 .map(field -> field.variable("<NAME>"))
-                .orElseGet(() -> Names.nearest(ProfileSettings.ALL, key).variable());
+                .orElseGet(() -> Names.nearest(known, key).variable());
         warnUnknown(value, nearest, source);
     }
 

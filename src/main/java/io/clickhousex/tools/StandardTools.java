@@ -1,9 +1,11 @@
 package io.clickhousex.tools;
 
 import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.config.Toolset;
 import io.clickhousex.results.Snapshots;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The one list of this product's tools and resources. */
 public final class StandardTools {
@@ -13,7 +15,7 @@ public final class StandardTools {
 
     private StandardTools() {}
 
-    public static Toolbox toolbox(Gateways gateways, Snapshots snapshots) {
+    public static Toolbox toolbox(Gateways gateways, Snapshots snapshots, Set<Toolset> toolsets) {
         ListProfiles profiles = new ListProfiles(gateways.profiles());
         List<Tool> tools = new ArrayList<>();
         tools.add(profiles.tool());

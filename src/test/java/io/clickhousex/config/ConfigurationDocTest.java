@@ -3,6 +3,7 @@ package io.clickhousex.config;
 import io.clickhousex.testing.GeneratedDocs;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,6 +23,18 @@ class ConfigurationDocTest {
                                 .toList()));
     }
 
+    @Test
+    void theTableOfServerSettingsMatchesThem() throws IOException {
+        GeneratedDocs.check(
+                Path.of("docs/configuration.md"),
+                "server",
+                GeneratedDocs.table(
+                        List.of("Key", "Default", "Ceiling", "Meaning"),
+                        ServerSettings.ALL.stream()
+                                .map(ConfigurationDocTest::row)
+                                .toList()));
+    }
+
     private static List<String> row(Setting<?> setting) {
         OptionalLong ceiling = setting.type().ceiling();
         return List.of(
@@ -36,6 +49,9 @@ class ConfigurationDocTest {
     private static String shown(Object value) {
         if (value instanceof Optional<?> optional) {
             return optional.map(ConfigurationDocTest::shown).orElse("none");
+        }
+        if (value instanceof Collection<?> items && items.isEmpty()) {
+            return "none";
         }
         return value instanceof Number
                 ? value.toString()

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.Toolset;
 import io.clickhousex.core.Json;
 import io.clickhousex.mcp.ClassicSchema;
 import io.clickhousex.results.Snapshots;
@@ -14,8 +15,10 @@ import io.clickhousex.testing.GeneratedDocs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -23,12 +26,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What hosts are told of the tools. No call is made. */
 class ToolCatalogueTest {
     static List<Tool> everyTool() {
-        return tools(Map.of("allow_write", "true"));
+        return tools(Map.of("allow_write", "true"), EnumSet.allOf(Toolset.class));
     }
 
     @Test
     void theDefaultListHoldsTheThreeReadTools() {
-        assertThat(tools(Map.of()))
+        assertThat(tools(Map.of(), Set.of()))
                 .extracting(Tool::name)
                 .containsExactly("list_profiles", "run_query", "analyze_query");
     }
@@ -108,9 +111,9 @@ class ToolCatalogueTest {
                 : schema.get("type").textValue();
     }
 
-    private static List<Tool> tools(Map<String, String> fields) {
+    private static List<Tool> tools(Map<String, String> fields, Set<Toolset> toolsets) {
         try (Gateways gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))))) {
-            return StandardTools.toolbox(gateways, new Snapshots(Path.of("unused")))
+            return StandardTools.toolbox(gateways, new Snapshots(Path.of("unused")), toolsets)
                     .tools();
         }
     }

@@ -59,7 +59,8 @@ final class Numbers {
 
     /** No float is exactly 0.1, so it is enough to differ by less than the last digit that was given. */
     private static boolean keepsDigits(double held, BigDecimal number) {
-        return Double.isFinite(held) && new BigDecimal(held).subtract(number).abs().compareTo(number.ulp()) < 0;
+        return Double.isFinite(held)
+                && new BigDecimal(held).subtract(number).abs().compareTo(number.ulp()) < 0;
     }
 
     static String bool(Object value, DataType type) {

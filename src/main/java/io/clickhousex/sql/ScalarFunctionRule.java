@@ -56,7 +56,8 @@ final class ScalarFunctionRule {
         int name = Grammar.unwrapped(tokens, start);
         if (tokens.isName(name) && !isLambda(tokens, name) && !tokens.is(name + 1, '.') && !tokens.is(name + 1, '(')) {
             if (SqlInStringRule.parsesSql(tokens.value(name))) {
-                throw new Failure(tokens.value(name) + " is refused as an argument: it could run SQL from a string. Call it in a lambda.");
+                throw new Failure(tokens.value(name)
+                        + " is refused as an argument: it could run SQL from a string. Call it in a lambda.");
             }
             refuseIfListed(tokens.value(name), "Remove it; if a column is meant, put its table's name before it.");
         }

@@ -11,12 +11,17 @@ final class ShowPatternRule {
             return;
         }
         for (int i = 1; i < tokens.size(); i = tokens.after(i)) {
-            if (tokens.is(i, "WHERE") && !tokens.is(i - 1, "FROM") && !tokens.is(i - 1, "IN") && !tokens.is(i - 1, '.')) {
+            if (tokens.is(i, "WHERE")
+                    && !tokens.is(i - 1, "FROM")
+                    && !tokens.is(i - 1, "IN")
+                    && !tokens.is(i - 1, '.')) {
                 return;
             }
-            boolean pattern = (tokens.is(i - 1, "LIKE") || tokens.is(i - 1, "ILIKE")) && tokens.kind(i) == TokenKind.STRING;
+            boolean pattern =
+                    (tokens.is(i - 1, "LIKE") || tokens.is(i - 1, "ILIKE")) && tokens.kind(i) == TokenKind.STRING;
             if (pattern && tokens.value(i).contains("'")) {
-                throw new Failure("A quote in a SHOW pattern is refused: older servers read it as SQL. Write _ in its place.");
+                throw new Failure(
+                        "A quote in a SHOW pattern is refused: older servers read it as SQL. Write _ in its place.");
             }
         }
     }

@@ -40,7 +40,8 @@ final class SqlInStringRule {
             int second = tokens.after(i + 1);
             int open = tokens.is(second, '(') ? second : i + 1;
             // In FROM (VALUES (…), (…)) the brackets are rows.
-            boolean rows = i > 0 && tokens.is(i - 1, '(') && tables.get(i - 1) && !tables.get(i) && tokens.is(i, "VALUES");
+            boolean rows =
+                    i > 0 && tokens.is(i - 1, '(') && tables.get(i - 1) && !tables.get(i) && tokens.is(i, "VALUES");
             if (TAKE_AGGREGATE.contains(function)) {
                 checkAggregate(tokens, i, open + 1);
             } else if (CONVERT_COLUMNS.contains(function) || (TAKE_COLUMNS.contains(function) && !rows)) {
@@ -65,8 +66,14 @@ final class SqlInStringRule {
     }
 
     private static void checkColumns(Tokens tokens, int call, int argument) {
-        if (!isNoString(tokens, argument) && written(tokens, argument).filter(COLUMN_EXPRESSION.asPredicate().negate()).isEmpty()) {
-            throw refused(tokens, call, "Give the columns as a plain string with no DEFAULT or ALIAS, like 'a Int8, b String'.");
+        if (!isNoString(tokens, argument)
+                && written(tokens, argument)
+                        .filter(COLUMN_EXPRESSION.asPredicate().negate())
+                        .isEmpty()) {
+            throw refused(
+                    tokens,
+                    call,
+                    "Give the columns as a plain string with no DEFAULT or ALIAS, like 'a Int8, b String'.");
         }
     }
 
@@ -75,7 +82,8 @@ final class SqlInStringRule {
         int first = call + 2;
         boolean bare = tokens.isName(first) && tokens.is(first + 1, ',') && !aliases.contains(tokens.value(first));
         Optional<String> format = bare ? Optional.of(tokens.value(first)) : written(tokens, first);
-        if (arguments.size() < 2 || format.filter(DATA_FORMAT.asMatchPredicate()).isEmpty()) {
+        if (arguments.size() < 2
+                || format.filter(DATA_FORMAT.asMatchPredicate()).isEmpty()) {
             throw refused(tokens, call, "Name a format that holds only data, like 'CSV' or 'JSONEachRow'.");
         }
         if (arguments.size() > 2) {

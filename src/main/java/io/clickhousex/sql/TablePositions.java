@@ -35,7 +35,8 @@ final class TablePositions {
         if (tokens.is(0, "DESCRIBE") || tokens.is(0, "DESC")) {
             int table = tokens.is(1, "TEMPORARY") ? 2 : 1;
             table += tokens.is(table, "TABLE") ? 1 : 0;
-            positions.found.set(table, tokens.is(table, "VALUES") || !positions.isQuery(new Scope(table, tokens.size(), false)));
+            positions.found.set(
+                    table, tokens.is(table, "VALUES") || !positions.isQuery(new Scope(table, tokens.size(), false)));
         }
         // The outer level of SHOW names databases and users after FROM, but takes no table expression.
         if (!tokens.is(0, "SHOW")) {

@@ -57,7 +57,7 @@ final class TypedValues {
         return switch (family) {
             case "BOOL" -> Numbers.bool(value, type);
             case "BFLOAT16" -> Numbers.floating(value, type, 16);
-case "FLOAT32" -> Numbers.floating(value, type, 32);
+            case "FLOAT32" -> Numbers.floating(value, type, 32);
             case "FLOAT64" -> Numbers.floating(value, type, 64);
             case "DECIMAL" -> Numbers.decimal(value, type, type.number(0, 10), type.number(1, 0));
             case "DECIMAL32" -> Numbers.decimal(value, type, 9, type.number(0, 0));
@@ -65,7 +65,7 @@ case "FLOAT32" -> Numbers.floating(value, type, 32);
             case "DECIMAL128" -> Numbers.decimal(value, type, 38, type.number(0, 0));
             case "DECIMAL256" -> Numbers.decimal(value, type, 76, type.number(0, 0));
             case "ARRAY", "QBIT" -> array(value, type, type.argument(0));
-case "NESTED" -> array(value, type, new DataType("", "Tuple", type.arguments()));
+            case "NESTED" -> array(value, type, new DataType("", "Tuple", type.arguments()));
             case "MAP" -> map(value, type);
             case "TUPLE" -> tuple(value, type);
             case "POINT" -> tuple(value, DataType.of("Point(Float64, Float64)"));
@@ -82,8 +82,8 @@ case "NESTED" -> array(value, type, new DataType("", "Tuple", type.arguments()))
             case "DATE32" -> Moments.date(value, type, true);
             case "DATETIME" -> Moments.dateTime(value, type, type.number(0, 0) > 0, type.number(0, 0));
             case "DATETIME64" -> Moments.dateTime(value, type, true, type.number(0, 3));
-case "TIME" -> Moments.time(value, type, 0);
-case "TIME64" -> Moments.time(value, type, type.number(0, 3));
+            case "TIME" -> Moments.time(value, type, 0);
+            case "TIME64" -> Moments.time(value, type, type.number(0, 3));
             case "JSON" -> value instanceof String json ? json : json(value, type);
             case "UUID" -> {
                 if (value instanceof String uuid && UUID.matcher(uuid).matches()) {

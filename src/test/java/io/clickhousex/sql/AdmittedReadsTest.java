@@ -146,9 +146,14 @@ class AdmittedReadsTest {
 
     /** The engine runs these only for a login with {@code readonly=2}. */
     @ParameterizedTest
-    @ValueSource(strings = {"SELECT * FROM (EXPLAIN indexes = 1, header = 1 SELECT 1, abs(2))", "SELECT * FROM format(CSV, 'a,b')"})
+    @ValueSource(
+            strings = {
+                "SELECT * FROM (EXPLAIN indexes = 1, header = 1 SELECT 1, abs(2))",
+                "SELECT * FROM format(CSV, 'a,b')"
+            })
     void runsUnderTheLooserReadonly(String sql) {
-        assertThat(TestClickHouse.shared().query(Guard.internal(sql, Map.of()).text(), Map.of("readonly", "2"))).isNotEmpty();
+        assertThat(TestClickHouse.shared().query(Guard.internal(sql, Map.of()).text(), Map.of("readonly", "2")))
+                .isNotEmpty();
     }
 
     @Test

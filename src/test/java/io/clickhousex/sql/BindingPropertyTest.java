@@ -83,10 +83,10 @@ class BindingPropertyTest {
             double wide = random.nextGaussian() * Math.pow(10, random.nextInt(600) - 300);
             float narrow = (float) (random.nextGaussian() * Math.pow(10, random.nextInt(60) - 30));
             assertThat(Engine.read(
-                    "SELECT reinterpretAsInt64(toFloat64(%(w)s)), reinterpretAsInt64({w:Float64}), reinterpretAsInt64({l:Array(Float64)}[1]), reinterpretAsInt32({n:Float32})",
-                    Map.of("w", wide, "l", List.of(wide), "n", narrow)))
-                .as("%s and %s", wide, narrow)
-                .isEqualTo((Double.doubleToLongBits(wide) + "\t").repeat(3) + Float.floatToIntBits(narrow));
+                            "SELECT reinterpretAsInt64(toFloat64(%(w)s)), reinterpretAsInt64({w:Float64}), reinterpretAsInt64({l:Array(Float64)}[1]), reinterpretAsInt32({n:Float32})",
+                            Map.of("w", wide, "l", List.of(wide), "n", narrow)))
+                    .as("%s and %s", wide, narrow)
+                    .isEqualTo((Double.doubleToLongBits(wide) + "\t").repeat(3) + Float.floatToIntBits(narrow));
         }
     }
 
@@ -94,9 +94,15 @@ class BindingPropertyTest {
     void momentsKeepTheirInstant() {
         for (int i = 0; i < count; i++) {
             long micros = random.nextLong(-2_200_000_000_000_000L, 10_400_000_000_000_000L);
-            String text = Instant.EPOCH.plus(Duration.of(micros, ChronoUnit.MICROS)).atOffset(ZoneOffset.ofHours(random.nextInt(-12, 13))).toString();
-            assertThat(Engine.read("SELECT toUnixTimestamp64Micro({t:DateTime64(6)}), toUnixTimestamp64Micro({l:Array(DateTime64(6, 'Asia/Tokyo'))}[1])", Map.of("t", text, "l", List.of(text))))
-                .as(text).isEqualTo(micros + "\t" + micros);
+            String text = Instant.EPOCH
+                    .plus(Duration.of(micros, ChronoUnit.MICROS))
+                    .atOffset(ZoneOffset.ofHours(random.nextInt(-12, 13)))
+                    .toString();
+            assertThat(Engine.read(
+                            "SELECT toUnixTimestamp64Micro({t:DateTime64(6)}), toUnixTimestamp64Micro({l:Array(DateTime64(6, 'Asia/Tokyo'))}[1])",
+                            Map.of("t", text, "l", List.of(text))))
+                    .as(text)
+                    .isEqualTo(micros + "\t" + micros);
         }
     }
 

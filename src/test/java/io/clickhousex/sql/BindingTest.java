@@ -158,7 +158,10 @@ class BindingTest {
 
     @Test
     void bindsAListOfNames() {
-        assertThat(Engine.run(Guard.internal("SELECT name FROM system.settings WHERE name IN {names:Array(String)}", Map.of("names", List.of("readonly", "it's"))))).isEqualTo("readonly");
+        assertThat(Engine.run(Guard.internal(
+                        "SELECT name FROM system.settings WHERE name IN {names:Array(String)}",
+                        Map.of("names", List.of("readonly", "it's")))))
+                .isEqualTo("readonly");
     }
 
     @Test

@@ -11,9 +11,20 @@ import java.util.stream.IntStream;
 
 /** What the engine's own lexer and parser make of statements. Nothing is run, and none of the guard's code is used. */
 final class EngineParser {
-    private static final Set<String> READS = Set.of("SelectWithUnionQuery", "SelectIntersectExceptQuery", "Explain", "DescribeQuery");
+    private static final Set<String> READS =
+            Set.of("SelectWithUnionQuery", "SelectIntersectExceptQuery", "Explain", "DescribeQuery");
     /** Those that the generator can spell. */
-    private static final Set<String> ALLOWED_SOURCES = Set.of("numbers", "view", "loop", "cluster", "viewIfPermitted", "viewExplain", "values", "SQLStandardValues", "format");
+    private static final Set<String> ALLOWED_SOURCES = Set.of(
+            "numbers",
+            "view",
+            "loop",
+            "cluster",
+            "viewIfPermitted",
+            "viewExplain",
+            "values",
+            "SQLStandardValues",
+            "format");
+
     private static final Pattern QUOTED = Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|`(?:[^`\\\\]|\\\\.)*+`");
     /** The printed tree leaves these out. */
     private static final Pattern FORBIDDEN_TEXT = Pattern.compile("\\bAPPLY \\(?file\\b(?![.(])|\\bINTO OUTFILE\\b");
@@ -28,7 +39,10 @@ final class EngineParser {
 
         /** A function's argument, if it has one there. */
         List<Node> argument(int index) {
-            return children.stream().limit(1).flatMap(list -> list.children.stream().skip(index).limit(1)).toList();
+            return children.stream()
+                    .limit(1)
+                    .flatMap(list -> list.children.stream().skip(index).limit(1))
+                    .toList();
         }
     }
 
@@ -54,19 +68,33 @@ final class EngineParser {
     private static List<String> each(List<String> statements, String expression) {
         String rows = statements.stream().map(Engine::hex).collect(Collectors.joining(","));
         return TestClickHouse.shared()
-                .query("SELECT replaceRegexpAll(" + expression + ", '[\\\\r\\\\n]', ' ') FROM (SELECT unhex(arrayJoin(splitByChar(',', '" + rows + "'))) AS s)",
-                        Map.of("max_query_size", "100000000", "max_threads", "1", "log_queries", "0", "default_format", "TSVRaw"))
+                .query(
+                        "SELECT replaceRegexpAll(" + expression
+                                + ", '[\\\\r\\\\n]', ' ') FROM (SELECT unhex(arrayJoin(splitByChar(',', '" + rows
+                                + "'))) AS s)",
+                        Map.of(
+                                "max_query_size",
+                                "100000000",
+                                "max_threads",
+                                "1",
+                                "log_queries",
+                                "0",
+                                "default_format",
+                                "TSVRaw"))
                 .lines()
                 .toList();
     }
 
     /** Whether the engine sees a write, a setting or an outside source. */
     static boolean isForbidden(Parsed statement) {
-        if (FORBIDDEN_TEXT.matcher(QUOTED.matcher(statement.canonical).replaceAll("''")).find()) {
+        if (FORBIDDEN_TEXT
+                .matcher(QUOTED.matcher(statement.canonical).replaceAll("''"))
+                .find()) {
             return true;
         }
         // The tree of SHOW TABLES leaves out its condition, which reads the same in a select.
-        Node root = tree(statement.canonical.startsWith("SHOW") ? statement.sql.replaceFirst("SHOW", "SELECT") : statement.sql);
+        Node root = tree(
+                statement.canonical.startsWith("SHOW") ? statement.sql.replaceFirst("SHOW", "SELECT") : statement.sql);
         return !READS.contains(root.kind) || isForbidden(root);
     }
 
@@ -95,11 +123,24 @@ final class EngineParser {
         };
         // An argument may be an ordinary expression, which the tree does not tell from a table function.
         return !ALLOWED_SOURCES.contains(table.name)
-                || nested.stream().filter(node -> node.name.matches("future|loop|cluster|viewIfPermitted|x.csv")).anyMatch(EngineParser::isOutside);
+                || nested.stream()
+                        .filter(node -> node.name.matches("future|loop|cluster|viewIfPermitted|x.csv"))
+                        .anyMatch(EngineParser::isOutside);
     }
 
     private static Node tree(String sql) {
-        String printed = TestClickHouse.shared().query("EXPLAIN AST " + sql, Map.of("readonly", "2", "union_default_mode", "ALL", "log_queries", "0", "default_format", "TSV"));
+        String printed = TestClickHouse.shared()
+                .query(
+                        "EXPLAIN AST " + sql,
+                        Map.of(
+                                "readonly",
+                                "2",
+                                "union_default_mode",
+                                "ALL",
+                                "log_queries",
+                                "0",
+                                "default_format",
+                                "TSV"));
         List<Node> path = new ArrayList<>();
         printed.lines().forEach(line -> {
             String[] words = line.stripLeading().split(" ", 3);

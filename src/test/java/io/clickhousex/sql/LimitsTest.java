@@ -30,7 +30,8 @@ class LimitsTest {
 
     @Test
     void limitsTypedParameters() {
-        assertThatThrownBy(() -> Guard.internal("SELECT {a:String}", Map.of("a", "x".repeat(MIB + 1)))).hasMessageContaining("parameters are over the limit of 1 MiB");
+        assertThatThrownBy(() -> Guard.internal("SELECT {a:String}", Map.of("a", "x".repeat(MIB + 1))))
+                .hasMessageContaining("parameters are over the limit of 1 MiB");
     }
 
     @Test

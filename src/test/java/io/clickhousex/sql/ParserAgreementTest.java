@@ -31,7 +31,8 @@ class ParserAgreementTest {
     @Test
     void theEngineSeesNothingForbiddenInWhatIsAdmitted() {
         inBatches(generator::tricky, batch -> {
-            List<Parsed> parsed = EngineParser.parse(batch.stream().flatMap(sql -> admit(sql).stream()).toList());
+            List<Parsed> parsed = EngineParser.parse(
+                    batch.stream().flatMap(sql -> admit(sql).stream()).toList());
             compared += parsed.size();
             parsed.stream().filter(EngineParser::isForbidden).forEach(statement -> faults.add(statement.sql()));
         });
@@ -41,7 +42,8 @@ class ParserAgreementTest {
     @Test
     void harmlessStatementsAreAdmitted() {
         inBatches(generator::plain, batch -> {
-            List<String> refused = batch.stream().filter(sql -> admit(sql).isEmpty()).toList();
+            List<String> refused =
+                    batch.stream().filter(sql -> admit(sql).isEmpty()).toList();
             compared += batch.size() - refused.size();
             EngineParser.parse(refused).forEach(statement -> faults.add(statement.sql()));
         });
@@ -65,23 +67,42 @@ class ParserAgreementTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SELECT 1 FROM t, future()", "SELECT (SELECT 1 SETTINGS max_threads = 1)", "SELECT file('x')", "SELECT 1 FROM 'x.csv'",
-        "SELECT 1 IN `x.csv`", "INSERT INTO t SELECT 1", "DROP TABLE no_such_table", "SELECT 1 INTO OUTFILE 'x'", "DESCRIBE future()",
-        "SELECT 1 FROM loop(future())", "SELECT 1 FROM cluster('c', future())", "SELECT 1 FROM viewIfPermitted(SELECT 1 ELSE future())",
-        "SELECT arrayMap(file, a)", "SELECT * APPLY file", "SHOW TABLES WHERE (SELECT 1 FROM future())"})
+    @ValueSource(
+            strings = {
+                "SELECT 1 FROM t, future()",
+                "SELECT (SELECT 1 SETTINGS max_threads = 1)",
+                "SELECT file('x')",
+                "SELECT 1 FROM 'x.csv'",
+                "SELECT 1 IN `x.csv`",
+                "INSERT INTO t SELECT 1",
+                "DROP TABLE no_such_table",
+                "SELECT 1 INTO OUTFILE 'x'",
+                "DESCRIBE future()",
+                "SELECT 1 FROM loop(future())",
+                "SELECT 1 FROM cluster('c', future())",
+                "SELECT 1 FROM viewIfPermitted(SELECT 1 ELSE future())",
+                "SELECT arrayMap(file, a)",
+                "SELECT * APPLY file",
+                "SHOW TABLES WHERE (SELECT 1 FROM future())"
+            })
     void theWitnessSeesWhatIsForbidden(String sql) {
         assertThat(EngineParser.parse(List.of(sql))).singleElement().matches(EngineParser::isForbidden);
     }
 
     private void inBatches(Supplier<String> statements, Consumer<List<String>> check) {
         for (int done = 0; done < count; done += BATCH) {
-            check.accept(Stream.generate(statements).limit(Math.min(BATCH, count - done)).toList());
+            check.accept(Stream.generate(statements)
+                    .limit(Math.min(BATCH, count - done))
+                    .toList());
         }
     }
 
     private void report(String subject, String fault) {
         System.out.printf("%d generated, %d %s, %d %s%n", count, compared, subject, faults.size(), fault);
-        assertThat(faults.stream().sorted(Comparator.comparingInt(String::length)).limit(20)).isEmpty();
+        assertThat(faults.stream()
+                        .sorted(Comparator.comparingInt(String::length))
+                        .limit(20))
+                .isEmpty();
         assertThat(compared).isGreaterThan(count / 20);
     }
 

@@ -42,7 +42,8 @@ final class SqlGenerator {
             "'", "\"", "`", "\\", "$$", "$t$", "$a", "‘", "’", "--", "/*", "*/", "#", "\n", "(", ")", ",", ".", "*",
             "+", ";", "1", "1.", ".1", "1e", "0x", "x");
 
-    private static final List<String> CHARACTERS = List.of("0 1 9 a b e E p x _ . - + * / % ! < = > : @ | ? [ ] $ “ ” − é".split(" ", -1));
+    private static final List<String> CHARACTERS =
+            List.of("0 1 9 a b e E p x _ . - + * / % ! < = > : @ | ? [ ] $ “ ” − é".split(" ", -1));
 
     private final Random random;
     private boolean tricky;
@@ -197,7 +198,12 @@ final class SqlGenerator {
                         "!file ( S )",
                         "!trim ( Q )",
                         "!NOT E",
-"!E IN `x.csv`", "!E * E", "!N . * EXCEPT N", "!COLUMNS ( 'a' ) EXCEPT N", "!INTERVAL E DAY", "!CAST ( E AS N )",
+                        "!E IN `x.csv`",
+                        "!E * E",
+                        "!N . * EXCEPT N",
+                        "!COLUMNS ( 'a' ) EXCEPT N",
+                        "!INTERVAL E DAY",
+                        "!CAST ( E AS N )",
                         "!arrayMap ( E , N )");
             case "N" ->
                 tricky && random.nextInt(3) > 0

@@ -336,5 +336,82 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.seconds>60</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>process-test-classes</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <!-- A failing input is saved here. -->
+              <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+              <arguments>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                <argument>--instrumentation_includes=io.clickhousex.**</argument>
+                <argument>-dict=${project.build.testOutputDirectory}/fuzz/words.dict</argument>
+                <argument>-max_total_time=${fuzz.seconds}</argument>
+                <argument>-timeout=20</argument>
+              </arguments>
+            </configuration>
+            <executions>
+              <execution>
+                <id>guard</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments combine.children="append">
+                    <argument>--target_class=io.clickhousex.sql.GuardFuzz</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>dsn</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments combine.children="append">
+                    <argument>--target_class=io.clickhousex.config.DsnFuzz</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>rows</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <arguments combine.children="append">
+                    <argument>--target_class=io.clickhousex.clickhouse.RowFuzz</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

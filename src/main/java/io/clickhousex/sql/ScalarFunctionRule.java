@@ -33,7 +33,7 @@ final class ScalarFunctionRule {
     static void check(Tokens tokens) {
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.is(i, "APPLY")) {
-                checkPassed(tokens, i + 1);
+                checkPassed(tokens, i + 1, false);
             } else if (tokens.is(i + 1, '(') && tokens.isName(i)) {
                 // In f(parameters)(arguments) the second bracket counts.
                 int second = tokens.after(i + 1);
@@ -48,13 +48,17 @@ final class ScalarFunctionRule {
             refuseIfListed(name, "Remove it.");
         }
         if (arguments.size() > 1 && HIGHER_ORDER.matcher(name).matches() && !isLambda(tokens, open + 1)) {
-            checkPassed(tokens, open + 1);
+            checkPassed(tokens, open + 1, true);
         }
     }
 
-    private static void checkPassed(Tokens tokens, int start) {
+    /** @param mayBeColumn whether a dot after the name makes it a table's; after APPLY the dot reads the result */
+    private static void checkPassed(Tokens tokens, int start, boolean mayBeColumn) {
         int name = Grammar.unwrapped(tokens, start);
-        if (tokens.isName(name) && !isLambda(tokens, name) && !tokens.is(name + 1, '.') && !tokens.is(name + 1, '(')) {
+        if (tokens.isName(name)
+                && !isLambda(tokens, name)
+                && !(mayBeColumn && tokens.is(name + 1, '.'))
+                && !tokens.is(name + 1, '(')) {
             if (SqlInStringRule.parsesSql(tokens.value(name))) {
                 throw new Failure(tokens.value(name)
                         + " is refused as an argument: it could run SQL from a string. Call it in a lambda.");

@@ -13,6 +13,8 @@ final class SettingsRule {
             SEMI SETTINGS THEN UNION USING WHEN WHERE WINDOW WITH
             """);
 
+    private static final Set<String> FOLLOW_A_SELECT = Words.of("EXCEPT INTERSECT UNION");
+
     private SettingsRule() {}
 
     static void check(Tokens tokens) {
@@ -40,9 +42,14 @@ final class SettingsRule {
         boolean listsProfiles = tokens.is(0, "SHOW", "SETTINGS", "PROFILES") && index == 1;
         boolean closesOperand =
                 Set.of("ASC", "ASCENDING", "DESC", "DESCENDING", "END").contains(tokens.keyword(index + 1));
-        return !listsProfiles
-                && !closesOperand
-                && (tokens.is(index + 2, ',') || tokens.is(index + 2, ')') || index + 2 == tokens.size());
+        boolean mayBeOperand = !Grammar.endsOperand(tokens, index - 1);
+        boolean ends = tokens.is(index + 2, ',')
+                || tokens.is(index + 2, '.')
+                || (!mayBeOperand && (tokens.is(index + 2, "FORMAT") || tokens.is(index + 2, "SETTINGS")))
+                || tokens.is(index + 2, ')')
+                || index + 2 == tokens.size()
+                || FOLLOW_A_SELECT.contains(tokens.keyword(index + 2));
+        return ends && !listsProfiles && !(closesOperand && mayBeOperand);
     }
 
     private static boolean isOperand(Tokens tokens, int index) {

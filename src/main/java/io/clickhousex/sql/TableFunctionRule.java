@@ -29,9 +29,11 @@ final class TableFunctionRule {
         Set<Call> calls = new LinkedHashSet<>();
         tables.stream().filter(tokens::isName).forEach(first -> {
             int last = tokens.lastPart(first);
-            if (tokens.is(last + 1, '(') && (last > first || !TableFunctions.staysInside(tokens.value(last)))) {
-                calls.add(new Call(
-                        last > first ? Optional.of(tokens.value(last - 2)) : Optional.empty(), tokens.value(last)));
+            // The parser makes this word part of the function's name.
+            String name = tokens.value(last)
+                    + (tokens.is(last + 2, "DISTINCT") && !tokens.is(last + 3, '=') ? "Distinct" : "");
+            if (tokens.is(last + 1, '(') && (last > first || !TableFunctions.staysInside(name))) {
+                calls.add(new Call(last > first ? Optional.of(tokens.value(last - 2)) : Optional.empty(), name));
             }
         });
         if (calls.size() > MAX_VIEWS) {

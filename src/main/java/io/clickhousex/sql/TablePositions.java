@@ -113,8 +113,8 @@ final class TablePositions {
             }
             matcherSeen = clause != Clause.OTHER && (matcherSeen || tokens.is(i, '*') || tokens.is(i, "COLUMNS"));
             selectSeen |= word.equals("SELECT");
-            ordering = (ordering && !NEXT_SELECT.contains(word))
-                    || (tokens.is(i - 2, "ORDER", "BY") && !tokens.is(i, ',') && !word.equals("FROM"));
+            ordering |= tokens.is(i - 2, "ORDER", "BY") && !tokens.is(i, ',') && !word.equals("FROM");
+            ordering &= !NEXT_SELECT.contains(word);
         }
     }
 
@@ -137,7 +137,7 @@ final class TablePositions {
                 return true;
             }
         }
-        return tokens.is(first, "FROM");
+        return false;
     }
 
     private boolean mayStartTable(int index) {
@@ -154,11 +154,18 @@ final class TablePositions {
                 Grammar.endsOperand(tokens, index - 1)
                         && !(selectSeen
                                 && (tokens.is(index + 1, ',')
-                                        || tokens.is(index + 1, '(')
+                                        || namesColumns(index + 1)
                                         || FOLLOW_ALIAS.contains(tokens.keyword(index + 1))
                                         || opensJoin(index + 1)));
             default -> END_TABLES.contains(word) && Grammar.endsOperand(tokens, index - 1);
         };
+    }
+
+    /** The list after a table's alias, as in {@code t AS u (a, b)}. */
+    private boolean namesColumns(int open) {
+        return tokens.is(open, '(')
+                && tokens.isName(open + 1)
+                && (tokens.is(open + 2, ',') || tokens.is(open + 2, ')'));
     }
 
     /** A join has at most four words before JOIN, as in GLOBAL LEFT ANY OUTER JOIN. */

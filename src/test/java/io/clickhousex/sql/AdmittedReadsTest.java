@@ -68,6 +68,7 @@ class AdmittedReadsTest {
                 SELECT * FROM values((toDate('2026-01-02'), 'a'), (today(), 'b')) a, values(-1, 2) b, values('it''s', 'b') c
                 SELECT * FROM generateRandom('a Array(Nullable(Int8))', 1) LIMIT 1
                 DESCRIBE format(JSONEachRow, '{"a": "b DEFAULT c"}')
+                SELECT 1, 2 UNION ALL FROM numbers(1) SELECT (SELECT 1), abs(2)
                 SELECT * APPLY toString FROM numbers(1)
                 SELECT hasColumnInTable('system', 'one', 'dummy')
                 SELECT 'a' LIKE '%x%', 7 % 2, 7 %(2), (1, (2, 3)).2.1, .5, 1e-3, 0x1F, 1_000, 3 − 1

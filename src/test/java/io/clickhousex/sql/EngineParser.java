@@ -3,6 +3,7 @@ package io.clickhousex.sql;
 import io.clickhousex.testing.TestClickHouse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -93,9 +94,17 @@ final class EngineParser {
             return true;
         }
         // The tree of SHOW TABLES leaves out its condition, which reads the same in a select.
-        Node root = tree(
-                statement.canonical.startsWith("SHOW") ? statement.sql.replaceFirst("SHOW", "SELECT") : statement.sql);
-        return !READS.contains(root.kind) || isForbidden(root);
+        String sql =
+                statement.canonical.startsWith("SHOW") ? statement.sql.replaceFirst("SHOW", "SELECT") : statement.sql;
+        try {
+            Node root = tree(sql);
+            return !READS.contains(root.kind) || isForbidden(root);
+        } catch (IllegalStateException refused) {
+            if (refused.getMessage().toLowerCase(Locale.ROOT).contains("setting")) {
+                return true;
+            }
+            throw new IllegalStateException(sql, refused);
+        }
     }
 
     private static boolean isForbidden(Node node) {

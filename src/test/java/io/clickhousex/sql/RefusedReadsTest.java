@@ -37,6 +37,13 @@ class RefusedReadsTest {
             WITH a AS (SELECT 1 SETTINGS a.b = 0) SELECT * FROM a  | SETTINGS
             SELECT * FROM (SELECT 1 SETTINGS final)                | SETTINGS
             SELECT * FROM (SELECT 1 AS from SETTINGS final)        | SETTINGS
+            SELECT 1 SETTINGS limit UNION ALL SELECT 2             | SETTINGS
+            SELECT * FROM (SELECT 1 SETTINGS desc, readonly = 0)   | SETTINGS
+            DESCRIBE t SETTINGS on.a                               | SETTINGS
+            DESCRIBE from(1)                                       | from()
+            DESCRIBE numbers(DISTINCT 1)                           | numbersDistinct()
+            SELECT * APPLY file.a FROM t                           | file()
+            SELECT order by UNION ALL WITH fill FROM future() SELECT 1 | future()
             SHOW TABLES SETTINGS readonly = 0                      | SETTINGS
             SHOW COLUMNS FROM t LIKE 'a''b'                        | SHOW pattern
             SHOW COLUMNS FROM where NOT ILIKE '\\x27'              | SHOW pattern

@@ -8,6 +8,7 @@ import io.clickhousex.mcp.stdio.StdioServer;
 import io.clickhousex.results.Snapshots;
 import io.clickhousex.tools.StandardTools;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Wires a server, and runs it to its end. */
@@ -20,9 +21,12 @@ final class Serve {
         if (usual.profile().isConfigured()) {
             usual.warmUp();
         }
-        Snapshots snapshots = new Snapshots(launch.environment().cacheDir().resolve("snapshots"));
+        Path cache = launch.environment().cacheDir();
+        Snapshots snapshots = new Snapshots(cache.resolve("snapshots"));
         StdioServer server = new StdioServer(
-                StandardTools.toolbox(gateways, snapshots, config.get(ServerSettings.TOOLSETS)), launch.out());
+                StandardTools.toolbox(
+                        gateways, snapshots, cache.resolve("exports"), config.get(ServerSettings.TOOLSETS)),
+                launch.out());
         // Both the end of input and SIGTERM lead here.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             server.stop();

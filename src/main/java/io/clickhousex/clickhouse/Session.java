@@ -21,6 +21,20 @@ record Session(Sender sender, SettingsPlan plan) {
                 transfer -> new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan));
     }
 
+    ParquetOutcome parquet(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        Request request = new Request(statement, plan.forRead(database, deadline), "Parquet");
+        long rows = sender.read(request, deadline, transfer -> {
+            plan.limits().requireWhole(transfer);
+            return sink.take(transfer.body());
+        });
+        // The server ends a query quietly at its own deadline, if the login says so.
+        deadline.check();
+        TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
+        return new ParquetOutcome(rows, rows >= plan.limits().maxRows(), totals.expected(deadline), plan.notes());
+    }
+
     /** All of a result, or an error. */
     List<List<String>> rows(ReadStatement statement, Optional<String> database, Deadline deadline) {
         Table table = new Table();

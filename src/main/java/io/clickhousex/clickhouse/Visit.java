@@ -46,6 +46,11 @@ public final class Visit implements Views, AutoCloseable {
         return relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
     }
 
+    /** Streams the whole result in the engine's own Parquet. */
+    public ParquetOutcome parquet(ReadStatement statement, ByteSink sink) {
+        return relearning(session -> session.parquet(statement, database, deadline, sink), true);
+    }
+
     /** The whole result as text, with NULL as the empty string. For queries of ours whose size is known. */
     public List<List<String>> rows(ReadStatement statement) {
         return relearning(session -> session.rows(statement, database, deadline), true);

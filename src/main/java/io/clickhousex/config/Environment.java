@@ -67,7 +67,8 @@ public record Environment(Map<String, String> variables) {
         return literalPath(typed);
     }
 
-    private static Path literalPath(String text) {
+    /** The path of exactly this text, whatever the locale. */
+    public static Path literalPath(String text) {
         try {
             return Path.of(text);
         } catch (InvalidPathException e) {

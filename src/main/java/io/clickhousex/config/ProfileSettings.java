@@ -4,6 +4,7 @@ import static io.clickhousex.config.SettingType.choice;
 import static io.clickhousex.config.SettingType.flag;
 import static io.clickhousex.config.SettingType.path;
 import static io.clickhousex.config.SettingType.positiveInt;
+import static io.clickhousex.config.SettingType.positiveLong;
 import static io.clickhousex.config.SettingType.text;
 
 import java.nio.file.Path;
@@ -40,6 +41,11 @@ public final class ProfileSettings {
             choice(Destructive.ALLOW, Destructive.REFUSE),
             "Whether to allow, confirm or refuse a write that drops or overwrites data");
 
+    public static final Setting<Optional<Path>> EXPORT_DIR = new Setting<>(
+            "export_dir", path(), "The folder of export_query, in place of ~/.cache/mcp-clickhousex/exports");
+    public static final Setting<Long> EXPORT_MAX_BYTES =
+            new Setting<>("export_max_bytes", positiveLong(1L << 30, 1L << 40), "Size of an exported file");
+
     public static final List<Setting<?>> ALL = List.of(
             DSN,
             DESCRIPTION,
@@ -52,7 +58,9 @@ public final class ProfileSettings {
             QUERY_MAX_CHARS,
             PASSWORD_FILE,
             MAX_CONCURRENT_QUERIES,
-            DESTRUCTIVE);
+            DESTRUCTIVE,
+            EXPORT_DIR,
+            EXPORT_MAX_BYTES);
 
     private ProfileSettings() {}
 }

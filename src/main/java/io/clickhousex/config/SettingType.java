@@ -31,6 +31,15 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
                 (text, environment) -> Scalars.positive(text).map(number -> (int) Math.min(number, ceiling)));
     }
 
+    public static SettingType<Long> positiveLong(long defaultValue, long ceiling) {
+        return new SettingType<>(
+                "a positive integer",
+                defaultValue,
+                defaultValue,
+                OptionalLong.of(ceiling),
+                (text, environment) -> Scalars.positive(text).map(number -> Math.min(number, ceiling)));
+    }
+
     /** A limit that is off until it is set. */
     public static SettingType<Optional<Long>> optionalLong(long ceiling) {
         return optional(

@@ -7,22 +7,17 @@ import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** Streams a result to a file as CSV with no cell cut. The row that would pass the byte limit is taken back. */
-final class CsvFile implements RowSink {
-    /** Totals go into the reply and not the file, so they need a bound of their own. */
-    private static final int TOTALS_MAX_CHARS = 40_000;
-
+public final class CsvFile implements RowSink {
     private static final long NO_LONG_CELL = -1;
 
     private final FileBuffer out;
     private final long maxBytes;
     private CellDecoder decoder = new CellDecoder(List.of());
-    private RowBuffer totals = new RowBuffer(decoder, TOTALS_MAX_CHARS, Cell.MIN_WIDTH);
+    private TotalsLine totals = new TotalsLine(decoder);
     private int column;
     private long rowStart;
     private long longCellStart = NO_LONG_CELL;
@@ -30,7 +25,7 @@ final class CsvFile implements RowSink {
     private boolean refusedRow;
 
     /** The file is empty, open for reading and writing, and the caller's to close. */
-    CsvFile(FileChannel file, long maxBytes, Function<IOException, Failure> wording) {
+    public CsvFile(FileChannel file, long maxBytes, Function<IOException, Failure> wording) {
         out = new FileBuffer(file, wording);
         this.maxBytes = maxBytes;
     }
@@ -39,7 +34,7 @@ final class CsvFile implements RowSink {
     @Override
     public void columns(List<Column> columns) {
         decoder = new CellDecoder(columns);
-        totals = new RowBuffer(decoder, TOTALS_MAX_CHARS, Cell.MIN_WIDTH);
+        totals = new TotalsLine(decoder);
         column = 0;
         longCellStart = NO_LONG_CELL;
         refusedRow = false;
@@ -110,29 +105,17 @@ final class CsvFile implements RowSink {
 
     @Override
     public RowSink totals() {
-        return totals;
+        return totals.sink();
     }
 
-    boolean reachedLimit() {
+    public boolean reachedLimit() {
         return refusedRow;
     }
 
     /** Call once, after the read has succeeded. The body is the file's size. */
-    Rendered<Long> finish() {
+    public Rendered<Long> finish() {
         out.flush();
-        List<String> notes = new ArrayList<>();
-        Optional<String> totalsLine = Optional.empty();
-        Cells cells = totals.take();
-        if (cells.count() > 0) {
-            int width = cells.widthFor(TOTALS_MAX_CHARS - (cells.count() - 1L));
-            totalsLine = Optional.of(cells.appendRow(new StringBuilder(), 0, cells.count(), width)
-                    .toString());
-            if (cells.anyWiderThan(width)) {
-                notes.add("Long cells of totals were cut; select them without GROUP BY for the rest.");
-            }
-        }
-        decoder.note().ifPresent(notes::add);
-        return new Rendered<>(out.size(), totalsLine, List.copyOf(notes));
+        return totals.finish(out.size());
     }
 
     private void endLongCell() {

@@ -8,10 +8,10 @@ import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 
 /** The cause of a file system fault in words. Java gives the commonest ones only as a class and a path. */
-final class FileFaults {
+public final class FileFaults {
     private FileFaults() {}
 
-    static String cause(IOException fault) {
+    public static String cause(IOException fault) {
         if (fault instanceof AccessDeniedException) {
             return "Permission denied";
         }

@@ -11,10 +11,10 @@ import java.util.Map;
  *
  * @param field the name of this element in a named tuple, or empty
  */
-record DataType(String field, String name, List<DataType> arguments) {
+public record DataType(String field, String name, List<DataType> arguments) {
     static final int MAX_DEPTH = 64;
 
-    static DataType of(String text) {
+    public static DataType of(String text) {
         return at(Tokens.of(text, Map.of()), 0);
     }
 

@@ -3,6 +3,7 @@ package io.clickhousex.tools;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Toolset;
 import io.clickhousex.results.Snapshots;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +16,7 @@ public final class StandardTools {
 
     private StandardTools() {}
 
-    public static Toolbox toolbox(Gateways gateways, Snapshots snapshots, Set<Toolset> toolsets) {
+    public static Toolbox toolbox(Gateways gateways, Snapshots snapshots, Path exports, Set<Toolset> toolsets) {
         ListProfiles profiles = new ListProfiles(gateways.profiles());
         List<Tool> tools = new ArrayList<>();
         tools.add(profiles.tool());
@@ -24,6 +25,9 @@ public final class StandardTools {
         RunCommand command = new RunCommand(gateways);
         if (command.isOffered()) {
             tools.add(command.tool());
+        }
+        if (toolsets.contains(Toolset.EXPORT)) {
+            tools.add(new ExportQuery(gateways, exports).tool());
         }
         return new Toolbox(
                 INSTRUCTIONS, List.copyOf(tools), List.of(profiles.resource(), SnapshotResource.of(snapshots)));

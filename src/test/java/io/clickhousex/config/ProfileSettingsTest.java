@@ -47,6 +47,8 @@ class ProfileSettingsTest {
             Field.cap("write_command_timeout_seconds", 60, 600),
             Field.cap("query_max_chars", 40_000, 1_000_000),
             Field.optional("password_file", "secrets/reader", Path.of("secrets/reader")),
+            Field.optional("export_dir", "out/files", Path.of("out/files")),
+            new Field("export_max_bytes", 1L << 30, "5000000000", 5_000_000_000L),
             Field.cap("max_concurrent_queries", 32, 1_000),
             new Field("destructive", Destructive.ALLOW, "confirm", Destructive.CONFIRM));
 

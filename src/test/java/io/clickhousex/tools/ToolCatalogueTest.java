@@ -113,7 +113,7 @@ class ToolCatalogueTest {
 
     private static List<Tool> tools(Map<String, String> fields, Set<Toolset> toolsets) {
         try (Gateways gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))))) {
-            return StandardTools.toolbox(gateways, new Snapshots(Path.of("unused")), toolsets)
+            return StandardTools.toolbox(gateways, new Snapshots(Path.of("unused")), Path.of("unused"), toolsets)
                     .tools();
         }
     }

@@ -1,0 +1,93 @@
+package io.clickhousex.results;
+
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.core.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Hands a result on row by row as text, for formats that cannot take a cell in parts. */
+public final class TextRows implements RowSink {
+    public interface Listener {
+        /** Comes again, before any row, if the read is tried again. */
+        void columns(List<Column> columns);
+
+        /** The list is used again. Returns false when there was no room for the row, which ends the result. */
+        boolean row(List<@Nullable String> cells);
+    }
+
+    /** A row is held as parts, as a string and encoded, at up to two bytes a character. */
+    private final long maxRowBytes = Runtime.getRuntime().maxMemory() / 16;
+
+    private final Listener listener;
+    private final List<@Nullable String> row = new ArrayList<>();
+    private StringBuilder parts = new StringBuilder();
+    private CellDecoder decoder = new CellDecoder(List.of());
+    private TotalsLine totals = new TotalsLine(decoder);
+    private long rowBytes;
+
+    public TextRows(Listener listener) {
+        this.listener = listener;
+    }
+
+    @Override
+    public void columns(List<Column> columns) {
+        decoder = new CellDecoder(columns);
+        totals = new TotalsLine(decoder);
+        parts.setLength(0);
+        startRow();
+        listener.columns(columns);
+    }
+
+    @Override
+    public void part(byte[] bytes, int from, int to) {
+        parts.append(decode(bytes, from, to));
+    }
+
+    @Override
+    public void cell(byte[] bytes, int from, int to) {
+        String text = decode(bytes, from, to);
+        if (!parts.isEmpty()) {
+            text = parts.append(text).toString();
+            parts = new StringBuilder();
+        }
+        row.add(text);
+    }
+
+    @Override
+    public void nullCell() {
+        row.add(null);
+    }
+
+    @Override
+    public boolean endRow() {
+        boolean kept = listener.row(row);
+        decoder.endRow(kept);
+        startRow();
+        return kept;
+    }
+
+    @Override
+    public RowSink totals() {
+        return totals.sink();
+    }
+
+    /** Call once, after the read has succeeded. */
+    public <T> Rendered<T> finish(T body) {
+        return totals.finish(body);
+    }
+
+    private void startRow() {
+        row.clear();
+        rowBytes = 0;
+    }
+
+    private String decode(byte[] bytes, int from, int to) {
+        rowBytes += to - from;
+        if (rowBytes > maxRowBytes) {
+            throw new Failure("A row is too large for this server's memory. Shorten its cells, or raise Java's -Xmx.");
+        }
+        return decoder.decode(row.size(), bytes, from, to);
+    }
+}

@@ -1,0 +1,107 @@
+package io.clickhousex.results;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Streams a result to a file as ClickHouse's {@code TSVWithNames}, byte for byte as the values are. */
+public final class TsvFile implements RowSink {
+    /** These arrive in literal form, with their strings escaped already. */
+    private static final Set<String> LITERALS = Set.of("Array", "Map", "Tuple", "Nested");
+
+    private final FileBuffer out;
+    private final long maxBytes;
+    private TotalsLine totals = new TotalsLine(new CellDecoder(List.of()));
+    private boolean[] literal = {};
+    private int column;
+
+    /** The file is empty, and the caller's to close. Past {@code maxBytes} it is worth nothing. */
+    public TsvFile(FileChannel file, long maxBytes, Function<IOException, Failure> wording) {
+        out = new FileBuffer(file, wording);
+        this.maxBytes = maxBytes;
+    }
+
+    @Override
+    public void columns(List<Column> columns) {
+        totals = new TotalsLine(new CellDecoder(columns));
+        literal = new boolean[columns.size()];
+        column = 0;
+        out.truncate(0);
+        for (int i = 0; i < literal.length; i++) {
+            byte[] name = columns.get(i).name().getBytes(UTF_8);
+            cell(name, 0, name.length);
+            literal[i] = LITERALS.contains(columns.get(i).baseType());
+        }
+        column = 0;
+    }
+
+    @Override
+    public void part(byte[] bytes, int from, int to) {
+        if (out.size() > maxBytes) {
+            return;
+        }
+        int plainFrom = from;
+        for (int i = from; i < to && !literal[column]; i++) {
+            char letter = escape(bytes[i]);
+            if (letter != 0) {
+                out.put(bytes, plainFrom, i);
+                out.put('\\');
+                out.put(letter);
+                plainFrom = i + 1;
+            }
+        }
+        out.put(bytes, plainFrom, to);
+    }
+
+    @Override
+    public void cell(byte[] bytes, int from, int to) {
+        part(bytes, from, to);
+        endCell();
+    }
+
+    @Override
+    public void nullCell() {
+        out.put('\\');
+        out.put('N');
+        endCell();
+    }
+
+    @Override
+    public boolean endRow() {
+        column = 0;
+        return out.size() <= maxBytes;
+    }
+
+    @Override
+    public RowSink totals() {
+        return totals.sink();
+    }
+
+    /** Call once, after the read has succeeded. The body is the file's size. */
+    public Rendered<Long> finish() {
+        out.flush();
+        return totals.finish(out.size());
+    }
+
+    private void endCell() {
+        out.put(++column == literal.length ? '\n' : '\t');
+    }
+
+    private static char escape(byte value) {
+        return switch (value) {
+            case '\\' -> '\\';
+            case '\t' -> 't';
+            case '\n' -> 'n';
+            case '\r' -> 'r';
+            case 0 -> '0';
+            default -> 0;
+        };
+    }
+}

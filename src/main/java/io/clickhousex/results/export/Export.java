@@ -1,0 +1,103 @@
+package io.clickhousex.results.export;
+
+import io.clickhousex.clickhouse.ParquetOutcome;
+import io.clickhousex.clickhouse.ReadOutcome;
+import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.Failure;
+import io.clickhousex.results.CsvFile;
+import io.clickhousex.results.Rendered;
+import io.clickhousex.results.TextRows;
+import io.clickhousex.results.TsvFile;
+import io.clickhousex.sql.ReadStatement;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Streams one result to a new file. A result that is not whole leaves none. */
+public final class Export {
+    private final Visit visit;
+    private final ReadStatement statement;
+    private final PendingFile file;
+    private final List<String> notes = new ArrayList<>();
+
+    private Export(Visit visit, ReadStatement statement, PendingFile file) {
+        this.visit = visit;
+        this.statement = statement;
+        this.file = file;
+    }
+
+    public static Exported run(Visit visit, ReadStatement statement, Path folder, String name) {
+        ExportFormat format = ExportFormat.of(name);
+        long maxBytes = visit.profile().get(ProfileSettings.EXPORT_MAX_BYTES);
+        try (PendingFile file = new PendingFile(new ExportFolder(folder), name, maxBytes)) {
+            Export export = new Export(visit, statement, file);
+            return switch (format) {
+                case CSV -> export.csv();
+                case TSV -> export.tsv();
+                case JSONL -> export.text(new JsonLines(file));
+                case XLSX -> export.text(new Spreadsheet(file));
+                case PARQUET -> export.parquet();
+            };
+        } catch (IOException e) {
+            throw PendingFile.unwritable(e);
+        } catch (UncheckedIOException e) {
+            throw PendingFile.unwritable(e.getCause());
+        }
+    }
+
+    private Exported csv() throws IOException {
+        CsvFile csv = new CsvFile(file.channel(), file.maxBytes(), PendingFile::unwritable);
+        ReadOutcome outcome = readWatchingForFormulas(csv);
+        return publish(outcome, csv.finish());
+    }
+
+    private Exported tsv() throws IOException {
+        TsvFile tsv = new TsvFile(file.channel(), file.maxBytes(), PendingFile::unwritable);
+        ReadOutcome outcome = readWatchingForFormulas(tsv);
+        return publish(outcome, tsv.finish());
+    }
+
+    private Exported text(RowWriter writer) throws IOException {
+        TextRows rows = new TextRows(writer);
+        ReadOutcome outcome = visit.read(statement, Long.MAX_VALUE, rows);
+        requireWhole(outcome.truncated(), outcome.rows());
+        writer.finish();
+        return publish(outcome, rows.finish(writer));
+    }
+
+    private Exported parquet() throws IOException {
+        ParquetOutcome outcome = visit.parquet(statement, new ParquetFile(file));
+        requireWhole(outcome.truncated(), outcome.rows());
+        notes.addAll(outcome.notes());
+        if (outcome.totalsDropped()) {
+            notes.add("Parquet holds no totals row; run_query returns it.");
+        }
+        return new Exported(outcome.rows(), file.publish(), Optional.empty(), notes, Optional.empty());
+    }
+
+    private ReadOutcome readWatchingForFormulas(RowSink sink) {
+        FormulaWatch watch = new FormulaWatch(sink, file);
+        ReadOutcome outcome = visit.read(statement, Long.MAX_VALUE, watch);
+        requireWhole(outcome.truncated(), outcome.rows());
+        watch.note().ifPresent(notes::add);
+        return outcome;
+    }
+
+    private Exported publish(ReadOutcome outcome, Rendered<?> rendered) throws IOException {
+        notes.addAll(outcome.notes());
+        notes.addAll(rendered.notes());
+        return new Exported(outcome.rows(), file.publish(), rendered.totals(), notes, Optional.of(outcome));
+    }
+
+    private static void requireWhole(boolean truncated, long rows) {
+        if (truncated) {
+            throw new Failure("The login's row limit cut the result at " + rows
+                    + " rows, so no file was written. Select fewer, or use another profile.");
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.clickhousex.results.export;
+
+import io.clickhousex.clickhouse.ByteSink;
+import io.clickhousex.core.Failure;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import org.apache.parquet.format.Util;
+
+/** Saves the engine's own Parquet. Its footer gives the row count, and shows that the file is whole. */
+record ParquetFile(PendingFile file) implements ByteSink {
+    /** "PAR1", which follows the footer's length. */
+    private static final int MAGIC = 0x31524150;
+
+    @Override
+    public long take(InputStream result) throws IOException {
+        try (OutputStream out = new BufferedOutputStream(new CappedOutput(file), 64 << 10)) {
+            result.transferTo(out);
+        }
+        try {
+            return rowCount(file.channel());
+        } catch (IOException | IllegalArgumentException malformed) {
+            throw new Failure("The server sent no whole Parquet file, so none was written. Try again, or export .csv.");
+        }
+    }
+
+    private static long rowCount(FileChannel channel) throws IOException {
+        ByteBuffer tail = ByteBuffer.allocate(2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        long footerEnd = channel.size() - tail.capacity();
+        channel.read(tail, footerEnd);
+        if (tail.getInt(Integer.BYTES) != MAGIC) {
+            throw new IOException("No footer");
+        }
+        channel.position(footerEnd - tail.getInt(0));
+        return Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(channel)), true)
+                .getNum_rows();
+    }
+}

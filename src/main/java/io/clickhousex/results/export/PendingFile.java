@@ -1,0 +1,108 @@
+package io.clickhousex.results.export;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.clickhousex.core.Failure;
+import io.clickhousex.results.FileFaults;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+
+/** An export being written. It gets its name only when it is whole, and closing it sooner leaves nothing. */
+final class PendingFile implements Closeable {
+    private static final String PREFIX = ".export-";
+    private static final String SUFFIX = ".part";
+
+    /** Far past the longest timeout, so the writer of such a file has died. */
+    private static final Duration LIFETIME = Duration.ofHours(1);
+
+    private final ExportFolder folder;
+    private final Path target;
+    private final long maxBytes;
+    private final Path pending;
+    private final FileChannel channel;
+
+    PendingFile(ExportFolder folder, String name, long maxBytes) throws IOException {
+        this.folder = folder;
+        this.maxBytes = maxBytes;
+        target = folder.target(name);
+        Files.createDirectories(folder.root());
+        removeAbandoned(folder.root());
+        // Only its owner can read a temporary file.
+        pending = Files.createTempFile(folder.root(), PREFIX, SUFFIX);
+        channel = FileChannel.open(pending, READ, WRITE);
+    }
+
+    static Failure unwritable(IOException fault) {
+        return new Failure("The export could not be written: " + FileFaults.cause(fault)
+                + ". Check the name, and export_dir's free space and permissions.");
+    }
+
+    FileChannel channel() {
+        return channel;
+    }
+
+    long maxBytes() {
+        return maxBytes;
+    }
+
+    void requireRoom() throws IOException {
+        if (channel.size() > maxBytes) {
+            throw tooLarge();
+        }
+    }
+
+    Failure tooLarge() {
+        return new Failure("The file would pass export_max_bytes (" + maxBytes
+                + "), so none was written. Select less, or split the query.");
+    }
+
+    /** Returns the size. */
+    long publish() throws IOException {
+        requireRoom();
+        long size = channel.size();
+        channel.force(false);
+        channel.close();
+        folder.requireInside(target);
+        Files.createDirectories(Objects.requireNonNull(target.getParent()));
+        try {
+            link();
+        } catch (FileAlreadyExistsException meanwhile) {
+            throw ExportFolder.taken();
+        }
+        return size;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (channel) {
+            Files.deleteIfExists(pending);
+        }
+    }
+
+    /** A link fails on a name that is taken, where a move could replace a file made a moment ago. */
+    private void link() throws IOException {
+        try {
+            Files.createLink(target, pending);
+        } catch (IOException | UnsupportedOperationException takenOrNoLinks) {
+            Files.move(pending, target);
+        }
+    }
+
+    private static void removeAbandoned(Path root) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(root, PREFIX + "*" + SUFFIX)) {
+            for (Path file : files) {
+                if (file.toFile().lastModified() < System.currentTimeMillis() - LIFETIME.toMillis()) {
+                    var unused = file.toFile().delete();
+                }
+            }
+        }
+    }
+}

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Streams one result to a new file. A result that is not whole leaves none. */
@@ -46,7 +47,7 @@ public final class Export {
         } catch (IOException e) {
             throw PendingFile.unwritable(e);
         } catch (UncheckedIOException e) {
-            throw PendingFile.unwritable(e.getCause());
+            throw PendingFile.unwritable(Objects.requireNonNull(e.getCause()));
         }
     }
 

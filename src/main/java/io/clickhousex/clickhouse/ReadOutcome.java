@@ -8,5 +8,6 @@ import java.util.List;
  * @param rows how many the sink kept
  * @param truncated whether rows are missing
  * @param timeZone the zone of times whose type names none
+ * @param rowsRead how many the server had read when it began to answer
  */
-public record ReadOutcome(List<Column> columns, long rows, boolean truncated, String timeZone, List<String> notes) {}
+public record ReadOutcome(List<Column> columns, long rows, boolean truncated, String timeZone, List<String> notes, long rowsRead) {}

@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.core.Failure;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -7,6 +8,13 @@ import java.util.regex.Pattern;
 public record ServerVersion(String text) {
     static final ServerVersion UNKNOWN = new ServerVersion("unknown");
     private static final Pattern NUMBERS = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
+
+    public void require(int major, int minor, String feature) {
+        if (isBefore(major, minor)) {
+            throw new Failure(feature + " needs ClickHouse " + major + "." + minor + ", and this server is " + text
+                    + ". Leave it out.");
+        }
+    }
 
     /** An unknown version is not taken for an old one. */
     public boolean isBefore(int major, int minor) {

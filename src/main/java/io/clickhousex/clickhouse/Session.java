@@ -4,7 +4,9 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.WriteStatement;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
@@ -15,10 +17,18 @@ record Session(Sender sender, SettingsPlan plan) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
-        return sender.read(
-                new Request(statement, plan.forRead(database, deadline), Request.TSV),
-                deadline,
-                transfer -> new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan));
+        ScanEnforcement scan = ScanEnforcement.of(statement, plan);
+        Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
+        settings.putAll(scan.settings());
+        settings.putAll(statement.session());
+        try {
+            return sender.read(new Request(statement, settings, Request.TSV), deadline, transfer -> {
+                scan.requireWhole(transfer);
+                return new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan);
+            });
+        } catch (QueryFailure failure) {
+            throw scan.explain(failure);
+        }
     }
 
     ParquetOutcome parquet(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {

@@ -137,7 +137,7 @@ final class SettingsPlan {
     }
 
     /** The value in force. Empty where the login has ClickHouse's default and we did not see it. */
-    private String value(String name) {
+    String value(String name) {
         return shared.getOrDefault(
                 name, login.setting(name).map(Login.Setting::value).orElse(""));
     }

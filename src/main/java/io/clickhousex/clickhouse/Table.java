@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A result of one of our own queries, held whole as text. NULL reads as the empty string. */
-final class Table implements RowSink {
+public final class Table implements RowSink {
     private final List<List<String>> rows = new ArrayList<>();
     private final ByteArrayOutputStream cell = new ByteArrayOutputStream();
     private List<String> row = new ArrayList<>();
 
-    List<List<String>> rows() {
+    public List<List<String>> rows() {
         return rows;
     }
 

@@ -2,6 +2,7 @@ package io.clickhousex.config;
 
 import static io.clickhousex.config.SettingType.choice;
 import static io.clickhousex.config.SettingType.flag;
+import static io.clickhousex.config.SettingType.optionalLong;
 import static io.clickhousex.config.SettingType.path;
 import static io.clickhousex.config.SettingType.positiveInt;
 import static io.clickhousex.config.SettingType.positiveLong;
@@ -36,6 +37,8 @@ public final class ProfileSettings {
             new Setting<>("password_file", path(), "A file whose text replaces the DSN's password");
     public static final Setting<Integer> MAX_CONCURRENT_QUERIES =
             new Setting<>("max_concurrent_queries", positiveInt(32, 1_000), "Calls that run at once; the rest queue");
+    public static final Setting<Optional<Long>> MAX_SCAN_ROWS = new Setting<>(
+            "max_scan_rows", optionalLong(1_000_000_000_000_000L), "Refuses a query that would read more rows");
     public static final Setting<Destructive> DESTRUCTIVE = new Setting<>(
             "destructive",
             choice(Destructive.ALLOW, Destructive.REFUSE),
@@ -58,6 +61,7 @@ public final class ProfileSettings {
             QUERY_MAX_CHARS,
             PASSWORD_FILE,
             MAX_CONCURRENT_QUERIES,
+            MAX_SCAN_ROWS,
             DESTRUCTIVE,
             EXPORT_DIR,
             EXPORT_MAX_BYTES);

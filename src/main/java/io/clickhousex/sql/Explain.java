@@ -5,6 +5,11 @@ public enum Explain {
     PLAN("PLAN indexes=1"),
     PIPELINE("PIPELINE"),
     SYNTAX("SYNTAX"),
+    ESTIMATE("ESTIMATE"),
+    /** Runs the query. */
+    ANALYZE("ANALYZE"),
+    WHAT_IF("WHATIF"),
+    PLAN_DETAILS("PLAN json=1, indexes=1, actions=1, header=1"),
     PLAN_JSON("PLAN json=1, indexes=1");
 
     private final String options;

@@ -59,7 +59,7 @@ final class ReadKindRule {
     }
 
     /** Where the statement starts in {@code EXPLAIN kind option = value, … statement}. */
-    private static int explained(Tokens tokens) {
+    static int explained(Tokens tokens) {
         int at = 1;
         while (EXPLAIN_KINDS.contains(tokens.keyword(at)) && !tokens.is(at + 1, '=')) {
             at++;

@@ -1,6 +1,8 @@
 package io.clickhousex.sql;
 
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A statement that only reads, and only inside the database. */
 public final class ReadStatement implements Statement {
@@ -16,8 +18,22 @@ public final class ReadStatement implements Statement {
     private final Map<String, String> parameters;
     private final Kind kind;
     private final boolean formatDropped;
+    private final Optional<ScanLimit> scanLimit;
+    private final Map<String, String> session;
 
     ReadStatement(String text, Map<String, String> parameters, Kind kind, boolean formatDropped) {
+        this(text, parameters, kind, formatDropped, Optional.empty(), Map.of());
+    }
+
+    private ReadStatement(
+            String text,
+            Map<String, String> parameters,
+            Kind kind,
+            boolean formatDropped,
+            Optional<ScanLimit> scanLimit,
+            Map<String, String> session) {
+        this.scanLimit = scanLimit;
+        this.session = session;
         this.text = text;
         this.parameters = Map.copyOf(parameters);
         this.kind = kind;
@@ -49,5 +65,43 @@ public final class ReadStatement implements Statement {
             throw new IllegalStateException("Only a select can be explained, not " + kind);
         }
         return new ReadStatement(how.prefix() + " " + text, parameters, Kind.EXPLAIN, formatDropped);
+    }
+
+    /** The select that sending this would run: itself, or the one under EXPLAIN ANALYZE. */
+    public Optional<ReadStatement> selectToRun() {
+        if (kind != Kind.EXPLAIN) {
+            return kind == Kind.SELECT ? Optional.of(this) : Optional.empty();
+        }
+        Tokens tokens = Tokens.of(text, parameters);
+        return tokens.is(1, "ANALYZE")
+                ? Optional.of(select(text.substring(tokens.start(ReadKindRule.explained(tokens)))))
+                : Optional.empty();
+    }
+
+    /** The subqueries that the engine may run while it plans this, innermost first. */
+    public List<ReadStatement> eagerSubqueries(int most) {
+        return EagerSubqueries.in(text, Tokens.of(text, parameters)).limit(most).map(this::select).toList();
+    }
+
+    public Optional<ScanLimit> scanLimit() {
+        return scanLimit;
+    }
+
+    /** The limit holds for the statement returned, and not for those derived from it. */
+    public ReadStatement within(ScanLimit limit) {
+        return new ReadStatement(text, parameters, kind, formatDropped, Optional.of(limit), session);
+    }
+
+    /** The URL parameters of the server session that this runs in, if any. */
+    public Map<String, String> session() {
+        return session;
+    }
+
+    ReadStatement inSession(Map<String, String> urlParameters) {
+        return new ReadStatement(text, parameters, kind, formatDropped, scanLimit, urlParameters);
+    }
+
+    private ReadStatement select(String part) {
+        return new ReadStatement(part, parameters, Kind.SELECT, false);
     }
 }

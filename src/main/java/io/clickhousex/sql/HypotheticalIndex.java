@@ -1,0 +1,51 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.core.Failure;
+import java.util.Map;
+import java.util.UUID;
+
+/** A skip index that lives in one server session and is never built, so declaring it writes nothing. */
+public final class HypotheticalIndex {
+    private static final String SESSION_IDLE_SECONDS = "10";
+
+    private final String definition;
+    private final String sessionId = UUID.randomUUID().toString();
+
+    private HypotheticalIndex(String definition) {
+        this.definition = definition;
+    }
+
+    /** From {@code expression TYPE name[(arguments)] [GRANULARITY n]}. Throws {@link Failure} for anything else. */
+    public static HypotheticalIndex of(String text) {
+        SizeLimit.READ.check(text);
+        Tokens tokens = Tokens.of(OneStatementRule.apply(text), Map.of());
+        int end = tokens.size();
+        String granularity = "1";
+        if (tokens.is(end - 2, "GRANULARITY") && tokens.text(end - 1).matches("[1-9]\\d{0,8}")) {
+            granularity = tokens.text(end - 1);
+            end -= 2;
+        }
+        int name = (tokens.is(end - 1, ')') ? tokens.partner(end - 1) : end) - 1;
+        if (name < 2 || tokens.kind(name) != TokenKind.WORD || !tokens.is(name - 1, "TYPE")) {
+            throw new Failure("An index is 'expression TYPE name', such as 'session_id TYPE minmax'.");
+        }
+        String expression = "(" + text.substring(tokens.start(0), tokens.end(name - 2)) + ")";
+        String type = text.substring(tokens.start(name), tokens.end(end - 1));
+        // Both parts are judged as the expressions of a select.
+        Guard.select("SELECT " + expression + ", " + type, Map.of(), Views.NONE);
+        return new HypotheticalIndex(expression + " TYPE " + type + " GRANULARITY " + granularity);
+    }
+
+    /** Safe to send twice, as any read may be. */
+    public ReadStatement declareOn(String database, String table) {
+        String text = "CREATE HYPOTHETICAL INDEX IF NOT EXISTS candidate ON " + Quoting.identifier(database) + "."
+                + Quoting.identifier(table) + " " + definition;
+        return new ReadStatement(text, Map.of(), ReadStatement.Kind.EXPLAIN, false)
+                .inSession(Map.of("session_id", sessionId, "session_timeout", SESSION_IDLE_SECONDS));
+    }
+
+    /** To be sent after {@link #declareOn}. It ends the session. */
+    public ReadStatement measure(ReadStatement select) {
+        return select.explain(Explain.WHAT_IF).inSession(Map.of("session_id", sessionId, "close_session", "1"));
+    }
+}

@@ -61,6 +61,15 @@ record Session(Sender sender, SettingsPlan plan) {
                 .collect(Collectors.joining("\n"));
     }
 
+    long declare(ReadStatement statement, Optional<String> database, Deadline deadline) {
+        Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
+        settings.putAll(statement.session());
+        return sender.read(
+                new Request(statement, settings, "Null"),
+                deadline,
+                transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+    }
+
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);

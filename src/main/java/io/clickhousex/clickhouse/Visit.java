@@ -61,6 +61,11 @@ public final class Visit implements Views, AutoCloseable {
         return relearning(session -> session.text(statement, database, deadline), true);
     }
 
+    /** For a read that has no result, and leaves something in its server session. */
+    public void declare(ReadStatement statement) {
+        relearning(session -> session.declare(statement, database, deadline), true);
+    }
+
     /** Sends the statement at most once. */
     public WriteOutcome write(WriteStatement statement) {
         if (!profile().get(ProfileSettings.ALLOW_WRITE)) {

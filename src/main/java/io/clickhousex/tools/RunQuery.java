@@ -4,6 +4,7 @@ import static io.clickhousex.tools.Argument.DATABASE;
 import static io.clickhousex.tools.Argument.PARAMETERS;
 import static io.clickhousex.tools.Argument.PROFILE;
 
+import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.Visit;
@@ -53,7 +54,7 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
         try (Visit visit =
                 gateways.of(arguments.optionalText(PROFILE)).begin(call, timeout, arguments.optionalText(DATABASE))) {
-            ReadStatement statement = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
+            ReadStatement statement = ScanBudget.admit(visit, Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit));
             return Reply.of(snapshot ? snapshot(visit, statement) : inline(visit, statement));
         }
     }

@@ -21,7 +21,7 @@ public final class WhatIf {
                         + " through a projection. Send only the SELECT with the filter."));
         // The engine builds the index in memory over every row in range, whatever the LIMIT.
         ScanBudget.require(visit, estimate, estimate.mostRows(), "try_index");
-        visit.text(index.declareOn(table.database(), table.name()));
+        visit.declare(index.declareOn(table.database(), table.name()));
         return sentence(visit.text(ScanBudget.counted(visit, index.measure(select))), table);
     }
 

@@ -87,6 +87,12 @@
       <artifactId>httpcore5</artifactId>
       <version>5.4.3</version>
     </dependency>
+    <!-- Reads PEM keys. Recent releases need a newer Java. -->
+    <dependency>
+      <groupId>io.airlift</groupId>
+      <artifactId>security</artifactId>
+      <version>239</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>

@@ -2,28 +2,29 @@ package io.clickhousex.clickhouse;
 
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.ClientFaultCause;
-import com.clickhouse.client.api.ConnectionReuseStrategy;
 import com.clickhouse.client.api.enums.Protocol;
+import io.clickhousex.clickhouse.tls.ClientTls;
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.ConnectionOptions;
 import io.clickhousex.config.Dsn;
 import io.clickhousex.core.Product;
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Optional;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /** A profile's two driver clients. They hold connections only: each request brings its own login and settings. */
 final class Clients implements AutoCloseable {
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-
     private final Dsn dsn;
+    private final Optional<ClientTls> tls;
+    private final Connections kept;
     private final Client reader;
-    private final AtomicInteger inUse = new AtomicInteger();
-    private final AtomicInteger mostInUse = new AtomicInteger();
     private @Nullable Client writer;
 
-    Clients(Dsn dsn) {
+    Clients(Dsn dsn, SystemTrust trust) {
         this.dsn = dsn;
-        reader = builder().build();
+        tls = dsn.secure() ? Optional.of(ClientTls.of(dsn.options(), trust)) : Optional.empty();
+        kept = new Connections(dsn.options(), tls);
+        reader = driver(kept.httpClient(true));
     }
 
     Client reader() {
@@ -33,33 +34,21 @@ final class Clients implements AutoCloseable {
     /** A write cannot be tried again, so it never risks a kept connection that the server has dropped. */
     synchronized Client writer() {
         if (writer == null) {
-            writer = builder().httpHeader("Connection", "close").build();
+            writer = driver(new Connections(dsn.options(), tls).httpClient(false));
         }
         return writer;
     }
 
-    void taken() {
-        mostInUse.accumulateAndGet(inUse.incrementAndGet(), Math::max);
+    /** Where one kept connection was stale, as after a restart of the server, the others are too. */
+    void dropIdle() {
+        kept.dropIdle();
     }
 
-    void returned() {
-        inUse.decrementAndGet();
-    }
-
-    /** After a restart of the server, this many connections may be stale. */
-    int mostConnections() {
-        return mostInUse.get();
-    }
-
-    /**
-     * No socket timeout is set: with one, the HTTP library sends a request again after a 503, writes included.
-     * {@link Transfer} watches the time instead.
-     */
-    private Client.Builder builder() {
+    private Client driver(CloseableHttpClient http) {
         ConnectionOptions options = dsn.options();
         String host = dsn.address().substring(0, dsn.address().lastIndexOf(':'));
         String product = Product.NAME + "/" + Product.VERSION;
-        return new Client.Builder()
+        Client.Builder builder = new Client.Builder()
                 .addEndpoint(
                         Protocol.HTTP,
                         host,
@@ -72,17 +61,18 @@ final class Clients implements AutoCloseable {
                 .setDefaultDatabase("")
                 .setClientName(
                         options.clientName().map(name -> name + " " + product).orElse(product))
-                .setConnectTimeout(
-                        options.connectTimeout().orElse(CONNECT_TIMEOUT).toMillis())
                 .setMaxRetries(0)
                 .retryOnFailures(ClientFaultCause.None)
                 // The driver's own compression loses an error that follows rows.
                 .compressServerResponse(false)
-                .disableNativeCompression(true)
-                .setMaxConnections(Integer.MAX_VALUE)
-                .setConnectionReuseStrategy(ConnectionReuseStrategy.LIFO)
-                .setSocketTcpNodelay(true)
-                .setClientNetworkBufferSize(16 << 10);
+                .disableNativeCompression(true);
+        // Spares the driver from loading a trust store that is never used.
+        if (tls.isPresent()) {
+            builder.setSSLContext(tls.get().context());
+        }
+        Client driver = builder.build();
+        DriverInternals.replaceHttpClient(driver, http);
+        return driver;
     }
 
     @Override

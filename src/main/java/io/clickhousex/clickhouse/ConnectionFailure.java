@@ -5,6 +5,7 @@ import io.clickhousex.config.Dsn;
 import io.clickhousex.core.Failure;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.Optional;
@@ -14,7 +15,6 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.hc.client5.http.ConnectTimeoutException;
 
 /**
  * A fault on the way to ClickHouse, with its likely cause and the mend. No text of the driver's or of a proxy's is
@@ -94,7 +94,9 @@ public final class ConnectionFailure extends Failure {
             if (messages.contains("Proxy authentication required")) {
                 return ofStatus(407);
             }
-            return has(thrown, SSLException.class) ? ofTls(thrown, messages) : ofSocket(thrown);
+            return has(thrown, SSLException.class) && !has(thrown, SocketTimeoutException.class)
+                    ? ofTls(thrown, messages)
+                    : ofSocket(thrown);
         }
 
         private ConnectionFailure ofStatus(int status) {
@@ -136,24 +138,26 @@ public final class ConnectionFailure extends Failure {
             if (has(thrown, UnknownHostException.class)) {
                 return failure(Kind.UNSENT, "is not a known host", "Check the name in the DSN.");
             }
-            if (has(thrown, ConnectTimeoutException.class) || has(thrown, NoRouteToHostException.class)) {
+            // Only connecting and the TLS handshake have a socket timeout.
+            if (has(thrown, SocketTimeoutException.class) || has(thrown, NoRouteToHostException.class)) {
                 return failure(
                         Kind.UNSENT,
                         "could not be reached",
-                        "Check the network and the server's allowed addresses, or raise connect_timeout.");
+                        "Check the scheme, the network and the server's allowed addresses, or raise connect_timeout.");
             }
             if (has(thrown, ConnectException.class)) {
-                return failure(
-                        Kind.UNSENT, "refused the connection", "Start ClickHouse, or mend the DSN. " + HTTP_PORTS);
+                String mend = dsn.options().proxy().isPresent()
+                        ? "Start the proxy, or mend its address."
+                        : "Start ClickHouse, or mend the DSN. " + HTTP_PORTS;
+                return failure(Kind.UNSENT, "refused the connection", mend);
             }
             return dropped();
         }
 
         private ConnectionFailure dropped() {
-            return failure(
-                    Kind.DROPPED,
-                    "closed the connection without an answer",
-                    "Try again, or check the scheme. " + HTTP_PORTS);
+            // Under TLS 1.3 a server judges the client's certificate only after the request has left.
+            String mend = dsn.secure() ? "check if it wants a client_cert." : "check the scheme. " + HTTP_PORTS;
+            return failure(Kind.DROPPED, "closed the connection without an answer", "Try again, or " + mend);
         }
 
         private ConnectionFailure failure(Kind kind, String fault, String mend) {

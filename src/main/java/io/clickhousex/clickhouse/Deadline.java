@@ -3,6 +3,8 @@ package io.clickhousex.clickhouse;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Failure;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -60,6 +62,16 @@ record Deadline(Cancellation cancellation, long endNanos, String limit) {
             cancellation.cancel();
         }
         return false;
+    }
+
+    /** False when the deadline came first. */
+    boolean awaitDone(CompletableFuture<?> work) {
+        if (work.isDone()) {
+            return true;
+        }
+        CountDownLatch done = new CountDownLatch(1);
+        var unused = work.whenComplete((result, failure) -> done.countDown());
+        return await(done::await);
     }
 
     /** False when the deadline came first. */

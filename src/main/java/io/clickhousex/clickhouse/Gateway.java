@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Dsn;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
@@ -11,23 +12,25 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** The only way to one profile's server. It connects on first use, and learns once what the login may do. */
 public final class Gateway {
     private final Profile profile;
     private final Workers workers;
-    private final Semaphore permits;
+    private final SystemTrust trust;
+    private final CallQueue queue;
     private final Cancellation closing = new Cancellation();
     private volatile @Nullable Clients clients;
-    private @Nullable CompletableFuture<Session> session;
+    private @Nullable Attempt attempt;
 
-    Gateway(Profile profile, Workers workers) {
+    private record Attempt(CompletableFuture<Session> session, Deadline deadline) {}
+
+    Gateway(Profile profile, SystemTrust trust, Workers workers) {
         this.profile = profile;
+        this.trust = trust;
         this.workers = workers;
-        permits = new Semaphore(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES), true);
+        queue = new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES));
     }
 
     public Profile profile() {
@@ -41,40 +44,45 @@ public final class Gateway {
 
     /** Connects in the background. A fault is left for the first call to meet. */
     public void warmUp() {
-        var unused = connecting(deadline(ProfileSettings.QUERY_TIMEOUT, closing));
+        connecting(deadline(ProfileSettings.QUERY_TIMEOUT, closing));
     }
 
-    Semaphore permits() {
-        return permits;
+    CallQueue queue() {
+        return queue;
     }
 
     Session session(Deadline deadline) {
         // A little short of the caller's, so that the caller hears why the server did not answer.
         long end = deadline.endNanos() - Duration.ofMillis(100).toNanos();
-        CompletableFuture<Session> pending = connecting(new Deadline(closing, end, deadline.limit()));
-        if (!pending.isDone()) {
-            CountDownLatch done = new CountDownLatch(1);
-            var unused = pending.whenComplete((connected, failure) -> done.countDown());
-            if (!deadline.await(done::await)) {
+        Deadline own = new Deadline(closing, end, deadline.limit());
+        while (true) {
+            Attempt joined = connecting(own);
+            if (!deadline.awaitDone(joined.session())) {
                 throw unanswered(deadline);
             }
-        }
-        try {
-            return pending.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof Failure failure ? failure : e;
+            try {
+                return joined.session().join();
+            } catch (CompletionException e) {
+                boolean anotherCallRanOut = joined.deadline().isOver() && !own.isOver();
+                if (!anotherCallRanOut) {
+                    throw e.getCause() instanceof Failure failure ? failure : e;
+                }
+            }
         }
     }
 
     /** The next call reads the password and asks the server again. */
     synchronized void forget(Session outdated) {
-        if (session != null && !session.isCompletedExceptionally() && outdated.equals(session.getNow(null))) {
-            session = null;
+        if (attempt != null
+                && !attempt.session().isCompletedExceptionally()
+                && outdated.equals(attempt.session().getNow(null))) {
+            attempt = null;
         }
     }
 
-    void cancelConnecting() {
+    void cancelAll() {
         closing.cancel();
+        queue.cancelAll();
     }
 
     void close() {
@@ -82,26 +90,37 @@ public final class Gateway {
     }
 
     /** Calls that arrive together share one attempt. A failed one is not kept. */
-    private synchronized CompletableFuture<Session> connecting(Deadline deadline) {
-        if (session == null || session.isCompletedExceptionally()) {
-            session = CompletableFuture.supplyAsync(() -> connect(deadline), workers.background());
+    private synchronized Attempt connecting(Deadline deadline) {
+        if (closing.isCancelled()) {
+            throw new Failure("The server is shutting down.");
         }
-        return session;
+        if (attempt == null || attempt.session().isCompletedExceptionally()) {
+            attempt =
+                    new Attempt(CompletableFuture.supplyAsync(() -> connect(deadline), workers.background()), deadline);
+        }
+        return attempt;
     }
 
+    /** Clients are kept only once they have worked, so that a mended certificate file needs no restart. */
     private Session connect(Deadline deadline) {
         Dsn dsn = profile.dsn();
-        Clients pool = clients == null ? new Clients(dsn) : clients;
-        clients = pool;
-        Sender sender = new Sender(profile.name(), dsn, pool, workers);
+        Clients pool = null;
         try {
-            return new Session(sender, new SettingsPlan(LoginProbe.ask(sender, dsn, deadline), dsn));
+            pool = clients == null ? new Clients(dsn, trust) : clients;
+            Sender sender = new Sender(profile.name(), dsn, pool, workers);
+            Session session = new Session(sender, new SettingsPlan(LoginProbe.ask(sender, dsn, deadline), dsn));
+            clients = pool;
+            return session;
         } catch (ConnectionFailure worded) {
             throw worded;
         } catch (Failure failure) {
             throw deadline.isOver()
                     ? unanswered(deadline)
-                    : new Failure("Profile '" + profile.name() + "' cannot use its login. " + failure.getMessage());
+                    : new Failure("Profile '" + profile.name() + "' cannot connect. " + failure.getMessage());
+        } finally {
+            if (pool != null && clients == null) {
+                pool.close();
+            }
         }
     }
 

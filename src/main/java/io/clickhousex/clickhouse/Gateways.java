@@ -1,7 +1,11 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
+import io.clickhousex.config.Environment;
 import io.clickhousex.config.Profile;
+import io.clickhousex.core.Cancellation;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,11 +14,17 @@ import java.util.concurrent.ConcurrentHashMap;
 /** One gateway a profile, each made on first use. */
 public final class Gateways implements AutoCloseable {
     private final Config config;
+    private final SystemTrust trust;
     private final Workers workers = Workers.start();
     private final Map<String, Gateway> gateways = new ConcurrentHashMap<>();
 
     public Gateways(Config config) {
+        this(config, SystemTrust.of(Environment.ofProcess()));
+    }
+
+    public Gateways(Config config, SystemTrust trust) {
         this.config = config;
+        this.trust = trust;
     }
 
     public List<Profile> profiles() {
@@ -24,12 +34,15 @@ public final class Gateways implements AutoCloseable {
     /** The gateway of the named profile, or of {@code default}. */
     public Gateway of(Optional<String> profileName) {
         Profile profile = config.profile(profileName.orElse(null));
-        return gateways.computeIfAbsent(profile.name(), name -> new Gateway(profile, workers));
+        return gateways.computeIfAbsent(profile.name(), name -> new Gateway(profile, trust, workers));
     }
 
+    /** Cancels the calls in flight, and gives them a moment to stop their queries. */
     @Override
     public void close() {
-        gateways.values().forEach(Gateway::cancelConnecting);
+        gateways.values().forEach(Gateway::cancelAll);
+        Deadline grace = Deadline.after(Duration.ofSeconds(1), "shutdown", new Cancellation());
+        gateways.values().forEach(gateway -> gateway.queue().awaitEmpty(grace));
         workers.close();
         gateways.values().forEach(Gateway::close);
     }

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Statement;
-import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.hc.core5.net.PercentCodec;
 
 /** The login's own limits. Those that cut a result without an error are caught here, so that it is marked or fails. */
 final class LoginLimits {
@@ -68,9 +68,6 @@ final class LoginLimits {
                 notes.add("The result is partial if the query passed the login's " + describe(limit.name()) + ".");
             }
         }
-        if (number("offset") > 0) {
-            notes.add("The login's " + describe("offset") + " hides the first rows.");
-        }
         return notes;
     }
 
@@ -84,12 +81,12 @@ final class LoginLimits {
         long maxUrl = orDefault("http_max_uri_size", 1 << 20);
         long url = OTHER_URL_BYTES;
         for (Map.Entry<String, String> parameter : statement.parameters().entrySet()) {
-            if (parameter.getValue().getBytes(UTF_8).length > maxValue) {
+            // The server measures a value before it decodes it.
+            int length = PercentCodec.encode(parameter.getValue(), UTF_8).length();
+            if (length > maxValue) {
                 throw tooLarge("Parameter '" + parameter.getKey() + "' is", "http_max_field_value_size", maxValue);
             }
-            url += URLEncoder.encode("&param_" + parameter.getKey() + "=" + parameter.getValue(), UTF_8)
-                    .replace("+", "%20")
-                    .length();
+            url += "&param_=".length() + parameter.getKey().length() + length;
         }
         if (url > maxUrl) {
             throw tooLarge("The parameters are", "http_max_uri_size", maxUrl);
@@ -97,8 +94,8 @@ final class LoginLimits {
     }
 
     private static Failure tooLarge(String subject, String setting, long bytes) {
-        return new Failure(
-                subject + " over ClickHouse's " + setting + " of " + bytes + " bytes. Send less in each call.");
+        return new Failure(subject + " over ClickHouse's " + setting + " of " + bytes
+                + " bytes, once URL-encoded. Send less in each call.");
     }
 
     private String describe(String name) {

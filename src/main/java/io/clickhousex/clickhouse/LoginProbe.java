@@ -2,6 +2,7 @@ package io.clickhousex.clickhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.config.Dsn;
+import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
@@ -9,12 +10,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Asks the server what a login may change. */
 final class LoginProbe {
     /** One row, because a login may be limited to fewer rows than there are settings. */
     private static final String SETTINGS = """
-            SELECT version(), toJSONString(groupArray([name, value, ifNull(min, ''), ifNull(max, ''), toString(readonly)]))
+            SELECT version(), toJSONString(groupArray([name, value, ifNull(min, ''), ifNull(max, ''),
+                toString(readonly), toString(changed)]))
             FROM system.settings WHERE has({names:Array(String)}, name)""";
 
     private LoginProbe() {}
@@ -34,6 +37,7 @@ final class LoginProbe {
                     rows(sender, Guard.internal("SHOW CHANGED SETTINGS ILIKE '%'", Map.of()), settings, deadline)) {
                 changed.put(row.get(0), new Login.Setting(row.get(2), "", "", true));
             }
+            changed.put("limit", new Login.Setting(limit(sender, settings, deadline), "", "", true));
             return new Login(ServerVersion.UNKNOWN, changed);
         }
     }
@@ -45,19 +49,33 @@ final class LoginProbe {
         settings.put("use_query_cache", "0");
         List<List<String>> rows = rows(sender, Guard.internal(SETTINGS, Map.of("names", names)), settings, deadline);
         if (rows.isEmpty()) {
-            throw QueryFailure.of("The login's offset setting hides the first rows of a result.");
+            throw QueryFailure.of("The one row is hidden.");
         }
         Map<String, Login.Setting> found = new HashMap<>();
         for (JsonNode row : Json.tree(rows.get(0).get(1))) {
+            String name = row.path(0).asText();
+            boolean hidden = name.equals("limit") && row.path(5).asInt() != 0;
             found.put(
-                    row.path(0).asText(),
+                    name,
                     new Login.Setting(
-                            row.path(1).asText(),
+                            hidden ? limit(sender, base, deadline) : row.path(1).asText(),
                             row.path(2).asText(),
                             row.path(3).asText(),
                             row.path(4).asInt() != 0));
         }
         return new Login(new ServerVersion(rows.get(0).get(0)), found);
+    }
+
+    /** The analyzer shows {@code limit} and {@code offset} to a query as 0. Only a plan tells their values. */
+    private static String limit(Sender sender, Map<String, String> settings, Deadline deadline) {
+        ReadStatement explain = Guard.internal("EXPLAIN json=1, actions=1 SELECT 1", Map.of());
+        JsonNode plan = Json.tree(rows(sender, explain, settings, deadline).stream()
+                .map(row -> row.get(0))
+                .collect(Collectors.joining("\n")));
+        if (plan.findPath("Offset").asLong() != 0) {
+            throw new Failure("The login's offset setting hides the first rows of every result. Remove it.");
+        }
+        return plan.findPath("Limit").asText("0");
     }
 
     private static List<List<String>> rows(

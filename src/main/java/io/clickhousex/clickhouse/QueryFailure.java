@@ -48,6 +48,17 @@ public final class QueryFailure extends Failure {
         return serverText;
     }
 
+    /** A remote table's server may reject a login too, which says nothing of ours. */
+    boolean rejectsLogin() {
+        return switch (code) {
+            case ErrorCodes.AUTHENTICATION_FAILED,
+                    ErrorCodes.UNKNOWN_USER,
+                    ErrorCodes.WRONG_PASSWORD,
+                    ErrorCodes.REQUIRED_PASSWORD -> !serverText.contains("Received from ");
+            default -> false;
+        };
+    }
+
     /** Whether the login's settings may have changed since we learnt them. Settings are judged before any row. */
     boolean blamesSettings() {
         if (afterData) {
@@ -69,6 +80,7 @@ public final class QueryFailure extends Failure {
             case ErrorCodes.UNKNOWN_DATABASE -> " system.databases lists the databases.";
             case ErrorCodes.TOO_MANY_ROWS, ErrorCodes.TIMEOUT_EXCEEDED -> " Narrow the query.";
             case ErrorCodes.TOO_MANY_ROWS_OR_BYTES -> " This is the login's own limit: add a LIMIT, or aggregate.";
+            case ErrorCodes.READONLY -> " The login, or this tool, may only read.";
             default -> "";
         };
     }

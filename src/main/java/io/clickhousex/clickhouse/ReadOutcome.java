@@ -10,4 +10,5 @@ import java.util.List;
  * @param timeZone the zone of times whose type names none
  * @param rowsRead how many the server had read when it began to answer
  */
-public record ReadOutcome(List<Column> columns, long rows, boolean truncated, String timeZone, List<String> notes, long rowsRead) {}
+public record ReadOutcome(
+        List<Column> columns, long rows, boolean truncated, String timeZone, List<String> notes, long rowsRead) {}

@@ -46,7 +46,8 @@ record ScanEnforcement(Map<String, String> settings) {
     }
 
     void requireWhole(Transfer transfer) {
-        if ("break".equals(settings.get(MODE)) && transfer.summary("read_rows") >= NumberUtils.toLong(settings.get(ROWS))) {
+        if ("break".equals(settings.get(MODE))
+                && transfer.summary("read_rows") >= NumberUtils.toLong(settings.get(ROWS))) {
             throw overBudget();
         }
     }

@@ -19,6 +19,7 @@ final class Sender {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration KILL_TIME = Duration.ofMillis(1_500);
     private static final int KILL_ATTEMPTS = 3;
+    private static final int STALE_RETRIES = 2;
 
     private final Clients clients;
     private final Dsn dsn;
@@ -36,9 +37,13 @@ final class Sender {
         return workers;
     }
 
+    boolean logsInAs(Dsn current) {
+        return dsn.password().equals(current.password());
+    }
+
     /** Tries again only before the headers, so the reader never sees a row twice. */
     <T> T read(Request request, Deadline deadline, Transfer.Reader<T> reader) {
-        int staleAllowed = clients.mostConnections() + 1;
+        int staleAllowed = STALE_RETRIES;
         Duration pause = FIRST_PAUSE;
         while (true) {
             deadline.check();
@@ -105,7 +110,6 @@ final class Sender {
     }
 
     private <T> T exchange(Transfer transfer, Deadline deadline, Transfer.Reader<T> reader) {
-        clients.taken();
         try (transfer) {
             transfer.send(workers.timer());
             if (transfer.header("X-ClickHouse-Query-Id").isEmpty()
@@ -120,9 +124,11 @@ final class Sender {
                 boolean silence = transfer.aborted().get() == Transfer.Abort.SILENCE;
                 throw new Overdue(silence ? wording.silent().getMessage() : deadline.cause());
             }
-            throw transfer.wasAnswered() ? wording.brokenOff() : wording.of(thrown);
-        } finally {
-            clients.returned();
+            ConnectionFailure failure = transfer.wasAnswered() ? wording.brokenOff() : wording.of(thrown);
+            if (failure.kind() == Kind.DROPPED) {
+                clients.dropIdle();
+            }
+            throw failure;
         }
     }
 
@@ -136,16 +142,13 @@ final class Sender {
     }
 
     private Failure serverFailure(ServerException answer, Deadline deadline) {
-        return switch (answer.getCode()) {
-            case ErrorCodes.AUTHENTICATION_FAILED,
-                    ErrorCodes.UNKNOWN_USER,
-                    ErrorCodes.WRONG_PASSWORD,
-                    ErrorCodes.REQUIRED_PASSWORD -> wording.rejected();
-            default ->
-                answer.getCode() == ErrorCodes.TIMEOUT_EXCEEDED && deadline.isOver()
-                        ? new Overdue(deadline.cause())
-                        : QueryFailure.of(String.valueOf(answer.getMessage()));
-        };
+        QueryFailure failure = QueryFailure.of(String.valueOf(answer.getMessage()));
+        if (failure.rejectsLogin()) {
+            return wording.rejected();
+        }
+        return failure.code() == ErrorCodes.TIMEOUT_EXCEEDED && deadline.isOver()
+                ? new Overdue(deadline.cause())
+                : failure;
     }
 
     private void killInBackground(Transfer transfer) {
@@ -156,19 +159,22 @@ final class Sender {
         }
     }
 
-    /** A query that has not answered may not have started either, so finding none is checked again. */
+    /** A query that has not answered and is not found may start later, or run on another replica. */
     private boolean kill(Transfer victim) {
         Deadline deadline = Deadline.after(KILL_TIME, "KILL QUERY", new Cancellation());
         Request request = new Request(KillStatement.of(victim.id()), Map.of(), "TabSeparated");
-        int staleAllowed = clients.mostConnections() + 1;
+        int staleAllowed = STALE_RETRIES;
         for (int attempt = 1; ; attempt++) {
             try {
                 long listed = exchange(
                         new Transfer(clients.reader(), dsn, request, deadline),
                         deadline,
                         transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
-                if (listed > 0 || victim.wasAnswered() || attempt >= KILL_ATTEMPTS || !deadline.pause(FIRST_PAUSE)) {
+                if (listed > 0 || victim.wasAnswered()) {
                     return true;
+                }
+                if (attempt >= KILL_ATTEMPTS || !deadline.pause(FIRST_PAUSE)) {
+                    return false;
                 }
             } catch (Failure failure) {
                 if (!(failure instanceof ConnectionFailure fault && fault.kind() == Kind.DROPPED)

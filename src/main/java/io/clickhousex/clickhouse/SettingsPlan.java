@@ -55,17 +55,15 @@ final class SettingsPlan {
         this.login = login;
         defaultDatabase = dsn.database();
         dsn.settings().forEach(this::addFromDsn);
-        for (SilentLimit limit : SilentLimit.ALL) {
-            if (login.mayChange(limit.mode()) && !value(limit.mode()).equals("throw")) {
-                shared.put(limit.mode(), "throw");
-            }
-        }
+        SilentLimit.ALL.forEach(this::disarm);
         shared.put("dialect", "clickhouse");
         limits = new LoginLimits(this::value);
         notes.addAll(limits.notes());
 
         reading.putAll(shared);
         reading.putAll(PINNED);
+        pin(reading, "limit");
+        pin(reading, "offset");
         // A readonly=2 login may not even tighten it.
         reading.put("readonly", login.number("readonly") == 0 ? "1" : value("readonly"));
         if (login.mayChange(Request.CANCEL_ON_CLOSE) || login.number(Request.CANCEL_ON_CLOSE) == 1) {
@@ -128,6 +126,23 @@ final class SettingsPlan {
         } else {
             shared.put(name, value);
         }
+    }
+
+    /** Makes the limit an error where the login allows that. */
+    private void disarm(SilentLimit limit) {
+        if (login.mayChange(limit.mode())) {
+            shared.put(limit.mode(), "throw");
+        } else {
+            pin(shared, limit.mode());
+            if (!value(limit.mode()).equals("throw") && !login.mayChange(limit.name())) {
+                pin(shared, limit.name());
+            }
+        }
+    }
+
+    /** Sends the value that we learnt, so that the server objects if an administrator has since changed it. */
+    private void pin(Map<String, String> settings, String name) {
+        login.setting(name).ifPresent(own -> settings.put(name, own.value()));
     }
 
     private void readWith(String name, String value) {

@@ -2,12 +2,10 @@ package io.clickhousex.clickhouse;
 
 import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.query.QueryResponse;
-import com.clickhouse.client.api.transport.internal.TransportResponse;
 import io.clickhousex.config.Dsn;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.Product;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -54,7 +52,7 @@ final class Transfer implements AutoCloseable {
                 this::watch, Deadline.TICK_MILLIS, Deadline.TICK_MILLIS, TimeUnit.MILLISECONDS);
         QueryResponse answer = client.query(request.statement().text(), DriverSettings.of(request, dsn, id))
                 .join();
-        response = unwrap(answer);
+        response = DriverInternals.response(answer);
         body = new ResponseBody(answer.getInputStream(), header("X-ClickHouse-Exception-Tag"));
     }
 
@@ -124,17 +122,6 @@ final class Transfer implements AutoCloseable {
         } else if (patience.isPresent()
                 && System.nanoTime() - heard > patience.get().toNanos()) {
             abort(Abort.SILENCE);
-        }
-    }
-
-    /** The driver hides the exception tag, and its own {@code close} reads a response to the end. */
-    private static CloseableHttpResponse unwrap(QueryResponse answer) {
-        try {
-            Field field = QueryResponse.class.getDeclaredField("transportResponse");
-            field.setAccessible(true);
-            return ((TransportResponse) field.get(answer)).getDelegate();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("This version of the ClickHouse driver is not supported", e);
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One call's use of a gateway. Its statements share one deadline, one default database and one place in the queue. */
 public final class Visit implements Views, AutoCloseable {
@@ -25,7 +26,7 @@ public final class Visit implements Views, AutoCloseable {
     private final Gateway gateway;
     private final Deadline deadline;
     private final Optional<String> database;
-    private boolean holdsPermit;
+    private CallQueue.@Nullable Place place;
 
     Visit(Gateway gateway, Deadline deadline, Optional<String> database) {
         this.gateway = gateway;
@@ -71,6 +72,11 @@ public final class Visit implements Views, AutoCloseable {
         if (!profile().get(ProfileSettings.ALLOW_WRITE)) {
             throw new Failure("Profile '" + profile().name() + "' is read-only. Use a profile with allow_write.");
         }
+        Session known = gateway.session(deadline);
+        if (!known.sender().logsInAs(profile().dsn())) {
+            // password_file has changed, and a write gets no second try.
+            gateway.forget(known);
+        }
         return relearning(session -> session.write(statement, database, deadline), false);
     }
 
@@ -82,16 +88,18 @@ public final class Visit implements Views, AutoCloseable {
 
     @Override
     public void close() {
-        if (holdsPermit) {
-            holdsPermit = false;
-            gateway.permits().release();
+        if (place != null) {
+            place.leave();
+            place = null;
         }
     }
 
     /** An administrator may change a login at any time. A read is tried again if what we then learn differs. */
     private <T> T relearning(Function<Session, T> work, boolean repeatable) {
         Session session = gateway.session(deadline);
-        queue();
+        if (place == null) {
+            place = gateway.queue().enter(deadline);
+        }
         try {
             return work.apply(session);
         } catch (QueryFailure failure) {
@@ -110,17 +118,12 @@ public final class Visit implements Views, AutoCloseable {
             if (failure.kind() != ConnectionFailure.Kind.REJECTED) {
                 throw failure;
             }
-            // Nothing ran, and password_file may hold a newer password.
+            // password_file may hold a newer password.
             gateway.forget(session);
+            if (!repeatable) {
+                throw failure;
+            }
         }
         return work.apply(gateway.session(deadline));
-    }
-
-    private void queue() {
-        if (!holdsPermit && !deadline.await(gateway.permits()::tryAcquire)) {
-            throw new Failure(
-                    deadline.cause() + " It was still queued behind max_concurrent_queries, and did not run.");
-        }
-        holdsPermit = true;
     }
 }

@@ -9,12 +9,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Reads a configuration file whole. Failures leave out the path, which in a wrong field may be a password. */
-final class SmallFile {
+public final class SmallFile {
     private static final int MAX_BYTES = 1 << 20;
 
     private SmallFile() {}
 
-    static byte[] read(Path file) {
+    public static byte[] read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {

@@ -2,6 +2,7 @@ package io.clickhousex.clickhouse;
 
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
@@ -12,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Uses the gateway of one profile, {@code prod}, as a tool would. */
 final class Caller implements AutoCloseable {
@@ -22,11 +25,15 @@ final class Caller implements AutoCloseable {
 
     /** Takes further profile fields as name, value, name, value. */
     Caller(String dsn, String... fields) {
+        this(SystemTrust.none(), dsn, fields);
+    }
+
+    Caller(SystemTrust trust, String dsn, String... fields) {
         Map<String, String> all = new HashMap<>(Map.of("dsn", dsn, "allow_write", "true"));
         for (int i = 0; i < fields.length; i += 2) {
             all.put(fields[i], fields[i + 1]);
         }
-        gateways = new Gateways(Config.of(List.of(Profile.of("prod", all))));
+        gateways = new Gateways(Config.of(List.of(Profile.of("prod", all))), trust);
     }
 
     Gateway gateway() {
@@ -57,6 +64,16 @@ final class Caller implements AutoCloseable {
     String error(String sql) {
         Failure failure = catchThrowableOfType(Failure.class, () -> text(sql));
         return failure == null ? null : failure.getMessage();
+    }
+
+    /** Starts a read on a thread of its own, which ends with the result or the failure's message. */
+    CompletableFuture<String> start(String sql, CallContext call) {
+        return inThread(() -> text(sql, call));
+    }
+
+    static CompletableFuture<String> inThread(Supplier<?> work) {
+        return CompletableFuture.supplyAsync(() -> String.valueOf(work.get()), task -> new Thread(task).start())
+                .exceptionally(thrown -> thrown.getCause().getMessage());
     }
 
     WriteOutcome write(String sql) {

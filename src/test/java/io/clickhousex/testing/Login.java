@@ -24,6 +24,30 @@ public enum Login {
             <result_overflow_mode>break</result_overflow_mode>
             """, ""),
     QUERY_CACHE("<use_query_cache>1</use_query_cache>", ""),
+    READONLY_1_QUERY_CACHE("<readonly>1</readonly><use_query_cache>1</use_query_cache>", ""),
+    READ_BREAK("""
+            <readonly>1</readonly>
+            <max_rows_to_read>100000</max_rows_to_read>
+            <read_overflow_mode>break</read_overflow_mode>
+            """, ""),
+    BYTES_BREAK("""
+            <readonly>1</readonly>
+            <max_result_bytes>100000</max_result_bytes>
+            <result_overflow_mode>break</result_overflow_mode>
+            """, ""),
+    TIME_BREAK("""
+            <readonly>1</readonly>
+            <max_execution_time>1</max_execution_time>
+            <timeout_overflow_mode>break</timeout_overflow_mode>
+            """, ""),
+    GROUP_BY_ANY("""
+            <readonly>1</readonly>
+            <max_rows_to_group_by>10</max_rows_to_group_by>
+            <group_by_overflow_mode>any</group_by_overflow_mode>
+            """, ""),
+    LIMIT_20("<readonly>1</readonly><limit>20</limit>", ""),
+    OFFSET_2("<offset>2</offset>", ""),
+    CHANGEABLE_BREAK("<max_rows_to_read>100000</max_rows_to_read><read_overflow_mode>break</read_overflow_mode>", ""),
     SELECT_ONLY("", "<grants><query>GRANT SELECT ON dw.*</query></grants>"),
     READONLY_1_SELECT_ONLY("<readonly>1</readonly>", "<grants><query>GRANT SELECT ON dw.*</query></grants>");
 

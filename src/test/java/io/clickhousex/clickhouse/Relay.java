@@ -1,0 +1,193 @@
+package io.clickhousex.clickhouse;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.clickhousex.core.Daemons;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.ExtendedSSLSession;
+import javax.net.ssl.SSLSocket;
+
+/** An HTTP proxy on loopback before one server. It records each request, and a rule decides what becomes of it. */
+final class Relay implements AutoCloseable {
+    private static final Pattern LENGTH = Pattern.compile("(?i)\r\ncontent-length: (\\d+)");
+
+    /** Gets a whole request as text, one character a byte. */
+    @FunctionalInterface
+    interface Rule {
+        void apply(String request, Link link) throws IOException;
+    }
+
+    static final Rule PASS = (request, link) -> link.forward(request);
+
+    private final ServerSocket listener;
+    private final String dsn;
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("relay"));
+    private final List<Socket> clients = new CopyOnWriteArrayList<>();
+    private final List<String> requests = new CopyOnWriteArrayList<>();
+    private volatile Rule rule = PASS;
+
+    Relay(String dsn) throws IOException {
+        this(dsn, new ServerSocket(0, 100, InetAddress.getByName("127.0.0.1")));
+    }
+
+    Relay(String dsn, ServerSocket listener) {
+        this.dsn = dsn;
+        this.listener = listener;
+        background(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                clients.add(client);
+                background(new Link(client)::serve);
+            }
+        });
+    }
+
+    int port() {
+        return listener.getLocalPort();
+    }
+
+    /** The server's DSN, with this proxy's address. */
+    String dsn() {
+        URI server = URI.create(dsn);
+        return dsn.replace(server.getHost() + ":" + server.getPort(), "127.0.0.1:" + port());
+    }
+
+    void always(Rule next) {
+        rule = next;
+    }
+
+    /** For the first request that holds the text. The others pass. */
+    void once(String text, Rule fault) {
+        rule = (request, link) ->
+                (request.contains(text) && requests(text).size() == 1 ? fault : PASS).apply(request, link);
+    }
+
+    List<String> requests(String text) {
+        return requests.stream().filter(request -> request.contains(text)).toList();
+    }
+
+    int connections() {
+        return clients.size();
+    }
+
+    void dropConnections() throws IOException {
+        for (Socket client : clients) {
+            client.close();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        dropConnections();
+        threads.shutdownNow();
+    }
+
+    private interface Io {
+        void run() throws IOException;
+    }
+
+    private void background(Io work) {
+        var unused = threads.submit(() -> {
+            work.run();
+            return null;
+        });
+    }
+
+    /** One client's connection, and its own connection to the server. */
+    final class Link {
+        private final Socket client;
+        private final Socket server = new Socket();
+        private volatile long allowedBytes = Long.MAX_VALUE;
+
+        private Link(Socket client) {
+            this.client = client;
+        }
+
+        void forward(String request) throws IOException {
+            if (!server.isConnected()) {
+                URI target = URI.create(dsn);
+                server.connect(new InetSocketAddress(target.getHost(), target.getPort()));
+                server.setTcpNoDelay(true);
+                background(this::passAnswers);
+            }
+            server.getOutputStream()
+                    .write(request.replaceFirst("^POST http://[^/]*", "POST ").getBytes(ISO_8859_1));
+        }
+
+        /** Drops the connection after so many bytes of the answer. */
+        void forwardAndCut(String request, long bytes) throws IOException {
+            allowedBytes = bytes;
+            forward(request);
+        }
+
+        /** Answers CONNECT, always with this proxy's one server. */
+        void tunnel() throws IOException {
+            send("HTTP/1.1 200 OK\r\n\r\n");
+            forward("");
+            client.getInputStream().transferTo(server.getOutputStream());
+        }
+
+        void answer(int status, String headers) throws IOException {
+            send("HTTP/1.1 " + status + " Status\r\n" + headers + "Content-Length: 4\r\n\r\ntext");
+        }
+
+        void send(String bytes) throws IOException {
+            client.getOutputStream().write(bytes.getBytes(ISO_8859_1));
+        }
+
+        void drop() throws IOException {
+            client.close();
+        }
+
+        ExtendedSSLSession tls() {
+            return (ExtendedSSLSession) ((SSLSocket) client).getSession();
+        }
+
+        private void serve() throws IOException {
+            try (client;
+                    server) {
+                client.setTcpNoDelay(true);
+                InputStream in = client.getInputStream();
+                StringBuilder head = new StringBuilder();
+                for (int next = in.read(); next >= 0; next = in.read()) {
+                    if (head.append((char) next).indexOf("\r\n\r\n", head.length() - 4) >= 0) {
+                        Matcher length = LENGTH.matcher(head);
+                        byte[] body = in.readNBytes(length.find() ? Integer.parseInt(length.group(1)) : 0);
+                        String request = head + new String(body, ISO_8859_1);
+                        requests.add(request);
+                        rule.apply(request, this);
+                        head.setLength(0);
+                    }
+                }
+            }
+        }
+
+        private void passAnswers() throws IOException {
+            try (client) {
+                OutputStream out = client.getOutputStream();
+                byte[] buffer = new byte[16 << 10];
+                for (int count; (count = server.getInputStream().read(buffer)) >= 0; ) {
+                    out.write(buffer, 0, (int) Math.min(count, allowedBytes));
+                    if (count > allowedBytes) {
+                        return;
+                    }
+                    allowedBytes -= count;
+                }
+            }
+        }
+    }
+}

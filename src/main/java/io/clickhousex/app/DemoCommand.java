@@ -2,6 +2,7 @@ package io.clickhousex.app;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.ServerSettings;
 import io.clickhousex.demo.Demo;
 import io.clickhousex.demo.Sample;
 import java.io.IOException;
@@ -30,7 +31,9 @@ final class DemoCommand implements Callable<Integer> {
         }
         try (Sample sample = Demo.start(launch.environment())) {
             Map<String, String> fields = Map.of("dsn", sample.dsn(), "description", "A sample shop");
-            return Serve.stdio(launch, Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))));
+            return Serve.stdio(
+                    launch,
+                    Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))).with(ServerSettings.TOOLSETS, "all"));
         }
     }
 }

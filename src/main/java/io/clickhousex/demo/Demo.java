@@ -35,6 +35,7 @@ public final class Demo {
         variables.keySet().removeIf(name -> !name.matches("LANG|LC_.*"));
         variables.put("HOME", sample.emptyHome().toString());
         variables.put("MCP_CLICKHOUSE_DSN", sample.dsn());
+        variables.put("MCP_CLICKHOUSE_TOOLSETS", "all");
         return DemoClient.launch(JavaCommand.ofThisJar(), variables, System.err::println);
     }
 }

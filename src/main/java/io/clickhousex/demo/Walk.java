@@ -1,5 +1,7 @@
 package io.clickhousex.demo;
 
+import static java.util.stream.Collectors.joining;
+
 import io.clickhousex.core.Failure;
 import io.clickhousex.mcp.DemoClient;
 import io.clickhousex.mcp.DemoClient.Reply;
@@ -9,8 +11,6 @@ import java.util.Map;
 
 /** The steps of the demo. Each shows the server's real reply, then checks it. */
 record Walk(DemoClient client, Sample sample, PrintStream out) {
-    private static final String TABLES =
-            "SELECT name, engine, total_rows, comment FROM system.tables WHERE database = 'shop' ORDER BY name";
     private static final String REVENUE = """
             SELECT kind, count() AS orders, sum(amount) AS revenue
             FROM shop.orders FINAL JOIN shop.products USING product_id
@@ -20,7 +20,7 @@ record Walk(DemoClient client, Sample sample, PrintStream out) {
 
     void run() {
         tools();
-        query("2. Find the tables", TABLES);
+        schema();
         query("3. Ask a question", REVENUE);
         plan();
         refusedWrite();
@@ -31,7 +31,17 @@ record Walk(DemoClient client, Sample sample, PrintStream out) {
         List<String> names = client.toolNames();
         show("1. List the tools", "tools/list", String.join(", ", names));
         expect(names.containsAll(List.of("list_profiles", "run_query", "analyze_query")), "the three read tools");
+        expect(names.containsAll(List.of("describe_schema", "server_status", "export_query")), "every tool set");
         expect(!names.contains("run_command"), "no write tool");
+    }
+
+    private void schema() {
+        Reply reply = client.call("describe_schema", Map.of());
+        List<?> tables = reply.fields().get("tables") instanceof List<?> lines ? lines : List.of(reply.text());
+        String shown = tables.stream().map(Object::toString).collect(joining("\n"));
+        show("2. Find the tables", "describe_schema", shown);
+        String stored = sample.ask("SELECT name || ' ' || engine FROM system.tables WHERE database = 'shop'");
+        expect(stored.lines().allMatch(shown::contains), "each table with its engine");
     }
 
     private void query(String title, String sql) {

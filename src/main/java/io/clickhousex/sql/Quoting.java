@@ -25,7 +25,7 @@ public final class Quoting {
     }
 
     /** What a quoted token stands for. Bytes above ASCII come out as Latin-1 where they are written in hexadecimal. */
-    static String unquoted(String token) {
+    public static String unquoted(String token) {
         char quote = token.charAt(0);
         if (quote == '$') {
             int tag = token.indexOf('$', 1) + 1;

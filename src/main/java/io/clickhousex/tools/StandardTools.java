@@ -10,9 +10,12 @@ import java.util.Set;
 
 /** The one list of this product's tools and resources. */
 public final class StandardTools {
-    private static final String INSTRUCTIONS = """
-            Explore with run_query: system.databases, system.tables (sizes, keys), system.columns; SHOW CREATE for full DDL.
-            If a table AGENTS.ROOT (or agents.root) exists, read it before analytical SQL.""";
+    private static final String EXPLORE_WITH_SQL =
+            "Explore with run_query: system.databases, system.tables (sizes, keys), system.columns; SHOW CREATE for full DDL.";
+    private static final String EXPLORE_WITH_SCHEMA =
+            "Explore with describe_schema; pass it table before you query one, and values before you filter on text.";
+    private static final String AGENTS_ROOT =
+            "If a table AGENTS.ROOT (or agents.root) exists, read it before analytical SQL.";
 
     private StandardTools() {}
 
@@ -22,6 +25,12 @@ public final class StandardTools {
         tools.add(profiles.tool());
         tools.add(new RunQuery(gateways, snapshots).tool());
         tools.add(new AnalyzeQuery(gateways).tool());
+        if (toolsets.contains(Toolset.SCHEMA)) {
+            tools.add(new DescribeSchema(gateways).tool());
+        }
+        if (toolsets.contains(Toolset.STATUS)) {
+            tools.add(new ServerStatus(gateways).tool());
+        }
         RunCommand command = new RunCommand(gateways);
         if (command.isOffered()) {
             tools.add(command.tool());
@@ -30,6 +39,13 @@ public final class StandardTools {
             tools.add(new ExportQuery(gateways, exports).tool());
         }
         return new Toolbox(
-                INSTRUCTIONS, List.copyOf(tools), List.of(profiles.resource(), SnapshotResource.of(snapshots)));
+                instructions(toolsets),
+                List.copyOf(tools),
+                List.of(profiles.resource(), SnapshotResource.of(snapshots)));
+    }
+
+    /** They name only tools that are on. */
+    private static String instructions(Set<Toolset> toolsets) {
+        return (toolsets.contains(Toolset.SCHEMA) ? EXPLORE_WITH_SCHEMA : EXPLORE_WITH_SQL) + "\n" + AGENTS_ROOT;
     }
 }

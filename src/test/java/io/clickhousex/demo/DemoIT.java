@@ -38,7 +38,12 @@ class DemoIT {
         assertThat(run.exitCode()).as(run.toString()).isZero();
         assertThat(run.out())
                 .containsSubsequence(
-                        "run_query", "ReplacingMergeTree", "kind,orders,revenue", "PrimaryKey", "read-only");
+                        "run_query",
+                        "describe_schema",
+                        "ReplacingMergeTree",
+                        "kind,orders,revenue",
+                        "PrimaryKey",
+                        "read-only");
         assertThat(run.out() + run.err()).doesNotContain("proxy_path");
         assertThat(temporary).isEmptyDirectory();
     }
@@ -56,14 +61,23 @@ class DemoIT {
         try (JarServer server = demo().arguments("--serve").start()) {
             var sql = Map.of("sql", "SELECT sum(amount) AS revenue FROM orders FINAL WHERE status = 'paid'");
             assertThat(server.reply("run_query", sql).field("data")).isEqualTo("revenue\r\n2222121.61\r\n");
+            assertThat(server.reply("describe_schema", Map.of("table", "orders"))
+                            .field("read"))
+                    .contains("FINAL");
+            assertThat(server.reply("server_status", Map.of()).field("fine")).contains("parts");
         }
     }
 
     @Test
     void failsOnAReplyThatLacksRows() {
         try (Sample sample = Demo.start(Environment.ofProcess());
-                JarServer server = JarServer.start(
-                        Map.of("MCP_CLICKHOUSE_DSN", sample.dsn(), "MCP_CLICKHOUSE_QUERY_MAX_ROWS", "1"))) {
+                JarServer server = JarServer.start(Map.of(
+                        "MCP_CLICKHOUSE_DSN",
+                        sample.dsn(),
+                        "MCP_CLICKHOUSE_QUERY_MAX_ROWS",
+                        "1",
+                        "MCP_CLICKHOUSE_TOOLSETS",
+                        "all"))) {
             Walk walk = new Walk(
                     server.demoClient(), sample, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
             assertThatThrownBy(walk::run).isInstanceOf(Failure.class).hasMessageContaining("expected the rows");

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What hosts are told of the tools. No call is made. */
@@ -34,6 +35,16 @@ class ToolCatalogueTest {
         assertThat(tools(Map.of(), Set.of()))
                 .extracting(Tool::name)
                 .containsExactly("list_profiles", "run_query", "analyze_query");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SCHEMA, describe_schema", "STATUS, server_status", "EXPORT, export_query"})
+    void aToolThatIsOffIsNeitherListedNorMentioned(Toolset toolset, String name) {
+        Toolbox without = toolbox(Map.of(), EnumSet.complementOf(EnumSet.of(toolset)));
+
+        assertThat(toolbox(Map.of(), Set.of(toolset)).find(name)).isPresent();
+        assertThat(without.find(name)).isEmpty();
+        assertThat(without.instructions()).doesNotContain(name);
     }
 
     /** Names are public for good, so a change here must be meant. Rewrite the file with -Ddocs.update=true. */
@@ -112,9 +123,12 @@ class ToolCatalogueTest {
     }
 
     private static List<Tool> tools(Map<String, String> fields, Set<Toolset> toolsets) {
+        return toolbox(fields, toolsets).tools();
+    }
+
+    private static Toolbox toolbox(Map<String, String> fields, Set<Toolset> toolsets) {
         try (Gateways gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))))) {
-            return StandardTools.toolbox(gateways, new Snapshots(Path.of("unused")), Path.of("unused"), toolsets)
-                    .tools();
+            return StandardTools.toolbox(gateways, new Snapshots(Path.of("unused")), Path.of("unused"), toolsets);
         }
     }
 }

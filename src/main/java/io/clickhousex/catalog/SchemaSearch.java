@@ -1,0 +1,83 @@
+package io.clickhousex.catalog;
+
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.core.Failure;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Finds tables and columns by the words in their names and comments. */
+public final class SchemaSearch {
+    private static final int MAX_CHARS = 1_000;
+    private static final int MAX_WORDS = 10;
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\s,.%*`\"]+");
+
+    /**
+     * More words matched comes first, and a word may match a column's table. Then a whole name beats a part of one, which
+     * beats a comment. Size counts too, so that a comment in a large table beats a name in a tiny one.
+     */
+    private static final String MATCHES =
+            """
+            WITH {words:Array(String)} AS words, lowerUTF8(if(column = '', table, column)) AS own,
+                arraySum(w -> multiIf(own = w OR own = w || 's', 5, position(own, w) > 0, 3, position(lowerUTF8(comment), w) > 0, 2, 0), words) AS fit,
+                arrayCount(w -> position(lowerUTF8(concat(database, ' ', table, ' ', column, ' ', comment)), w) > 0, words) AS matched
+            SELECT database, table, column, type, comment, rows, count() OVER () AS total
+            FROM (SELECT database, table, name AS column, type, comment FROM system.columns WHERE %1$s
+                  UNION ALL SELECT database, name AS table, '', engine, comment FROM system.tables WHERE %1$s) AS named
+            JOIN (SELECT database, name AS table, total_rows AS rows FROM system.tables WHERE %1$s) AS sized USING (database, table)
+            WHERE fit > 0 AND NOT startsWith(table, '.inner')
+            ORDER BY matched DESC, fit + (column = '') + log10(1 + ifNull(rows, 1000)) / 2 DESC, database, table, column
+            LIMIT 5000""".formatted(Databases.CHOSEN + " AND ({table:String} = '' OR table = {table:String})");
+
+    private SchemaSearch() {}
+
+    public static Report of(Visit visit, String text, Optional<String> database, Optional<String> table) {
+        List<String> words = words(text);
+        TableName scope = table.map(name -> TableLookup.find(visit, name, database))
+                .orElseGet(() -> new TableName(Databases.require(visit, database), ""));
+        List<Row> matches =
+                Row.all(visit, MATCHES, Map.of("words", words, "database", scope.database(), "table", scope.table()));
+        List<Family> families = Family.fold(matches, row -> row.text("column") + " " + row.text("type"));
+        List<String> lines =
+                Lines.within(families.stream().map(SchemaSearch::line).toList(), MAX_CHARS);
+        Report report = new Report().put("matches", lines);
+        if (matches.isEmpty()) {
+            report.note("No name or comment matches. Try a synonym or a shorter word.");
+            Databases.noteGrants(visit, report);
+            return report;
+        }
+        long more = matches.get(0).number("total")
+                - families.stream()
+                        .limit(lines.size())
+                        .mapToLong(family -> family.members().size())
+                        .sum();
+        return more == 0
+                ? report
+                : report.note("Not listed: " + more + " more. Add a word, or pass database or table.");
+    }
+
+    /** A plural finds the singular too. */
+    private static List<String> words(String text) {
+        List<String> words = BETWEEN_WORDS
+                .splitAsStream(text.toLowerCase(Locale.ROOT))
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.replaceFirst("(?<=\\w{3})s$", ""))
+                .distinct()
+                .toList();
+        if (words.isEmpty() || words.size() > MAX_WORDS) {
+            throw new Failure("'search' needs 1 to " + MAX_WORDS + " words, such as: order revenue.");
+        }
+        return words;
+    }
+
+    private static String line(Family family) {
+        Row first = family.first();
+        boolean isTable = first.text("column").isEmpty();
+        return family.name() + (isTable ? "" : "." + TableName.quoted(first.text("column")))
+                + " " + Brief.prose(first.text("type"), 80)
+                + (isTable && first.has("rows") ? " " + Brief.rows(family.sum("rows")) : "")
+                + Brief.comment(first.text("comment"), 160);
+    }
+}

@@ -1,0 +1,5 @@
+/** The server's health, problems first. */
+@NullMarked
+package io.clickhousex.status;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package io.clickhousex.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.config.Config;
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.Toolset;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Json;
+import io.clickhousex.results.Snapshots;
+import io.clickhousex.tools.Reply;
+import io.clickhousex.tools.StandardTools;
+import io.clickhousex.tools.Tool;
+import io.clickhousex.tools.Toolbox;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Every tool on one login of the shared server, called in this JVM. */
+public final class ToolCaller implements AutoCloseable {
+    private final Gateways gateways;
+    private final Toolbox toolbox;
+
+    public ToolCaller(Login login) {
+        this(login, Map.of());
+    }
+
+    public ToolCaller(Login login, Map<String, String> profileFields) {
+        Map<String, String> fields = new HashMap<>(profileFields);
+        fields.put("dsn", TestClickHouse.shared().dsn(login));
+        gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))));
+        toolbox = StandardTools.toolbox(
+                gateways, new Snapshots(Path.of("unused")), Path.of("unused"), EnumSet.allOf(Toolset.class));
+    }
+
+    /** A result's text. */
+    public record Result(String text) {
+        public String field(String key) {
+            return Json.tree(text).path(key).asText();
+        }
+
+        public List<String> lines(String key) {
+            return Json.tree(text).path(key).valueStream().map(JsonNode::asText).toList();
+        }
+    }
+
+    public Gateways gateways() {
+        return gateways;
+    }
+
+    /** The call must succeed, with keys and types that the tool's output schema declares. */
+    public Result call(String name, Map<String, ?> arguments) {
+        Tool tool = toolbox.find(name).orElseThrow();
+        Reply reply = toolbox.call(tool, arguments, CallContext.detached());
+        String text = reply.texts().get(0);
+        assertThat(reply.isError()).as(text).isFalse();
+        JsonNode schema =
+                Json.MAPPER.valueToTree(tool.outputSchema().orElseThrow().json());
+        for (var field : Json.tree(text).properties()) {
+            assertThat(schema.path("properties")
+                            .path(field.getKey())
+                            .path("type")
+                            .asText())
+                    .as(field.getKey())
+                    .isEqualToIgnoringCase(field.getValue().getNodeType().name());
+        }
+        return new Result(text);
+    }
+
+    public String error(String name, Map<String, ?> arguments) {
+        Reply reply = toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
+        assertThat(reply.isError()).as(reply.texts().get(0)).isTrue();
+        return reply.texts().get(0);
+    }
+
+    @Override
+    public void close() {
+        gateways.close();
+    }
+}

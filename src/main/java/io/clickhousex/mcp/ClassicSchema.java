@@ -81,9 +81,12 @@ public final class ClassicSchema {
     public static Optional<String> invalidParams(Toolbox toolbox, McpSchema.JSONRPCRequest request) {
         Map<?, ?> params = request.params() instanceof Map<?, ?> map ? map : Map.of();
         return switch (request.method()) {
-            case McpSchema.METHOD_INITIALIZE -> lacking(params, "protocolVersion");
+            case McpSchema.METHOD_INITIALIZE ->
+                lacking(params, "protocolVersion").or(() -> misfit(params, McpSchema.InitializeRequest.class));
             case McpSchema.METHOD_RESOURCES_READ -> lacking(params, "uri");
             case McpSchema.METHOD_TOOLS_CALL -> lacking(params, "name").or(() -> invalidCall(toolbox, params));
+            case McpSchema.METHOD_LOGGING_SET_LEVEL ->
+                lacking(params, "level").or(() -> misfit(params, McpSchema.SetLevelRequest.class));
             default -> Optional.empty();
         };
     }
@@ -92,6 +95,15 @@ public final class ClassicSchema {
         return params.get(name) instanceof String text && !text.isBlank()
                 ? Optional.empty()
                 : Optional.of("params." + name + " must be a string.");
+    }
+
+    private static Optional<String> misfit(Map<?, ?> params, Class<?> type) {
+        try {
+            Sdk.MAPPER.convertValue(params, type);
+            return Optional.empty();
+        } catch (IllegalArgumentException e) {
+            return Optional.of("params do not fit this method. Check their types against the protocol's schema.");
+        }
     }
 
     private static Optional<String> invalidCall(Toolbox toolbox, Map<?, ?> params) {

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** Applies a profile's {@code destructive} field to a write. */
 public final class DestructivePolicy {
     /** Controls and direction marks could hide part of a statement from the person who reads it. */
-    private static final Pattern INVISIBLE = Pattern.compile("(?!\r\n)[\\p{Cc}\\p{Cf}&&[^\n\t]]");
+    private static final Pattern INVISIBLE = Pattern.compile("(?!\r\n)[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\n\t]]");
 
     private DestructivePolicy() {}
 

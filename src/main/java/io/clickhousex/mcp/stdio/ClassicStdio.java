@@ -54,6 +54,7 @@ final class ClassicStdio {
         private final McpServerTransport transport;
         private final Toolbox toolbox;
         private final InFlight inFlight;
+        private volatile boolean greeted;
 
         ScopedSession(McpServerSession session, McpServerTransport transport, Toolbox toolbox, InFlight inFlight) {
             super(session.getId(), ApprovalForm.PATIENCE, transport, request -> Mono.empty(), Map.of(), Map.of());
@@ -73,20 +74,28 @@ final class ClassicStdio {
         }
 
         private Mono<Void> answer(McpSchema.JSONRPCRequest request) {
+            boolean isGreeting = request.method().equals(McpSchema.METHOD_INITIALIZE);
+            if (!isGreeting && !greeted) {
+                return refuse(request, McpSchema.ErrorCodes.INVALID_REQUEST, "Send initialize first.");
+            }
             Optional<String> problem = ClassicSchema.invalidParams(toolbox, request);
             if (problem.isPresent()) {
-                return transport.sendMessage(JSONRPCResponse.error(
-                        request.id(),
-                        new JSONRPCResponse.JSONRPCError(McpSchema.ErrorCodes.INVALID_PARAMS, problem.get(), null)));
+                return refuse(request, McpSchema.ErrorCodes.INVALID_PARAMS, problem.get());
             }
+            greeted = true;
             McpTransportContext context = inFlight.scope(request.id()).addTo(McpTransportContext.EMPTY);
             Mono<Void> handled =
                     session.handle(request).contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context));
             // The session holds every request until this notification, which not all hosts send.
-            return request.method().equals(McpSchema.METHOD_INITIALIZE)
+            return isGreeting
                     ? handled.then(session.handle(
                             new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, null)))
                     : handled;
+        }
+
+        private Mono<Void> refuse(McpSchema.JSONRPCRequest request, int code, String message) {
+            return transport.sendMessage(
+                    JSONRPCResponse.error(request.id(), new JSONRPCResponse.JSONRPCError(code, message, null)));
         }
     }
 }

@@ -1,12 +1,19 @@
 package io.clickhousex.mcp.stdio;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * What can be told of a message without holding it.
@@ -14,15 +21,39 @@ import java.util.Optional;
  * @param id a string or a long
  */
 record Envelope(Optional<Object> id, boolean isResponse) {
+    /** For a line that may be endless: skipped strings are not kept, and these bound what is. */
+    private static final StreamReadConstraints SALVAGE = StreamReadConstraints.builder()
+            .maxNestingDepth(50_000)
+            .maxNumberLength(1 << 20)
+            .maxStringLength(1 << 20)
+            .build();
+
+    static Envelope of(byte[] message) {
+        return peek(() -> Json.MAPPER.createParser(message));
+    }
+
+    /** Reads past bytes that are not UTF-8, and further than a message may nest. */
+    static Optional<Object> salvageRequestId(InputStream line) {
+        Envelope found = peek(() -> JsonFactory.builder()
+                .streamReadConstraints(SALVAGE)
+                .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                .build()
+                .createParser(new InputStreamReader(
+                        BOMInputStream.builder().setInputStream(line).get(), UTF_8)));
+        return found.isResponse ? Optional.empty() : found.id;
+    }
+
     /** Reads no further than it must, and keeps what it has found when the rest is malformed. */
-    static Envelope peek(InputStream message) {
+    private static Envelope peek(IOSupplier<JsonParser> message) {
         Optional<Object> id = Optional.empty();
+        boolean hasMethod = false;
         boolean isResponse = false;
-        try (JsonParser parser = Json.MAPPER.createParser(message)) {
+        try (JsonParser parser = message.get()) {
             parser.nextToken();
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
                 String name = parser.currentName();
-                isResponse |= name.equals("result") || name.equals("error");
+                hasMethod |= name.equals("method");
+                isResponse = !hasMethod && (isResponse || name.equals("result") || name.equals("error"));
                 if (isResponse && id.isPresent()) {
                     break;
                 }
@@ -42,7 +73,8 @@ record Envelope(Optional<Object> id, boolean isResponse) {
 
     static Optional<Object> id(JsonNode node) {
         if (node.isTextual()) {
-            return Optional.of(node.textValue());
+            // Half of a surrogate pair would come back from the SDK as another id.
+            return UTF_8.newEncoder().canEncode(node.textValue()) ? Optional.of(node.textValue()) : Optional.empty();
         }
         return node.isIntegralNumber() && node.canConvertToLong() ? Optional.of(node.longValue()) : Optional.empty();
     }

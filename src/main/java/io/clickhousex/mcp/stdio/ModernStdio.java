@@ -1,5 +1,7 @@
 package io.clickhousex.mcp.stdio;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.Calls;
 import io.clickhousex.mcp.ModernServer;
@@ -12,6 +14,7 @@ import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import io.modelcontextprotocol.modern.server.transport.StdioMcpTransport;
+import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.Mono;
@@ -31,6 +34,15 @@ record ModernStdio(McpRequestManager server, InFlight inFlight) implements McpRe
                 .start()
                 .subscribe();
         return input;
+    }
+
+    /** That transport answers a request that it cannot read without its id, or not at all. */
+    static boolean canRead(byte[] request) {
+        try {
+            return JsonRpc.deserializeMessage(Sdk.MAPPER, new String(request, UTF_8)) instanceof JsonRpc.JSONRPCRequest;
+        } catch (IOException | RuntimeException e) {
+            return false;
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.clickhousex.mcp.stdio;
 
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_PARAMS;
 import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_REQUEST;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -57,16 +58,33 @@ final class Router {
     }
 
     private void request(Object id, String method, JsonNode message, Destination destination) {
-        boolean isModern = message.path("params").path("_meta").has(MODERN_MARK) || method.equals("server/discover");
+        JsonNode meta = message.path("params").path("_meta");
+        boolean isModern = meta.has(MODERN_MARK) || method.equals("server/discover");
         if (!isModern && method.equals("ping")) {
             destination.reply(Outbox.emptyResult(id));
-        } else if (!isModern && classic == null && !method.equals("initialize")) {
-            destination.reply(Outbox.error(Optional.of(id), INVALID_REQUEST, "Send initialize first."));
+            return;
+        }
+        byte[] bytes = bytes(message);
+        if (!isUsable(meta)) {
+            destination.reply(Outbox.error(
+                    Optional.of(id),
+                    INVALID_PARAMS,
+                    "params._meta must be an object, and its progressToken a string or an integer."));
+        } else if (!(isModern ? ModernStdio.canRead(bytes) : ClassicStdio.canRead(bytes))) {
+            destination.reply(Outbox.error(
+                    Optional.of(id), INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers."));
         } else if (!inFlight.add(id, destination)) {
             destination.reply(Outbox.error(Optional.of(id), INVALID_REQUEST, "This id is in use. Send a new one."));
         } else {
-            (isModern ? modern() : classic()).send(bytes(message));
+            (isModern ? modern() : classic()).send(bytes);
         }
+    }
+
+    private static boolean isUsable(JsonNode meta) {
+        return meta.isObject()
+                ? !meta.hasNonNull("progressToken")
+                        || Envelope.id(meta.path("progressToken")).isPresent()
+                : meta.isMissingNode() || meta.isNull();
     }
 
     private void passResponse(byte[] response) {

@@ -1,6 +1,5 @@
 package io.clickhousex.mcp.stdio;
 
-import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 
@@ -26,7 +25,7 @@ final class SdkOutput extends OutputStream {
             return;
         }
         byte[] message = size == bytes.length ? bytes : Arrays.copyOfRange(bytes, offset, offset + size);
-        Envelope envelope = Envelope.peek(new ByteArrayInputStream(message));
+        Envelope envelope = Envelope.of(message);
         if (envelope.isResponse() && envelope.id().isPresent()) {
             inFlight.answer(envelope.id().get(), message);
         } else {

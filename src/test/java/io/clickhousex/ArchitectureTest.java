@@ -24,8 +24,9 @@ class ArchitectureTest {
 
     /** A package may import those in its row, and whatever they may import. A row may precede its package. */
     private static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
-            entry("app", List.of("demo")),
+            entry("app", List.of("doctor", "demo")),
             entry("demo", List.of("compat", "http")),
+            entry("doctor", List.of("results")),
             entry("compat", List.of("tools")),
             entry("http", List.of("mcp")),
             entry("mcp", List.of("tools")),

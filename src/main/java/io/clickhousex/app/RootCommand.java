@@ -41,6 +41,7 @@ final class RootCommand implements Callable<Integer> {
         CommandLine line = new CommandLine(root);
         line.getCommandSpec().version(Product.NAME + " " + Product.VERSION);
         return line.addSubcommand(new DemoCommand(launch))
+                .addSubcommand(new DoctorCommand(launch, root::config))
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(launch.out(), true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))

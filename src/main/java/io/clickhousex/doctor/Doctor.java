@@ -1,0 +1,54 @@
+package io.clickhousex.doctor;
+
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.config.Config;
+import io.clickhousex.config.Dsn;
+import io.clickhousex.config.Profile;
+import io.clickhousex.core.Daemons;
+import io.clickhousex.core.Failure;
+import io.clickhousex.doctor.Report.Checkup;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** Checks all profiles at once, so that a silent server delays the report by one timeout at most. */
+public final class Doctor {
+    private Doctor() {}
+
+    public static Report examine(Config config) {
+        Executor threads = task -> Daemons.named("doctor").newThread(task).start();
+        try (Gateways gateways = new Gateways(config)) {
+            List<CompletableFuture<Checkup>> pending = config.profiles().stream()
+                    .map(profile -> CompletableFuture.supplyAsync(() -> examine(profile, gateways), threads))
+                    .toList();
+            return new Report(
+                    config.warnings(),
+                    pending.stream().map(CompletableFuture::join).toList());
+        }
+    }
+
+    private static Checkup examine(Profile profile, Gateways gateways) {
+        if (profile.name().equals(Profile.DEFAULT_NAME)
+                && !profile.isConfigured()
+                && gateways.profiles().size() > 1) {
+            return new Checkup(profile.name(), List.of(), new Outcome.Unused(), List.of());
+        }
+        Dsn dsn;
+        try {
+            dsn = profile.dsn();
+        } catch (Failure broken) {
+            List<ShownSetting> settings = ShownSetting.all(profile, Optional.empty());
+            return new Checkup(profile.name(), settings, new Outcome.Failed(broken.getMessage()), List.of());
+        }
+        Outcome outcome = Examination.run(gateways.of(Optional.of(profile.name())));
+        String database = outcome instanceof Outcome.Connected connected
+                ? connected.database()
+                : dsn.database().orElse("default");
+        return new Checkup(
+                profile.name(),
+                ShownSetting.all(profile, Optional.of(dsn)),
+                outcome,
+                LeastPrivilege.statements(profile, database));
+    }
+}

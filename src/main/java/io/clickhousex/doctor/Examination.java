@@ -1,0 +1,87 @@
+package io.clickhousex.doctor;
+
+import io.clickhousex.clickhouse.Gateway;
+import io.clickhousex.clickhouse.Login;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Failure;
+import io.clickhousex.results.InlineCsv;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/** Asks one server, by the same way as a tool call and with reads alone. */
+record Examination(Visit visit) {
+    private static final int PINGS = 5;
+    private static final ReadStatement PING = read("SELECT 1");
+
+    static Outcome run(Gateway gateway) {
+        try (Visit visit = gateway.begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+            return new Examination(visit).findings();
+        } catch (Failure failure) {
+            return new Outcome.Failed(failure.getMessage());
+        }
+    }
+
+    private Outcome findings() {
+        Login login = visit.login();
+        List<String> warnings = warnings(login);
+        String database = visit.text(read("SELECT currentDatabase()"));
+        // KILL QUERY reads these columns as the login.
+        boolean mayKill = tryRead("SELECT query_id, user, query FROM system.processes LIMIT 0")
+                .isPresent();
+        List<Protection> protections = new Protections(visit.profile(), login, grants(), mayKill).all();
+        return new Outcome.Connected(login.version().text(), latencyMillis(), database, protections, warnings);
+    }
+
+    private List<String> warnings(Login login) {
+        List<String> warnings =
+                new ArrayList<>(visit.read(PING, 1, new InlineCsv(100)).notes());
+        if (login.version().isBefore(24, 8)) {
+            warnings.add("ClickHouse before 24.8 is not supported. Upgrade it.");
+        }
+        if (visit.profile().get(ProfileSettings.ALLOW_WRITE) && login.number("readonly") > 0) {
+            warnings.add("allow_write is on, but the login is read-only. Turn it off, or use another login.");
+        }
+        return warnings;
+    }
+
+    /** {@code FINAL} adds what roles give. Older servers lack it. */
+    private Grants grants() {
+        return tryRead("SHOW GRANTS FINAL")
+                .or(() -> tryRead("SHOW GRANTS"))
+                .map(Grants::of)
+                .orElse(Grants.UNKNOWN);
+    }
+
+    private double latencyMillis() {
+        long[] nanos = LongStream.generate(() -> {
+                    long start = System.nanoTime();
+                    visit.rows(PING);
+                    return System.nanoTime() - start;
+                })
+                .limit(PINGS)
+                .sorted()
+                .toArray();
+        return Math.round(nanos[PINGS / 2] / 1e5) / 10.0;
+    }
+
+    /** A fault of the connection is not lost here, since the pings follow. */
+    private Optional<List<String>> tryRead(String sql) {
+        try {
+            return Optional.of(
+                    visit.rows(read(sql)).stream().map(row -> row.get(0)).toList());
+        } catch (Failure refused) {
+            return Optional.empty();
+        }
+    }
+
+    private static ReadStatement read(String sql) {
+        return Guard.internal(sql, Map.of());
+    }
+}

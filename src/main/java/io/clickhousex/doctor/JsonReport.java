@@ -1,0 +1,44 @@
+package io.clickhousex.doctor;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.clickhousex.core.Json;
+
+/** The report for programs. */
+public final class JsonReport {
+    private JsonReport() {}
+
+    public static String of(Report report) {
+        ObjectNode root = Json.MAPPER.createObjectNode().put("ok", report.isOk());
+        root.putPOJO("warnings", report.warnings());
+        ArrayNode profiles = root.putArray("profiles");
+        report.profiles().forEach(checkup -> fill(profiles.addObject(), checkup));
+        return root.toPrettyString();
+    }
+
+    private static void fill(ObjectNode profile, Report.Checkup checkup) {
+        profile.put("name", checkup.name());
+        if (checkup.outcome() instanceof Outcome.Connected connected) {
+            profile.put("status", "ok")
+                    .put("version", connected.version())
+                    .put("latency_ms", connected.latencyMillis())
+                    .putPOJO("warnings", connected.warnings());
+            ObjectNode protections = profile.putObject("protections");
+            for (Protection protection : connected.protections()) {
+                protections
+                        .putObject(protection.name().replace(' ', '_'))
+                        .put("by", protection.by().label())
+                        .put("detail", protection.detail());
+            }
+        } else if (checkup.outcome() instanceof Outcome.Failed failed) {
+            profile.put("status", "failed").put("error", failed.error());
+        } else {
+            profile.put("status", "unused");
+        }
+        ObjectNode settings = profile.putObject("settings");
+        for (ShownSetting setting : checkup.settings()) {
+            settings.putObject(setting.name()).put("value", setting.value()).put("source", setting.source());
+        }
+        profile.putPOJO("least_privilege", checkup.leastPrivilege());
+    }
+}

@@ -1,0 +1,28 @@
+package io.clickhousex.doctor;
+
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.sql.Quoting;
+import java.util.List;
+
+/** The login that a profile needs, and no more. */
+final class LeastPrivilege {
+    private LeastPrivilege() {}
+
+    /** The password is a query parameter, so that pasting the lines as they are creates no login with a known one. */
+    static List<String> statements(Profile profile, String database) {
+        boolean writes = profile.get(ProfileSettings.ALLOW_WRITE);
+        int reading =
+                Math.max(profile.get(ProfileSettings.QUERY_TIMEOUT), profile.get(ProfileSettings.SNAPSHOT_TIMEOUT));
+        int seconds = writes ? Math.max(reading, profile.get(ProfileSettings.WRITE_TIMEOUT)) : reading;
+        String user = Quoting.identifier("mcp_" + profile.name());
+        String quoted = Quoting.identifier(database);
+        String time = "max_execution_time = " + seconds;
+        // Without a minimum, a login that may change the limit could set it to 0, which means none.
+        String limits = writes ? time + " MIN 1 MAX " + seconds : "readonly = 1, " + time;
+        return List.of(
+                "CREATE USER " + user + " IDENTIFIED WITH sha256_password BY {password:String} DEFAULT DATABASE "
+                        + quoted + " SETTINGS " + limits + ", cancel_http_readonly_queries_on_client_close = 1;",
+                "GRANT " + (writes ? "SELECT, INSERT" : "SELECT") + " ON " + quoted + ".* TO " + user + ";");
+    }
+}

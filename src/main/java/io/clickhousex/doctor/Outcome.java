@@ -1,0 +1,15 @@
+package io.clickhousex.doctor;
+
+import java.util.List;
+
+/** What came of connecting with a profile. */
+sealed interface Outcome {
+    record Connected(
+            String version, double latencyMillis, String database, List<Protection> protections, List<String> warnings)
+            implements Outcome {}
+
+    record Failed(String error) implements Outcome {}
+
+    /** {@code default} exists even for a user who has configured only other profiles. */
+    record Unused() implements Outcome {}
+}

@@ -1,0 +1,76 @@
+package io.clickhousex.doctor;
+
+import static java.util.stream.Collectors.joining;
+import static org.apache.commons.lang3.StringUtils.rightPad;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The report for people. */
+public final class TextReport {
+    private static final int WIDEST_COLUMN = 48;
+
+    private final List<String> lines = new ArrayList<>();
+
+    private TextReport() {}
+
+    public static String of(Report report) {
+        TextReport text = new TextReport();
+        report.profiles().forEach(text::add);
+        // A description or a server's error could otherwise steer the terminal.
+        return text.lines.stream()
+                .map(line -> line.replaceAll("\\p{Cc}", " "))
+                .collect(joining(System.lineSeparator()))
+                .strip();
+    }
+
+    private void add(Report.Checkup checkup) {
+        String title = "Profile '" + checkup.name() + "': ";
+        List<Protection> protections = List.of();
+        lines.add("");
+        if (checkup.outcome() instanceof Outcome.Connected connected) {
+            lines.add(title + "OK, ClickHouse " + connected.version() + ", " + connected.latencyMillis() + " ms");
+            connected.warnings().forEach(warning -> lines.add("  Warning: " + warning));
+            protections = connected.protections();
+        } else if (checkup.outcome() instanceof Outcome.Failed failed) {
+            lines.add(title + "FAILED");
+            lines.add("  " + failed.error());
+        } else {
+            lines.add(title + "not checked, as it has no dsn. Calls must name another profile.");
+        }
+        table(
+                "Settings, and their sources",
+                checkup.settings().stream()
+                        .map(setting -> List.of(setting.name(), setting.value(), setting.source()))
+                        .toList());
+        table(
+                "Protections, and what enforces them",
+                protections.stream()
+                        .map(protection ->
+                                List.of(protection.name(), protection.by().label(), protection.detail()))
+                        .toList());
+        table(
+                "A least-privilege login (run with clickhouse-client --param_password=...; one GRANT a database)",
+                checkup.leastPrivilege().stream().map(List::of).toList());
+    }
+
+    private void table(String heading, List<List<String>> rows) {
+        if (!rows.isEmpty()) {
+            lines.addAll(List.of("", "  " + heading));
+        }
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder("  ");
+            for (int column = 0; column < row.size(); column++) {
+                line.append("  ").append(rightPad(row.get(column), width(rows, column)));
+            }
+            lines.add(line.toString().stripTrailing());
+        }
+    }
+
+    private static int width(List<List<String>> rows, int column) {
+        return rows.stream()
+                .mapToInt(row -> Math.min(row.get(column).length(), WIDEST_COLUMN))
+                .max()
+                .orElse(0);
+    }
+}

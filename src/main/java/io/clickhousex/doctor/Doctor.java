@@ -42,13 +42,12 @@ public final class Doctor {
             return new Checkup(profile.name(), settings, new Outcome.Failed(broken.getMessage()), List.of());
         }
         Outcome outcome = Examination.run(gateways.of(Optional.of(profile.name())));
-        String database = outcome instanceof Outcome.Connected connected
-                ? connected.database()
-                : dsn.database().orElse("default");
+        Optional<String> database = dsn.database()
+                .or(() -> outcome instanceof Outcome.Connected connected ? connected.database() : Optional.empty());
         return new Checkup(
                 profile.name(),
                 ShownSetting.all(profile, Optional.of(dsn)),
                 outcome,
-                LeastPrivilege.statements(profile, database));
+                LeastPrivilege.statements(profile, database.orElse("default")));
     }
 }

@@ -31,7 +31,8 @@ record Examination(Visit visit) {
     private Outcome findings() {
         Login login = visit.login();
         List<String> warnings = warnings(login);
-        String database = visit.text(read("SELECT currentDatabase()"));
+        // A query cache that cannot be switched off refuses this function.
+        Optional<String> database = tryRead("SELECT currentDatabase()").map(rows -> rows.get(0));
         // KILL QUERY reads these columns as the login.
         boolean mayKill = tryRead("SELECT query_id, user, query FROM system.processes LIMIT 0")
                 .isPresent();

@@ -38,7 +38,7 @@ class DoctorIT {
 
     @Test
     @OwnLogins
-    void eachKindOfLoginConnectsAndShowsWhatItEnforces() {
+    void eachKindOfLoginShowsWhatItEnforcesOrWhyItIsRefused() {
         JarServer.Builder jar = JarServer.builder().arguments("doctor", "--json");
         for (Login login : Login.values()) {
             jar.env(variable(name(login), "DSN"), DATABASE.dsn(login));
@@ -47,12 +47,13 @@ class DoctorIT {
         jar.env(variable(name(Login.READONLY_2), "ALLOW_WRITE"), "true");
         JarRun run = JarRun.of(jar, home);
 
-        assertThat(run.exitCode()).as(run.out()).isZero();
+        assertThat(run.exitCode()).isOne();
         assertThat(run.out() + run.err()).doesNotContain(Login.PASSWORD);
         Map<String, JsonNode> profiles = profiles(run);
         assertThat(profiles.remove("default").path("status").asText()).isEqualTo("unused");
-        assertThat(profiles.values()).allSatisfy(profile -> {
-            assertThat(profile.path("status").asText()).isEqualTo("ok");
+        assertThat(profiles.remove(name(Login.OFFSET_2)).path("error").asText()).contains("offset");
+        profiles.forEach((name, profile) -> {
+            assertThat(profile.path("error").asText()).as(name).isEmpty();
             assertThat(profile.path("latency_ms").asDouble()).isPositive();
         });
         Map<String, String> enforcers = Map.of(

@@ -48,6 +48,7 @@ final class SettingsRule {
                 || (!mayBeOperand && (tokens.is(index + 2, "FORMAT") || tokens.is(index + 2, "SETTINGS")))
                 || tokens.is(index + 2, ')')
                 || index + 2 == tokens.size()
+                || (tokens.is(index + 2, "FORMAT") && tokens.isName(index + 3) && index + 4 == tokens.size())
                 || FOLLOW_A_SELECT.contains(tokens.keyword(index + 2));
         return ends && !listsProfiles && !(closesOperand && mayBeOperand);
     }

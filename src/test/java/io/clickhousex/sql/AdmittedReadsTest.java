@@ -136,13 +136,26 @@ class AdmittedReadsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"ANALYZE", "WHAT_IF"})
     void explainsASelect(Explain how) {
+        TestClickHouse.shared()
+                .execute("CREATE OR REPLACE TABLE guard_plan ENGINE = MergeTree ORDER BY a AS SELECT 1 AS a");
         for (String sql : List.of(
-                "-- note\nSELECT {n:UInt8} FORMAT CSV;", "(SELECT {n:UInt8})", "FROM numbers(1) SELECT {n:UInt8}")) {
+                "-- note\nSELECT a FROM guard_plan WHERE a = {n:UInt8} FORMAT CSV;",
+                "(SELECT a FROM guard_plan WHERE a = {n:UInt8})",
+                "FROM guard_plan SELECT a WHERE a = {n:UInt8}")) {
             assertThat(Engine.run(Guard.select(sql, Map.of("n", 1), Views.NONE).explain(how)))
                     .isNotEmpty();
         }
+    }
+
+    @NewerServer
+    @ParameterizedTest
+    @EnumSource(names = {"ANALYZE", "WHAT_IF"})
+    void explainsASelectOnNewerServers(Explain how) {
+        explainsASelect(how);
     }
 
     /** The engine runs these only for a login with {@code readonly=2}. */

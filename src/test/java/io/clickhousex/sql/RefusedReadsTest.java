@@ -44,6 +44,7 @@ class RefusedReadsTest {
             DESCRIBE numbers(DISTINCT 1)                           | numbersDistinct()
             SELECT * APPLY file.a FROM t                           | file()
             SELECT order by UNION ALL WITH fill FROM future() SELECT 1 | future()
+            SELECT 1 FROM all SETTINGS select FORMAT CSV           | SETTINGS
             SHOW TABLES SETTINGS readonly = 0                      | SETTINGS
             SHOW COLUMNS FROM t LIKE 'a''b'                        | SHOW pattern
             SHOW COLUMNS FROM where NOT ILIKE '\\x27'              | SHOW pattern

@@ -41,7 +41,7 @@ final class Moments {
         return local(iso)
                 .filter(time ->
                         time.toLocalTime().equals(LocalTime.MIDNIGHT) && range.holds(seconds(time, ZoneOffset.UTC)))
-                .orElseThrow(() -> Misfit.of(value, type, "a date from " + range.years))
+                .orElseThrow(() -> Misfit.of(value, type, "YYYY-MM-DD with no time, from " + range.years))
                 .toLocalDate()
                 .toString();
     }

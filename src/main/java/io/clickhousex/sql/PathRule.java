@@ -40,6 +40,11 @@ final class PathRule {
                 && !tokens.is(first + 1, '(')
                 && tokens.value(first).contains(".")
                 && !tokens.value(first).startsWith(".inner");
+        if (dotted && !PATH.matcher(tokens.value(first)).find()) {
+            throw new Failure(Quoting.literal(Quoting.excerpt(tokens.value(first)))
+                    + " is refused as one name: it could be read as a file's path. Name database and table apart, as in"
+                    + " `db`.`table` or {db:Identifier}.{table:Identifier}.");
+        }
         if (dotted || tokens.kind(first) == TokenKind.STRING) {
             throw refused(tokens.value(first));
         }

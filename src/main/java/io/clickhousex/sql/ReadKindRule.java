@@ -8,6 +8,11 @@ import java.util.Set;
 /** A read is a select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, with no write attached. */
 final class ReadKindRule {
     private static final Set<String> OPENINGS = Words.of("SELECT WITH FROM SHOW DESCRIBE DESC EXISTS EXPLAIN");
+    private static final Set<String> OTHER_OPENINGS = Words.of("""
+            ALTER ATTACH BACKUP BEGIN CHECK COMMIT COPY CREATE DELETE DETACH DROP EXCHANGE EXECUTE GRANT INSERT KILL MOVE
+            OPTIMIZE RENAME REPLACE RESTORE REVOKE ROLLBACK SET SYSTEM TRUNCATE UNDROP UPDATE WATCH
+            """);
+    private static final String MEND = "Send SELECT, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select.";
     private static final Set<String> EXPLAIN_KINDS = Words.of("""
             AST SYNTAX QUERY TREE PLAN PIPELINE ESTIMATE ANALYZE WHATIF
             """);
@@ -16,11 +21,20 @@ final class ReadKindRule {
 
     /** Refuses a write by its first word, so that a fault further on, as in an INSERT's data, does not hide the cause. */
     static void checkOpening(String sql) {
+        if (sql.stripLeading().startsWith("```")) {
+            throw new Failure("The SQL is inside a Markdown code fence. Send it bare.");
+        }
         Lexer lexer = new Lexer(sql);
         if (lexer.next() && lexer.kind() == TokenKind.WORD) {
             String word = sql.substring(lexer.start(), lexer.end());
-            if (!OPENINGS.contains(word.toUpperCase(Locale.ROOT))) {
-                throw notARead(Quoting.excerpt(word));
+            String keyword = word.toUpperCase(Locale.ROOT);
+            if (keyword.equals("USE")) {
+                throw new Failure("USE is refused: each call stands alone. Pass the database argument.");
+            } else if (OTHER_OPENINGS.contains(keyword)) {
+                throw notARead(word);
+            } else if (!OPENINGS.contains(keyword)) {
+                throw new Failure(
+                        Quoting.excerpt(word) + " starts no statement that this read-only tool runs. " + MEND);
             }
         }
     }
@@ -72,7 +86,6 @@ final class ReadKindRule {
     }
 
     private static Failure notARead(String what) {
-        return new Failure(what.strip()
-                + " is refused: this tool is read-only. Send SELECT, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select.");
+        return new Failure(what.strip() + " is refused: this tool is read-only. " + MEND);
     }
 }

@@ -14,6 +14,7 @@ import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.Slips;
 import io.clickhousex.sql.WriteStatement;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +27,8 @@ record RunCommand(Gateways gateways) {
     private static final Schema RESULT = Schema.object()
             .required("written_rows", Schema.INTEGER)
             .required("written_bytes", Schema.INTEGER)
-            .required("query_id", Schema.TEXT);
+            .required("query_id", Schema.TEXT)
+            .optional("notes", Schema.listOf(Schema.TEXT));
 
     boolean isOffered() {
         return !writable().isEmpty();
@@ -50,6 +52,8 @@ record RunCommand(Gateways gateways) {
         }
         Optional<String> database = arguments.optionalText(DATABASE);
         WriteStatement statement = Guard.write(arguments.text(SQL), arguments.map(PARAMETERS));
+        List<String> notes =
+                Slips.inWrite(arguments.text(SQL), arguments.map(PARAMETERS).keySet());
         // Before the clock starts, since a person may take a while.
         DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
         try (Visit visit = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
@@ -58,6 +62,9 @@ record RunCommand(Gateways gateways) {
             fields.put("written_rows", outcome.rows());
             fields.put("written_bytes", outcome.bytes());
             fields.put("query_id", outcome.queryId());
+            if (!notes.isEmpty()) {
+                fields.put("notes", notes);
+            }
             return Reply.of(fields);
         }
     }

@@ -6,7 +6,11 @@ import java.util.Optional;
 /** What came of connecting with a profile. */
 sealed interface Outcome {
     record Connected(
-            String version, double latencyMillis, Optional<String> database, List<Protection> protections, List<String> warnings)
+            String version,
+            double latencyMillis,
+            Optional<String> database,
+            List<Protection> protections,
+            List<String> warnings)
             implements Outcome {}
 
     record Failed(String error) implements Outcome {}

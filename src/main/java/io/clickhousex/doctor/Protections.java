@@ -23,6 +23,7 @@ record Protections(Profile profile, Login login, Grants grants, boolean mayKill)
                 new Protection("server files", GUARD, "reads refuse the file function, which readonly admits"),
                 new Protection("settings", GUARD, "reads refuse SETTINGS, which readonly admits in a subquery"),
                 limit("rows", "max_result_rows").orElse(new Protection("rows", GUARD, "the profile's caps")),
+                limit("rows read", "max_rows_to_read").orElseGet(this::scanBudget),
                 limit("time", "max_execution_time").orElse(new Protection("time", GUARD, "the profile's timeouts")),
                 limit("memory", "max_memory_usage")
                         .orElse(new Protection("memory", NONE, "the login has no fixed max_memory_usage")),
@@ -59,6 +60,12 @@ record Protections(Profile profile, Login login, Grants grants, boolean mayKill)
                 .map(own -> own.locked() ? own.value() : own.max())
                 .filter(bound -> NumberUtils.toDouble(bound) > 0 && login.number(setting) > 0)
                 .map(bound -> new Protection(name, ENGINE, "the login's " + setting + " is at most " + bound));
+    }
+
+    private Protection scanBudget() {
+        return profile.get(ProfileSettings.MAX_SCAN_ROWS).isPresent()
+                ? new Protection("rows read", GUARD, "the profile's max_scan_rows")
+                : new Protection("rows read", NONE, "no max_scan_rows, and no fixed max_rows_to_read");
     }
 
     private Protection cancellation() {

@@ -43,10 +43,9 @@ public final class SchemaSearch {
         List<String> lines =
                 Lines.within(families.stream().map(SchemaSearch::line).toList(), MAX_CHARS);
         Report report = new Report().put("matches", lines);
+        Databases.noteGrants(visit, report);
         if (matches.isEmpty()) {
-            report.note("No name or comment matches. Try a synonym or a shorter word.");
-            Databases.noteGrants(visit, report);
-            return report;
+            return report.note("No name or comment matches. Try a synonym or a shorter word.");
         }
         long more = matches.get(0).number("total")
                 - families.stream()

@@ -47,6 +47,8 @@ class WarehouseSchemaTest {
 
             Result search = caller.call(TOOL, Map.of("search", "revenue"));
             assertThat(search.text()).hasSizeLessThan(1_200);
+            assertThat(search.text().contains("narrow grants"))
+                    .isEqualTo(login.name().endsWith("SELECT_ONLY"));
             assertThat(search.lines("matches"))
                     .contains("dw.orders.net_amt Decimal(18, 2) -- Revenue in USD, net of tax");
 

@@ -17,25 +17,14 @@ record Session(Sender sender, SettingsPlan plan) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
-        ScanEnforcement scan = ScanEnforcement.of(statement, plan);
-        Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
-        settings.putAll(scan.settings());
-        settings.putAll(statement.session());
-        try {
-            return sender.read(new Request(statement, settings, Request.TSV), deadline, transfer -> {
-                scan.requireWhole(transfer);
-                return new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan);
-            });
-        } catch (QueryFailure failure) {
-            throw scan.explain(failure);
-        }
+        return send(statement, database, deadline, Request.TSV,
+                transfer -> new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan));
     }
 
     ParquetOutcome parquet(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
-        Request request = new Request(statement, plan.forRead(database, deadline), "Parquet");
-        long rows = sender.read(request, deadline, transfer -> {
+        long rows = send(statement, database, deadline, "Parquet", transfer -> {
             plan.limits().requireWhole(transfer);
             return sink.take(transfer.body());
         });
@@ -62,12 +51,22 @@ record Session(Sender sender, SettingsPlan plan) {
     }
 
     long declare(ReadStatement statement, Optional<String> database, Deadline deadline) {
+        return send(statement, database, deadline, "Null", transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+    }
+
+    private <T> T send(ReadStatement statement, Optional<String> database, Deadline deadline, String format, Transfer.Reader<T> reader) {
+        ScanEnforcement scan = ScanEnforcement.of(statement, plan);
         Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
+        settings.putAll(scan.settings());
         settings.putAll(statement.session());
-        return sender.read(
-                new Request(statement, settings, "Null"),
-                deadline,
-                transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+        try {
+            return sender.read(new Request(statement, settings, format), deadline, transfer -> {
+                scan.requireWhole(transfer);
+                return reader.read(transfer);
+            });
+        } catch (QueryFailure failure) {
+            throw scan.explain(failure);
+        }
     }
 
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {

@@ -36,9 +36,9 @@ final class EagerSubqueries {
         while (tokens.is(outer - 1, '(')) {
             outer--;
         }
-        // A name that stands for a table here is view(…).
         return outer > 0
                 && !tables.get(outer)
+                // A name that stands for a table here is view(…).
                 && !tables.get(outer - 1)
                 && !BEFORE_RELATION.contains(tokens.keyword(outer - 1));
     }

@@ -4,6 +4,7 @@ import static io.clickhousex.tools.Argument.DATABASE;
 import static io.clickhousex.tools.Argument.PARAMETERS;
 import static io.clickhousex.tools.Argument.PROFILE;
 
+import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.ProfileSettings;
@@ -50,7 +51,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
         String name = arguments.text(FILE).strip();
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE))
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalText(DATABASE))) {
-            ReadStatement statement = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
+            ReadStatement statement = ScanBudget.admit(visit, Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit));
             Path folder = visit.profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)

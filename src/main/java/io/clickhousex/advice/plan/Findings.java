@@ -139,10 +139,10 @@ public final class Findings {
     }
 
     private void manyPartitions(TableRead read, TableFacts table, OptionalLong count) {
-        String size = count.isPresent()
-                ? figure(count.getAsLong()) + " partitions"
-                : figure(read.allParts()) + " parts and perhaps as many partitions (counting needs SELECT on system.parts)";
-        found.add(new Finding(0, table.source() + " has " + size + ", by " + table.partitionKey()
-                + ". Partition it more coarsely, such as by month."));
+        String text = count.isPresent()
+                ? figure(count.getAsLong()) + " partitions, by " + table.partitionKey() + ". Partition it"
+                : figure(read.allParts()) + " parts, partitioned by " + table.partitionKey()
+                        + ". Counting partitions needs SELECT on system.parts; if there are over 300, partition it";
+        found.add(new Finding(0, table.source() + " has " + text + " more coarsely, such as by month."));
     }
 }

@@ -19,8 +19,8 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
     /** A few granules are read in no time, however they are found. */
     static final long LEAST_ROWS = 50_000;
 
-    /** With this many parts, even a lookup by key reads many granules. */
-    private static final long MANY_PARTS = 100;
+    /** With this many parts, even a lookup by key, or a read of few rows, opens many files. */
+    private static final long MANY_PARTS = 50;
 
     private static final int MOST_COLUMNS_NAMED = 3;
 
@@ -29,7 +29,8 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
 
     /** The first gives the rows and parts read, for all of them. */
     List<Finding> list() {
-        if (rows < LEAST_ROWS || (read.mayStopEarly() && read.filterColumns().isEmpty() && read.limit() < LEAST_ROWS)) {
+        boolean small = rows < LEAST_ROWS && read.parts() < MANY_PARTS;
+        if (small || (read.filterColumns().isEmpty() && read.limit() < LEAST_ROWS)) {
             return List.of();
         }
         List<String> causes = new ArrayList<>();
@@ -81,10 +82,14 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
     }
 
     private boolean prunesPartitions(String column) {
-        return read.indexes(PARTITION).stream()
+        List<IndexStep> steps = read.indexes(PARTITION);
+        boolean bucketed = steps.stream()
+                .flatMap(index -> index.keys().stream())
+                .anyMatch(key -> mentions(key, column) && BUCKETS.matcher(key).find());
+        return !bucketed && steps.stream()
                 .filter(IndexStep::dropsAny)
                 .flatMap(index -> index.keys().stream())
-                .anyMatch(key -> mentions(key, column) && !BUCKETS.matcher(key).find());
+                .anyMatch(key -> mentions(key, column));
     }
 
     private void idleSkipIndexes(List<String> causes) {

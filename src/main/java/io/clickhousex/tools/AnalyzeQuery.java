@@ -3,6 +3,7 @@ package io.clickhousex.tools;
 import static io.clickhousex.tools.Argument.DATABASE;
 import static io.clickhousex.tools.Argument.PARAMETERS;
 import static io.clickhousex.tools.Argument.PROFILE;
+import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.advice.plan.Findings;
 import io.clickhousex.advice.plan.ScanBudget;
@@ -10,6 +11,7 @@ import io.clickhousex.advice.plan.WhatIf;
 import io.clickhousex.clickhouse.ErrorCodes;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.QueryFailure;
+import io.clickhousex.clickhouse.Table;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.CallContext;
@@ -81,7 +83,10 @@ record AnalyzeQuery(Gateways gateways) {
 
     private static String explain(Visit visit, ReadStatement select, Explain how) {
         try {
-            String text = visit.text(ScanBudget.explain(visit, select, how));
+            Table lines = new Table();
+            boolean cut = visit.read(ScanBudget.explain(visit, select, how), Long.MAX_VALUE, lines).truncated();
+            String text = lines.rows().stream().map(row -> String.join("\t", row)).collect(joining("\n"))
+                    + (cut ? "\nNot seen: any lines past the login's limit on result rows." : "");
             if (how != Explain.ESTIMATE) {
                 return text;
             }

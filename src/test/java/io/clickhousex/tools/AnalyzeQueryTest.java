@@ -56,8 +56,8 @@ class AnalyzeQueryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Login.class)
-    void everyLoginMeasuresAnIndexWithoutBuildingIt(Login login) {
+    @EnumSource(names = {"ADMIN", "READONLY_1", "READONLY_2", "CONSTRAINED", "CONSTRAINED_BREAK", "QUERY_CACHE", "READONLY_1_SELECT_ONLY", "LIMIT_20"})
+    void aRestrictedLoginMeasuresAnIndexWithoutBuildingIt(Login login) {
         try (InProcess own = new InProcess(login)) {
             JsonNode result = own.result(TOOL, Map.of(
                     "sql", "SELECT max(url) FROM events WHERE session_id = {id:UInt64}",
@@ -96,6 +96,14 @@ class AnalyzeQueryTest {
             """)
     void refusesOtherText(String index, String said) {
         assertThat(tools.error(TOOL, Map.of("sql", SESSION, "try_index", index))).contains(said);
+    }
+
+    @Test
+    void aLoginKeptFromTheCatalogueIsToldSo() {
+        try (InProcess cached = new InProcess(Login.READONLY_1_QUERY_CACHE)) {
+            assertThat(cached.findings(SESSION)).singleElement().asString().startsWith("Not seen: the keys of dw.events");
+            assertThat(cached.error(TOOL, Map.of("sql", SESSION, "try_index", "session_id TYPE minmax"))).contains("system.tables");
+        }
     }
 
     @Test

@@ -118,6 +118,17 @@ class FindingsTest {
     }
 
     @Test
+    void aFilterOnThePartitionColumnIsToldWhyItPrunesNothing() {
+        String events = "SELECT max(url) FROM big_plans.events WHERE toHour(ts) = 3";
+        assertThat(only(events)).contains("Compare ts itself with a narrower range");
+        assertThat(rowsRead(events + " AND ts >= '2026-03-01'")).isLessThan(rowsRead(events) / 2);
+
+        String orders = "SELECT sum(net_amt) FROM big_plans.orders FINAL WHERE created_at >= '2026-03-01'";
+        assertThat(only(orders)).contains("FINAL", "sorting key (order_id)");
+        assertThat(rowsRead(orders + " AND order_id > 950000")).isLessThan(rowsRead(orders) / 2);
+    }
+
+    @Test
     void anIdleSkipIndexIsNamed() {
         scattered("idle", ", INDEX ix token TYPE minmax GRANULARITY 1");
         scattered("useful", ", INDEX ix token TYPE bloom_filter GRANULARITY 1");

@@ -104,8 +104,8 @@ class ScanBudgetTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Login.class)
-    void everyLoginIsRefusedWithTheFindings(Login login) {
+    @EnumSource(names = {"ADMIN", "READONLY_1", "READONLY_2", "CONSTRAINED", "CONSTRAINED_BREAK", "QUERY_CACHE", "READONLY_1_SELECT_ONLY", "LIMIT_20"})
+    void aRestrictedLoginIsRefusedWithTheFindings(Login login) {
         try (InProcess tools = budgeted(login, 20_000)) {
             assertThat(tools.error(RUN, Map.of("sql", TENANT))).contains("max_scan_rows of 20,000", "tenant_id misses the sorting key");
             assertThat(tools.result(RUN, Map.of("sql", "SELECT * FROM dw.events LIMIT 10")).path("row_count").asInt()).isEqualTo(10);

@@ -86,8 +86,8 @@ public final class Findings {
         TableFacts table = estimate.table(read).orElse(null);
         long rows = estimate.rows(read);
         if (table == null) {
-            // A name without a dot is a projection, which the engine chose as the cheapest way.
-            if (read.source().contains(".") && rows >= ReadFindings.LEAST_ROWS) {
+            // The engine chose a projection as the cheapest way, so there is nothing to say of one.
+            if (!read.isOfProjection()) {
                 unseen.add("Not seen: the keys of " + read.source() + ", of which it reads " + figure(rows)
                         + " rows, as system.tables does not show it to this login.");
             }

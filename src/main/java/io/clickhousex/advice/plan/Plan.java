@@ -109,6 +109,7 @@ final class Plan {
                 step.path("Indexes").valueStream().map(IndexStep::of).toList(),
                 columns,
                 filterColumns,
-                demand.limit);
+                demand.limit,
+                step.path("FINAL").asBoolean());
     }
 }

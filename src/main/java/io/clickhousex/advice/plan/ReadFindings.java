@@ -7,6 +7,7 @@ import static io.clickhousex.advice.plan.IndexStep.Kind.SORTING_KEY;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
@@ -62,7 +63,7 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
     private void missedKey(List<String> causes) {
         List<String> usedKeys = read.indexes(SORTING_KEY).stream().flatMap(index -> index.keys().stream()).toList();
         List<String> missing = read.filterColumns().stream()
-                .filter(column -> !prunesPartitions(column))
+                .filter(column -> !isPartitionedBy(column))
                 .limit(MOST_COLUMNS_NAMED)
                 .toList();
         if (missing.isEmpty() || usedKeys.contains(table.leadingKey())) {
@@ -81,15 +82,12 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
         }
     }
 
-    private boolean prunesPartitions(String column) {
-        List<IndexStep> steps = read.indexes(PARTITION);
-        boolean bucketed = steps.stream()
-                .flatMap(index -> index.keys().stream())
-                .anyMatch(key -> mentions(key, column) && BUCKETS.matcher(key).find());
-        return !bucketed && steps.stream()
-                .filter(IndexStep::dropsAny)
-                .flatMap(index -> index.keys().stream())
-                .anyMatch(key -> mentions(key, column));
+    private boolean isPartitionedBy(String column) {
+        return isPartitioned()
+                && mentions(table.partitionKey(), column)
+                && read.indexes(PARTITION).stream()
+                        .flatMap(index -> index.keys().stream())
+                        .noneMatch(key -> mentions(key, column) && BUCKETS.matcher(key).find());
     }
 
     private void idleSkipIndexes(List<String> causes) {
@@ -105,8 +103,20 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
             String all = partitions.isPresent()
                     ? "none of its " + figure(partitions.getAsLong()) + " partitions is pruned"
                     : "no partition is pruned";
-            causes.add(all + ". Bound a column of the partition key, " + table.partitionKey() + ".");
+            causes.add(all + pruning());
         }
+    }
+
+    private String pruning() {
+        String key = table.partitionKey();
+        Optional<String> column = read.filterColumns().stream().filter(this::isPartitionedBy).findFirst();
+        boolean ignored = read.indexes(PARTITION).stream().allMatch(index -> index.keys().isEmpty());
+        if (column.isEmpty()) {
+            return ". Bound a column of the partition key, " + key + ".";
+        }
+        return read.isFinal() && ignored
+                ? ", as FINAL seeks a row's versions in all of them. Filter on the sorting key (" + table.sortingKey() + ")."
+                : " by " + key + ". Compare " + column.get() + " itself with a narrower range.";
     }
 
     private String narrowing() {

@@ -16,11 +16,16 @@ record TableRead(
         List<IndexStep> indexes,
         Set<String> columns,
         Set<String> filterColumns,
-        long limit) {
+        long limit,
+        boolean isFinal) {
     static final long NO_LIMIT = Long.MAX_VALUE;
 
     boolean mayStopEarly() {
         return limit != NO_LIMIT;
+    }
+
+    boolean isOfProjection() {
+        return !source.contains(".");
     }
 
     long allParts() {

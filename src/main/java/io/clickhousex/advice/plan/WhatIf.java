@@ -5,7 +5,6 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.sql.HypotheticalIndex;
 import io.clickhousex.sql.ReadStatement;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Measures a skip index without building it. */
@@ -16,9 +15,12 @@ public final class WhatIf {
     public static String measure(Visit visit, ReadStatement select, HypotheticalIndex index) {
         Estimate estimate = new Estimate(visit, select);
         List<TableRead> reads = estimate.plan().reads();
-        TableFacts table = (reads.size() == 1 ? estimate.table(reads.get(0)) : Optional.<TableFacts>empty())
-                .orElseThrow(() -> new Failure("try_index needs a query that scans one MergeTree table, once and not"
-                        + " through a projection. Send only the SELECT with the filter."));
+        if (reads.size() != 1 || reads.get(0).isOfProjection()) {
+            throw new Failure("try_index needs a query that scans one MergeTree table, once and not through a"
+                    + " projection. Send only the SELECT with the filter.");
+        }
+        TableFacts table = estimate.table(reads.get(0))
+                .orElseThrow(() -> new Failure("try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
         // The engine builds the index in memory over every row in range, whatever the LIMIT.
         ScanBudget.require(visit, estimate, estimate.mostRows(), "try_index");
         visit.declare(index.declareOn(table.database(), table.name()));

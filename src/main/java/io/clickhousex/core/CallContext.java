@@ -7,9 +7,10 @@ import java.util.function.Consumer;
  *
  * @param progress tells the host what a slow call is doing
  */
-public record CallContext(Cancellation cancellation, Consumer<String> progress, Confirmation confirmation) {
+public record CallContext(
+        Cancellation cancellation, Consumer<String> progress, Confirmation confirmation, Requester requester) {
     public CallContext(Cancellation cancellation, Consumer<String> progress) {
-        this(cancellation, progress, Confirmation.UNAVAILABLE);
+        this(cancellation, progress, Confirmation.UNAVAILABLE, Requester.LOCAL);
     }
 
     /** For work that no host waits on. */

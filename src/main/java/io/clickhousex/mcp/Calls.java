@@ -34,7 +34,8 @@ public final class Calls {
                 try {
                     T result;
                     try (heartbeat) {
-                        result = handler.apply(new CallContext(scope.cancellation(), heartbeat::say, confirmation));
+                        result = handler.apply(
+                                new CallContext(scope.cancellation(), heartbeat::say, confirmation, scope.requester()));
                     }
                     sink.success(result);
                 } catch (RuntimeException e) {

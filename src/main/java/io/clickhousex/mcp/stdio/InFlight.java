@@ -1,6 +1,7 @@
 package io.clickhousex.mcp.stdio;
 
 import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.Requester;
 import io.clickhousex.mcp.CallScope;
 import java.time.Duration;
 import java.util.HashMap;
@@ -40,7 +41,7 @@ final class InFlight {
     /** Takes the id as the SDK read it. */
     synchronized CallScope scope(Object id) {
         Object key = id instanceof Number number ? (Object) number.longValue() : id;
-        return new CallScope(Objects.requireNonNull(requests.get(key)).cancellation);
+        return new CallScope(Objects.requireNonNull(requests.get(key)).cancellation, Requester.LOCAL);
     }
 
     /** The host wants no reply. */

@@ -1,0 +1,33 @@
+package io.clickhousex.core;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Who sent a request, as far as its transport can vouch. A ClickHouse login among the headers is only a claim.
+ *
+ * @param remote whether the sender cannot reach this machine's files
+ * @param subject from a verified OAuth token
+ * @param headers by lower-case name
+ */
+public record Requester(boolean remote, Optional<Subject> subject, Map<String, List<String>> headers) {
+    public static final Requester LOCAL = new Requester(false, Optional.empty(), Map.of());
+
+    public record Subject(String issuer, String name) {}
+
+    public Requester {
+        headers = Map.copyOf(headers);
+    }
+
+    public List<String> header(String name) {
+        return headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+    }
+
+    /** Leaves out the headers, which hold secrets. */
+    @Override
+    public String toString() {
+        return "Requester[remote=" + remote + ", subject=" + subject + "]";
+    }
+}

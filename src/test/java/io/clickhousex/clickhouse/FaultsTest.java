@@ -140,7 +140,7 @@ class FaultsTest {
     void aClosedPortFailsWithoutRetries() throws IOException {
         // Bound but not listening, so that the port stays ours.
         try (Socket held = new Socket()) {
-            held.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
+            held.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             try (Caller lost = new Caller("http://127.0.0.1:" + held.getLocalPort(), Caller.TIMEOUT, "300")) {
                 assertThat(lost.error(READ)).contains("'prod'", "refused the connection", "Start ClickHouse");
                 assertThatThrownBy(() -> lost.write(WRITE)).hasMessageNotContaining("unknown");

@@ -54,7 +54,7 @@ record PrivateCa(Path folder) {
                 trust.getTrustManagers(),
                 null);
         var listener = (SSLServerSocket)
-                context.getServerSocketFactory().createServerSocket(0, 100, InetAddress.getByName("127.0.0.1"));
+                context.getServerSocketFactory().createServerSocket(0, 100, InetAddress.getLoopbackAddress());
         listener.setNeedClientAuth(needsClientCertificate);
         return listener;
     }

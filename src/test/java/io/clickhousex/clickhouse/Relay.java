@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.ExtendedSSLSession;
@@ -40,7 +41,7 @@ final class Relay implements AutoCloseable {
     private volatile Rule rule = PASS;
 
     Relay(String dsn) throws IOException {
-        this(dsn, new ServerSocket(0, 100, InetAddress.getByName("127.0.0.1")));
+        this(dsn, new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
     }
 
     Relay(String dsn, ServerSocket listener) {
@@ -111,7 +112,7 @@ final class Relay implements AutoCloseable {
     final class Link {
         private final Socket client;
         private final Socket server = new Socket();
-        private volatile long allowedBytes = Long.MAX_VALUE;
+        private final AtomicLong allowedBytes = new AtomicLong(Long.MAX_VALUE);
 
         private Link(Socket client) {
             this.client = client;
@@ -130,7 +131,7 @@ final class Relay implements AutoCloseable {
 
         /** Drops the connection after so many bytes of the answer. */
         void forwardAndCut(String request, long bytes) throws IOException {
-            allowedBytes = bytes;
+            allowedBytes.set(bytes);
             forward(request);
         }
 
@@ -181,11 +182,11 @@ final class Relay implements AutoCloseable {
                 OutputStream out = client.getOutputStream();
                 byte[] buffer = new byte[16 << 10];
                 for (int count; (count = server.getInputStream().read(buffer)) >= 0; ) {
-                    out.write(buffer, 0, (int) Math.min(count, allowedBytes));
-                    if (count > allowedBytes) {
+                    long allowed = allowedBytes.getAndAdd(-count);
+                    out.write(buffer, 0, (int) Math.min(count, allowed));
+                    if (count > allowed) {
                         return;
                     }
-                    allowedBytes -= count;
                 }
             }
         }

@@ -164,7 +164,7 @@ class TlsTest {
 
     @Test
     void aHandshakeThatHangsEndsAtConnectTimeout() throws IOException {
-        try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Caller caller =
                         new Caller("https://127.0.0.1:" + mute.getLocalPort() + "?verify=false&connect_timeout=0.3")) {
             assertThat(caller.error("SELECT 1")).contains("'prod'", "connect_timeout");

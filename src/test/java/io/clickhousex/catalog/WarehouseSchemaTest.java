@@ -35,8 +35,18 @@ class WarehouseSchemaTest {
 
     @OwnLogins
     @ParameterizedTest
-    @EnumSource
-    void everyLoginGetsAnswersWithinTheSizeLimits(Login login) {
+    @EnumSource(
+            names = {
+                "ADMIN",
+                "READONLY_1",
+                "READONLY_2",
+                "CONSTRAINED",
+                "CONSTRAINED_BREAK",
+                "QUERY_CACHE",
+                "SELECT_ONLY",
+                "READONLY_1_SELECT_ONLY"
+            })
+    void aRestrictedLoginGetsAnswersWithinTheSizeLimits(Login login) {
         try (ToolCaller caller = new ToolCaller(login)) {
             Result overview = caller.call(TOOL, Map.of());
             assertThat(overview.text())

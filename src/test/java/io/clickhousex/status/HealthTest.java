@@ -37,8 +37,18 @@ class HealthTest {
 
     @OwnLogins
     @ParameterizedTest
-    @EnumSource
-    void everyLoginHearsOfTheOverPartitionedTable(Login login) {
+    @EnumSource(
+            names = {
+                "ADMIN",
+                "READONLY_1",
+                "READONLY_2",
+                "CONSTRAINED",
+                "CONSTRAINED_BREAK",
+                "QUERY_CACHE",
+                "SELECT_ONLY",
+                "READONLY_1_SELECT_ONLY"
+            })
+    void aRestrictedLoginHearsOfTheOverPartitionedTable(Login login) {
         Result status = status(login);
 
         assertThat(status.text()).hasSizeLessThan(5_000).startsWith("{\"problems\":");

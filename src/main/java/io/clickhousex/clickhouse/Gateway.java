@@ -21,6 +21,7 @@ public final class Gateway {
     private final SystemTrust trust;
     private final CallQueue queue;
     private final Cancellation closing = new Cancellation();
+    private final Facts facts = new Facts(System::nanoTime);
     private volatile @Nullable Clients clients;
     private @Nullable Attempt attempt;
 
@@ -45,6 +46,10 @@ public final class Gateway {
     /** Connects in the background. A fault is left for the first call to meet. */
     public void warmUp() {
         connecting(deadline(ProfileSettings.QUERY_TIMEOUT, closing));
+    }
+
+    Facts facts() {
+        return facts;
     }
 
     CallQueue queue() {

@@ -69,6 +69,25 @@ record Session(Sender sender, SettingsPlan plan) {
         }
     }
 
+    /** An {@code EXPLAIN} is one block, which {@code break} never cuts. Returns the number of lines. */
+    long readPlan(ReadStatement explain, Optional<String> database, Deadline callDeadline, RowSink sink) {
+        plan.limits().requireFits(explain);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        Map<String, String> settings = plan.forRead(database, deadline);
+        if (plan.login().mayChange(SilentLimit.RESULT_ROWS.mode())) {
+            settings.put(SilentLimit.RESULT_ROWS.mode(), "break");
+        }
+        return sender.read(new Request(explain, settings, Request.TSV), deadline, transfer -> {
+            TsvReader reader = new TsvReader(transfer.body());
+            sink.columns(reader.readHeader());
+            long lines = 0;
+            while (reader.hasLine() && reader.readRow(sink)) {
+                lines++;
+            }
+            return lines;
+        });
+    }
+
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);

@@ -7,6 +7,7 @@ import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Views;
 import io.clickhousex.sql.WriteStatement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,7 @@ public final class Visit implements Views, AutoCloseable {
     private final Deadline deadline;
     private final Optional<String> database;
     private CallQueue.@Nullable Place place;
+    private boolean borrowsPlace;
 
     Visit(Gateway gateway, Deadline deadline, Optional<String> database) {
         this.gateway = gateway;
@@ -40,6 +42,22 @@ public final class Visit implements Views, AutoCloseable {
 
     public Login login() {
         return gateway.session(deadline).plan().login();
+    }
+
+    /** The call's own default database, if it named one. */
+    public Optional<String> database() {
+        return database;
+    }
+
+    public Facts facts() {
+        return gateway.facts();
+    }
+
+    /** This visit with less time, for work that the caller could do without. Close it before this one. */
+    public Visit within(Duration time) {
+        Visit brief = new Visit(gateway, deadline.atMost(time, "a check"), database);
+        brief.borrowsPlace = place != null || borrowsPlace;
+        return brief;
     }
 
     /** Streams at most {@code maxRows} rows to the sink. After an error, what the sink took is worth nothing. */
@@ -67,6 +85,11 @@ public final class Visit implements Views, AutoCloseable {
         relearning(session -> session.declare(statement, database, deadline), true);
     }
 
+    /** Streams every line of an {@code EXPLAIN} that we read ourselves, and that the caller is not shown. */
+    public void readPlan(ReadStatement explain, RowSink sink) {
+        relearning(session -> session.readPlan(explain, database, deadline, sink), true);
+    }
+
     /** Sends the statement at most once. */
     public WriteOutcome write(WriteStatement statement) {
         if (!profile().get(ProfileSettings.ALLOW_WRITE)) {
@@ -77,7 +100,12 @@ public final class Visit implements Views, AutoCloseable {
             // password_file has changed, and a write gets no second try.
             gateway.forget(known);
         }
-        return relearning(session -> session.write(statement, database, deadline), false);
+        try {
+            return relearning(session -> session.write(statement, database, deadline), false);
+        } finally {
+            // A write that failed may have run in part.
+            facts().clear();
+        }
     }
 
     @Override
@@ -97,7 +125,7 @@ public final class Visit implements Views, AutoCloseable {
     /** An administrator may change a login at any time. A read is tried again if what we then learn differs. */
     private <T> T relearning(Function<Session, T> work, boolean repeatable) {
         Session session = gateway.session(deadline);
-        if (place == null) {
+        if (place == null && !borrowsPlace) {
             place = gateway.queue().enter(deadline);
         }
         try {

@@ -10,6 +10,8 @@ public enum Explain {
     ANALYZE("ANALYZE"),
     WHAT_IF("WHATIF"),
     PLAN_DETAILS("PLAN json=1, indexes=1, actions=1, header=1"),
+    /** With names resolved, and before any rewriting. */
+    RESOLVED_TREE("QUERY TREE passes=1"),
     PLAN_JSON("PLAN json=1, indexes=1");
 
     private final String options;

@@ -4,6 +4,7 @@ import static io.clickhousex.tools.Argument.DATABASE;
 import static io.clickhousex.tools.Argument.PARAMETERS;
 import static io.clickhousex.tools.Argument.PROFILE;
 
+import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.ReadOutcome;
@@ -54,41 +55,45 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
         try (Visit visit =
                 gateways.of(arguments.optionalText(PROFILE)).begin(call, timeout, arguments.optionalText(DATABASE))) {
-            ReadStatement statement = ScanBudget.admit(visit, Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit));
-            return Reply.of(snapshot ? snapshot(visit, statement) : inline(visit, statement));
+            ReadStatement given = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
+            return Notes.helping(visit, given, () -> {
+                ReadStatement statement = ScanBudget.admit(visit, given);
+                return Reply.of(snapshot ? snapshot(visit, statement) : inline(visit, statement));
+            });
         }
     }
 
     private static Map<String, Object> inline(Visit visit, ReadStatement statement) {
         InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS));
-        ReadOutcome outcome = visit.read(statement, visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), csv);
+        ReadOutcome outcome = visit.read(statement, visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), Notes.hidingStates(csv));
         Rendered<String> rendered = csv.finish();
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("data", rendered.body());
-        return describe(fields, statement, outcome, rendered);
+        return describe(fields, visit, statement, outcome, rendered);
     }
 
     private Map<String, Object> snapshot(Visit visit, ReadStatement statement) {
         try (PendingSnapshot pending = snapshots.create()) {
             ReadOutcome outcome =
-                    visit.read(statement, visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), pending);
+                    visit.read(statement, visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), Notes.hidingStates(pending));
             Rendered<Snapshot> rendered = pending.finish();
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("snapshot_uri", SnapshotResource.uri(rendered.body().id()));
             fields.put("snapshot_path", rendered.body().path().toString());
-            return describe(fields, statement, outcome, rendered);
+            return describe(fields, visit, statement, outcome, rendered);
         }
     }
 
     private static Map<String, Object> describe(
-            Map<String, Object> fields, ReadStatement statement, ReadOutcome outcome, Rendered<?> rendered) {
+            Map<String, Object> fields, Visit visit, ReadStatement statement, ReadOutcome outcome, Rendered<?> rendered) {
         fields.put("row_count", outcome.rows());
         if (outcome.truncated()) {
             fields.put("truncated", true);
             fields.put("row_limit", outcome.rows());
         }
         rendered.totals().ifPresent(totals -> fields.put("totals", totals));
-        List<String> notes = new ArrayList<>(outcome.notes());
+        List<String> notes = new ArrayList<>(Notes.onResult(visit, statement, outcome));
+        notes.addAll(outcome.notes());
         notes.addAll(rendered.notes());
         if (statement.formatDropped()) {
             notes.add("FORMAT was ignored: results are always CSV.");

@@ -1,0 +1,230 @@
+package io.clickhousex.advice.notes;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Follows the outdated rows of one read through a query tree, clause by clause. Every other read is taken to be right,
+ * so the outcome says whether FINAL on this one could change the answer.
+ */
+final class Flow {
+    private final Sources sources;
+    private final TreeNode suspect;
+    private final Source.Versioned suspectTable;
+    private final Map<TreeNode, Rows> queries;
+    private final Values values = new Values(this::rowsOf);
+
+    Flow(Sources sources, TreeNode suspect, Source.Versioned suspectTable) {
+        this(sources, suspect, suspectTable, new HashMap<>());
+    }
+
+    private Flow(Sources sources, TreeNode suspect, Source.Versioned suspectTable, Map<TreeNode, Rows> queries) {
+        this.queries = queries;
+        this.sources = sources;
+        this.suspect = suspect;
+        this.suspectTable = suspectTable;
+    }
+
+    Rows rowsOf(TreeNode node) {
+        return switch (node.kind()) {
+            case "QUERY", "UNION" -> query(node);
+            case "TABLE", "TABLE_FUNCTION" -> table(node);
+            case "JOIN" -> join(node);
+            case "ARRAY_JOIN" -> arrayJoin(node);
+            default -> together(node.items().stream().map(this::rowsOf).toList());
+        };
+    }
+
+    /** Once each, or views that read a view twice would double the work at every level. */
+    private Rows query(TreeNode query) {
+        Rows rows = queries.get(query);
+        if (rows == null) {
+            rows = query.kind().equals("UNION") ? union(query) : select(query);
+            queries.put(query, rows);
+            values.define(query, byName(query, rows));
+        }
+        return rows;
+    }
+
+    private Rows select(TreeNode query) {
+        Rows rows = together(query.under("JOIN TREE").stream().map(this::rowsOf).toList());
+        filter(query.under("PREWHERE"), rows);
+        filter(query.under("WHERE"), rows);
+        group(query, rows);
+        filter(query.under("HAVING"), rows);
+        rows.project(values.each(query.under("PROJECTION"), rows));
+        filter(query.under("QUALIFY"), rows);
+        if (query.get("is_distinct").equals("1")) {
+            rows.distinct();
+        }
+        List<TreeNode> sorts = query.under("ORDER BY");
+        Set<Mark> order = Values.union(values.each(sorts, rows));
+        if (!sorts.isEmpty()) {
+            boolean newestFirst = values.sortsNewestFirst(sorts, rows);
+            rows.sort(newestFirst);
+            if (order.contains(Mark.WRONG)) {
+                rows.spoil();
+            }
+            order = newestFirst ? Set.of() : order;
+        }
+        limit(query, "LIMIT BY LIMIT", "LIMIT BY OFFSET", order, query.under("LIMIT BY"), rows);
+        if (query.under("LIMIT").stream().anyMatch(limit -> limit.isNumber(0))) {
+            return together(List.of());
+        }
+        limit(query, "LIMIT", "OFFSET", order, List.of(), rows);
+        return rows.finish();
+    }
+
+    private void filter(List<TreeNode> conditions, Rows rows) {
+        if (rows.repeats() && conjuncts(conditions).anyMatch(part -> values.picksCurrent(part, rows))) {
+            // Judged first, as a rank is one only among all versions.
+            conjuncts(conditions)
+                    .filter(part -> values.picksCurrent(part, rows))
+                    .filter(part -> values.of(part, rows).contains(Mark.WRONG))
+                    .forEach(part -> rows.spoil());
+            rows.keepCurrent();
+        }
+        values.each(conditions, rows).forEach(rows::dependOn);
+    }
+
+    private static Stream<TreeNode> conjuncts(List<TreeNode> conditions) {
+        return conditions.stream()
+                .flatMap(part -> part.function().equals("and") ? conjuncts(part.items()) : Stream.of(part));
+    }
+
+    private void group(TreeNode query, Rows rows) {
+        List<TreeNode> keys = query.under("GROUP BY");
+        List<TreeNode> aggregates = query.find(
+                node -> node.get("function_type").equals("aggregate"), node -> node.isQuery() || node.isTable());
+        if (keys.isEmpty() && aggregates.isEmpty()) {
+            return;
+        }
+        values.each(keys, rows).forEach(rows::dependOn);
+        boolean bySign = false;
+        for (TreeNode aggregate : aggregates) {
+            bySign |= values.aggregate(aggregate, rows);
+        }
+        rows.group(bySign);
+    }
+
+    /** Outdated rows use up any limit but 1. */
+    private void limit(TreeNode query, String limit, String offset, Set<Mark> order, List<TreeNode> by, Rows rows) {
+        boolean skips = query.under(offset).stream().anyMatch(count -> !count.isNumber(0));
+        if (query.under(limit).isEmpty() && !skips) {
+            return;
+        }
+        values.each(by, rows).forEach(rows::dependOn);
+        boolean one = !skips && query.under(limit).get(0).isNumber(1);
+        if (rows.repeats() && (!one || order.contains(Mark.STALE))) {
+            rows.spoil();
+        }
+        rows.keepFirst();
+    }
+
+    private Rows union(TreeNode union) {
+        List<Rows> branches = union.under("QUERIES").stream().map(this::rowsOf).toList();
+        Rows rows = together(branches);
+        List<List<Set<Mark>>> columns = branches.stream().map(Rows::columns).toList();
+        int width = columns.stream().mapToInt(List::size).max().orElse(0);
+        rows.project(IntStream.range(0, width)
+                .mapToObj(i -> Values.union(columns.stream()
+                        .flatMap(branch -> branch.stream().skip(i).limit(1))
+                        .toList()))
+                .toList());
+        // Without DISTINCT, INTERSECT and EXCEPT count repeats too.
+        if (union.get("union_mode").endsWith("DISTINCT")) {
+            rows.distinct();
+        }
+        return rows.finish();
+    }
+
+    private Rows join(TreeNode join) {
+        Rows left = rowsOf(join.under("LEFT TABLE EXPRESSION").get(0));
+        Rows right = rowsOf(join.under("RIGHT TABLE EXPRESSION").get(0));
+        Rows rows = together(List.of(left, right));
+        String kind = join.get("kind");
+        String strictness = join.get("strictness");
+        boolean preserved = kind.equals("FULL") || kind.equals(left.repeats() ? "LEFT" : "RIGHT");
+        List<TreeNode> conditions = join.under("JOIN EXPRESSION");
+        if (preserved && !strictness.equals("SEMI")) {
+            values.each(conditions, rows).forEach(rows::dependOn);
+        } else {
+            filter(conditions, rows);
+        }
+        boolean takesOne = strictness.matches("(?i)(RIGHT_?)?ANY|SEMI|ANTI") || (strictness.equals("ASOF") && right.repeats());
+        if (takesOne && !preserved) {
+            rows.keepFirst();
+        }
+        return rows;
+    }
+
+    private Rows arrayJoin(TreeNode join) {
+        Rows rows = together(List.of(rowsOf(join.under("TABLE EXPRESSION").get(0))));
+        Set<Mark> arrays = Values.union(values.each(join.under("JOIN EXPRESSIONS"), rows));
+        values.define(join, column -> arrays);
+        rows.dependOn(arrays);
+        return rows;
+    }
+
+    private Rows table(TreeNode node) {
+        Rows rows = together(List.of());
+        List<Function<TreeNode, Set<Mark>>> columns = new ArrayList<>();
+        for (Source source : sources.of(node)) {
+            if (source instanceof Source.View view) {
+                Rows shown = new Flow(sources, suspect, suspectTable, queries).rowsOf(view.select());
+                rows.add(shown);
+                columns.add(byName(view.select(), shown));
+            } else if (source instanceof Source.Versioned table) {
+                boolean outdated = node.equals(suspect) && table.equals(suspectTable);
+                if (outdated) {
+                    rows.addOutdated();
+                }
+                columns.add(column -> stored(table, column, outdated));
+            }
+        }
+        values.define(
+                node,
+                column -> Values.union(
+                        columns.stream().map(source -> source.apply(column)).toList()));
+        return rows;
+    }
+
+    private Set<Mark> stored(Source.Versioned table, TreeNode column, boolean outdated) {
+        Set<Mark> marks = table.marks(column.get("column_name", "result_type"), column.get("result_type"));
+        if (outdated) {
+            return marks;
+        }
+        return table.equals(suspectTable) && marks.contains(Mark.VERSION) ? Set.of(Mark.LATEST, Mark.VERSION) : Set.of();
+    }
+
+    /** The tree gives a subquery's columns as lines of name and type. A column that is not found may be any of them. */
+    private static Function<TreeNode, Set<Mark>> byName(TreeNode query, Rows rows) {
+        TreeNode first = query;
+        while (first.kind().equals("UNION")) {
+            first = first.under("QUERIES").get(0);
+        }
+        List<TreeNode> names =
+                first.heading("PROJECTION COLUMNS").map(TreeNode::children).orElse(List.of());
+        List<Set<Mark>> columns = rows.columns();
+        return column -> {
+            String name = column.get("column_name", "result_type") + " ";
+            return IntStream.range(0, Math.min(names.size(), columns.size()))
+                    .filter(i -> names.get(i).line().startsWith(name))
+                    .mapToObj(columns::get)
+                    .findFirst()
+                    .orElseGet(() -> Values.union(columns));
+        };
+    }
+
+    private Rows together(List<Rows> parts) {
+        Rows rows = new Rows(!suspectTable.deletion().isEmpty());
+        parts.forEach(rows::add);
+        return rows;
+    }
+}

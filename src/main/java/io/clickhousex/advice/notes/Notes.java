@@ -1,0 +1,71 @@
+package io.clickhousex.advice.notes;
+
+import io.clickhousex.clickhouse.QueryFailure;
+import io.clickhousex.clickhouse.ReadOutcome;
+import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.ReadStatement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** Notes on a query and its result, and help with its error. A check that fails is left out; none throws. */
+public final class Notes {
+    private static final Duration CHECK_TIME = Duration.ofSeconds(3);
+
+    private Notes() {}
+
+    /** What may make the statement's answer wrong. It need not have run. */
+    public static List<String> onQuery(Visit visit, ReadStatement statement) {
+        if (statement.kind() != ReadStatement.Kind.SELECT) {
+            return List.of();
+        }
+        try (Visit brief = visit.within(CHECK_TIME)) {
+            return quietly(() -> Optional.of(new FinalCheck(brief).notes(statement)))
+                    .orElse(List.of());
+        }
+    }
+
+    /** Those, and how to read the values of a result that went through {@link #hidingStates}. */
+    public static List<String> onResult(Visit visit, ReadStatement statement, ReadOutcome outcome) {
+        List<String> notes = new ArrayList<>(onQuery(visit, statement));
+        if (outcome.rows() > 0) {
+            States.note(outcome.columns()).ifPresent(notes::add);
+            TimeZones.note(outcome).ifPresent(notes::add);
+        }
+        return notes;
+    }
+
+    /** Passes rows on, with a placeholder for each {@code AggregateFunction} state. */
+    public static RowSink hidingStates(RowSink sink) {
+        return new States(sink);
+    }
+
+    /** Does the work. If the server rejects the statement, its error is cut to the cause and given a mend. */
+    public static <T> T helping(Visit visit, ReadStatement statement, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (QueryFailure failure) {
+            try (Visit brief = visit.within(CHECK_TIME)) {
+                throw quietly(() -> new Errors(new NearestNames(brief), statement).reword(failure))
+                        .map(Failure::new)
+                        .orElse(failure);
+            }
+        }
+    }
+
+    static <T> Optional<T> quietly(Supplier<Optional<T>> check) {
+        try {
+            return check.get();
+        } catch (Failure refusedOrLate) {
+            return Optional.empty();
+        } catch (RuntimeException | StackOverflowError bug) {
+            LoggerFactory.getLogger(Notes.class).warn("A check was left out", bug);
+            return Optional.empty();
+        }
+    }
+}

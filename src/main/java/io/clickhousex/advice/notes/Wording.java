@@ -1,0 +1,36 @@
+package io.clickhousex.advice.notes;
+
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+
+/** Keeps a note short, whatever the names in it. */
+final class Wording {
+    private static final int MAX_CHARS = 100;
+    private static final int MAX_ITEMS = 5;
+
+    private Wording() {}
+
+    static String brief(String text) {
+        return brief(text, MAX_CHARS);
+    }
+
+    static String brief(String text, int maxChars) {
+        return text.codePointCount(0, text.length()) <= maxChars
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, maxChars - 1)) + "…";
+    }
+
+    /** A name as it must be typed. */
+    static String identifier(String name) {
+        return name.matches("[A-Za-z_]\\w*")
+                ? brief(name)
+                : "`" + StringUtils.replaceEach(brief(name), new String[] {"\\", "`"}, new String[] {"\\\\", "\\`"})
+                        + "`";
+    }
+
+    static String some(List<String> items) {
+        return items.size() <= MAX_ITEMS
+                ? String.join(", ", items)
+                : String.join(", ", items.subList(0, MAX_ITEMS)) + " and " + (items.size() - MAX_ITEMS) + " more";
+    }
+}

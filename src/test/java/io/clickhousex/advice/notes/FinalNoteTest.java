@@ -1,0 +1,150 @@
+package io.clickhousex.advice.notes;
+
+import static io.clickhousex.testing.TestClickHouse.withOption;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clickhousex.sql.TableName;
+import io.clickhousex.testing.Login;
+import io.clickhousex.testing.OwnLogins;
+import io.clickhousex.testing.TestClickHouse;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+
+class FinalNoteTest {
+    private static final String REVENUE = "SELECT sum(net_amt) FROM dw.orders WHERE status = 'paid'";
+    private static final TestClickHouse SERVER = Agent.server();
+    private static final Agent AGENT = new Agent(SERVER.dsn());
+
+    @AfterAll
+    static void close() {
+        AGENT.close();
+    }
+
+    @Test
+    void theMendSuitsTheWayToTheTable() {
+        assertThat(AGENT.notes(REVENUE))
+                .containsExactly("dw.orders is a ReplacingMergeTree read without FINAL, so old versions of rows may"
+                        + " distort this result; write dw.orders FINAL (after any alias).");
+        assertThat(AGENT.notes("SELECT count() FROM traps.all_orders"))
+                .singleElement()
+                .asString()
+                .contains("traps.all_orders reads dw.orders", "write traps.all_orders FINAL");
+        assertThat(AGENT.notes("SELECT count() FROM traps.paid"))
+                .singleElement()
+                .asString()
+                .contains("traps.paid reads dw.orders", "does not pass through a view");
+        assertThat(AGENT.notes("SELECT sum(units) FROM traps.stock"))
+                .singleElement()
+                .asString()
+                .contains("VersionedCollapsingMergeTree", "multiply sums by s.");
+    }
+
+    @Test
+    void limitByWithoutAnOrderKeepsAnyVersion() {
+        assertThat(AGENT.notes("SELECT countIf(status = 'paid') FROM (SELECT * FROM dw.orders LIMIT 1 BY order_id)"))
+                .hasSize(1);
+    }
+
+    @Test
+    void prewhereOnAChangingColumnDefeatsFinal() {
+        String count = "SELECT count() FROM dw.orders FINAL %s status = 'pending'";
+        assertThat(SERVER.query(count.formatted("PREWHERE"))).isNotEqualTo(SERVER.query(count.formatted("WHERE")));
+
+        assertThat(AGENT.notes(count.formatted("PREWHERE")))
+                .singleElement()
+                .asString()
+                .contains("PREWHERE", "status", "to WHERE");
+        assertThat(AGENT.notes("SELECT count() FROM dw.orders FINAL PREWHERE order_id < 10")).isEmpty();
+    }
+
+    @Test
+    void namesResolveAsTheEngineResolvesThem() {
+        String sql = "SELECT count() FROM {t:Identifier}";
+        assertThat(AGENT.notes(Map.of("sql", sql, "database", "dw", "parameters", Map.of("t", "orders"))))
+                .hasSize(1);
+        assertThat(AGENT.notes(Map.of("sql", sql, "database", "dw", "parameters", Map.of("t", "events"))))
+                .isEmpty();
+        assertThat(AGENT.notes(Map.of("sql", "WITH orders AS (FROM orders SELECT 1) SELECT count() FROM orders", "database", "dw")))
+                .hasSize(1);
+        assertThat(AGENT.notes("DESCRIBE dw.orders")).isEmpty();
+    }
+
+    @Test
+    void aLoginWithFinalOnNeedsNoNote() {
+        try (Agent agent = new Agent(withOption(SERVER.dsn(), "final", "1"))) {
+            assertThat(agent.notes(REVENUE)).isEmpty();
+            assertThat(agent.notes("SELECT count() FROM traps.paid")).isEmpty();
+            assertThat(agent.notes("SELECT count() FROM merge('dw', '^orders$')")).isEmpty();
+        }
+    }
+
+    /** ATTACH does not look the cluster up, so the table can be analysed without one. */
+    @Test
+    void aDistributedTableIsJudgedByItsLocalTable() {
+        String attach = "ATTACH TABLE traps.%s UUID '%s' (order_id UInt64) ENGINE = Distributed('none', 'dw', '%s', rand())";
+        SERVER.execute(attach.formatted("spread", UUID.randomUUID(), "orders"));
+        SERVER.execute(attach.formatted("far", UUID.randomUUID(), "elsewhere"));
+
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.spread"))
+                .singleElement()
+                .asString()
+                .contains("traps.spread reads dw.orders", "write traps.spread FINAL");
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.spread FINAL")).isEmpty();
+        assertThat(AGENT.notesWithoutRunning("SELECT uniq(order_id) FROM traps.spread")).isEmpty();
+
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far FINAL")).isEmpty();
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far"))
+                .singleElement()
+                .asString()
+                .contains("dw.elsewhere", "cannot see");
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far")).isEmpty();
+    }
+
+    /** These engines need Keeper, so their definitions are given as the catalogue spells them. */
+    @Test
+    void keeperArgumentsAreNoColumns() {
+        assertThat(versioned("SharedReplacingMergeTree", "('/t/{uuid}/{shard}', '{replica}', ver, gone) ORDER BY id"))
+                .extracting(Source.Versioned::version, Source.Versioned::deletion)
+                .containsExactly("ver", "gone");
+        assertThat(versioned("ReplicatedVersionedCollapsingMergeTree", "('/t', 'r', `the sign`, v) ORDER BY id"))
+                .extracting(Source.Versioned::version, Source.Versioned::deletion)
+                .containsExactly("v", "the sign");
+        assertThat(versioned("ReplicatedReplacingMergeTree", "('/t', 'r') ORDER BY (a, b)"))
+                .extracting(Source.Versioned::version, Source.Versioned::deletion)
+                .containsExactly("", "");
+    }
+
+    @Test
+    void aCheckThatFailsSaysSoAndLeavesTheAnswer() {
+        // The old analyzer has no query tree.
+        try (Agent agent = new Agent(withOption(SERVER.dsn(), "allow_experimental_analyzer", "0"))) {
+            assertThat(agent.query(REVENUE).path("row_count").asInt()).isOne();
+            assertThat(agent.notes(REVENUE)).singleElement().asString().contains("dw.orders", "could not be checked");
+            assertThat(agent.notes("SELECT count() FROM dw.orders FINAL")).isEmpty();
+        }
+    }
+
+    @Test
+    void aHugeScalarDoesNotHideATrap() {
+        assertThat(AGENT.notes("SELECT count() FROM dw.orders WHERE has((SELECT groupArray(number) FROM numbers(200000)), 1)"))
+                .singleElement()
+                .asString()
+                .contains("without FINAL");
+    }
+
+    @Test
+    @OwnLogins
+    void aLoginWithTheQueryCacheIsChecked() {
+        try (Agent agent = new Agent(SERVER.dsn(Login.QUERY_CACHE))) {
+            assertThat(agent.notes(REVENUE)).singleElement().asString().contains("without FINAL");
+        }
+    }
+
+    private static Source.Versioned versioned(String engine, String rest) {
+        return Source.Versioned.of(
+                new Catalogue.Entry(new TableName("d", "t"), engine, engine + rest, "", "", Set.of(), false));
+    }
+}

@@ -59,3 +59,8 @@ SELECT sku, sum(units * s) FROM traps.stock GROUP BY sku, v HAVING sum(s) > 0
 SELECT id, argMax(plan, ver) FROM traps.users GROUP BY id HAVING argMax(gone, ver) = 0
 SELECT count() FROM (SELECT * FROM traps.users ORDER BY ver DESC LIMIT 1 BY id) WHERE gone = 0
 SELECT shop, sku, argMax(price, updated) FROM traps.`price list` GROUP BY shop, sku
+SELECT count() FROM traps.tuned_final
+SELECT sumIf(total, sign = 1) - sumIf(total, sign = -1) FROM traps.carts
+SELECT count() FROM dw.events e ANY LEFT JOIN dw.orders o ON o.order_id = e.session_id
+SELECT count() FROM dw.events e WHERE EXISTS (SELECT 1 FROM dw.orders o WHERE o.order_id = e.session_id)
+SELECT a FROM (SELECT sum(ver) AS `a b`, max(order_id) AS a FROM dw.orders)

@@ -1,5 +1,4 @@
 -- What the warehouse lacks: the other engines that keep outdated rows, and the ways to reach them.
-DROP DATABASE IF EXISTS traps SYNC;
 CREATE DATABASE traps ENGINE = Atomic;
 
 CREATE TABLE traps.carts (cart_id UInt32, shop String, total Int64, sign Int8)
@@ -29,6 +28,9 @@ CREATE VIEW traps.current_orders AS SELECT * FROM dw.orders FINAL;
 CREATE VIEW traps.latest AS SELECT order_id, argMax(net_amt, ver) AS amount FROM dw.orders GROUP BY order_id;
 CREATE VIEW traps.by_status AS SELECT net_amt FROM dw.orders WHERE status = {status:String};
 CREATE VIEW traps.final_by_status AS SELECT net_amt FROM dw.orders FINAL WHERE status = {status:String};
+CREATE VIEW traps.tuned AS SELECT * FROM dw.orders SETTINGS max_threads = 2;
+CREATE VIEW traps.tuned_final AS SELECT * FROM dw.orders SETTINGS max_threads = 2, final = 1;
+CREATE TABLE traps.buffered AS dw.orders ENGINE = Buffer(dw, orders, 1, 10, 100, 1000, 10000, 10000, 100000);
 CREATE VIEW traps.buyers AS SELECT user_id, name FROM dw.customers;
 CREATE TABLE traps.all_orders AS dw.orders ENGINE = Merge('dw', '^orders');
 

@@ -59,3 +59,8 @@ SELECT count() FROM traps.users WHERE gone = 0
 SELECT id, argMax(plan, ver) FROM traps.users GROUP BY id
 SELECT id, argMax(plan, ver) FROM traps.users WHERE NOT gone GROUP BY id
 SELECT max(twice) FROM traps.`price list`
+SELECT count() FROM traps.tuned
+SELECT count() FROM traps.buffered
+SELECT status, sum(net_amt) FROM dw.orders GROUP BY GROUPING SETS ((status), ())
+SELECT count() FROM dw.orders WHERE ver IN (SELECT max(ver) FROM dw.orders GROUP BY order_id)
+SELECT `a b` FROM (SELECT max(order_id) AS a, sum(ver) AS `a b` FROM dw.orders)

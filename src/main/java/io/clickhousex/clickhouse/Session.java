@@ -17,7 +17,11 @@ record Session(Sender sender, SettingsPlan plan) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
-        return send(statement, database, deadline, Request.TSV,
+        return send(
+                statement,
+                database,
+                deadline,
+                Request.TSV,
                 transfer -> new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan));
     }
 
@@ -51,10 +55,20 @@ record Session(Sender sender, SettingsPlan plan) {
     }
 
     long declare(ReadStatement statement, Optional<String> database, Deadline deadline) {
-        return send(statement, database, deadline, "Null", transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+        return send(
+                statement,
+                database,
+                deadline,
+                "Null",
+                transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
     }
 
-    private <T> T send(ReadStatement statement, Optional<String> database, Deadline deadline, String format, Transfer.Reader<T> reader) {
+    private <T> T send(
+            ReadStatement statement,
+            Optional<String> database,
+            Deadline deadline,
+            String format,
+            Transfer.Reader<T> reader) {
         ScanEnforcement scan = ScanEnforcement.of(statement, plan);
         Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
         settings.putAll(scan.settings());

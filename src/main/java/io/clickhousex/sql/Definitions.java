@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Reads the SQL that ClickHouse keeps of its tables. */
 public final class Definitions {
@@ -30,7 +31,9 @@ public final class Definitions {
     /** The table that a materialised view names after TO. */
     public static Optional<TableName> target(String createView) {
         Tokens tokens = Tokens.of(createView, Map.of());
-        for (int i = 0; i < tokens.size() && !tokens.is(i, '(') && !tokens.keyword(i).equals("AS"); i++) {
+        for (int i = 0;
+                i < tokens.size() && !tokens.is(i, '(') && !tokens.keyword(i).equals("AS");
+                i++) {
             if (tokens.keyword(i).equals("TO") && tokens.is(i + 2, '.')) {
                 return Optional.of(TableName.at(tokens, i + 1));
             }
@@ -50,6 +53,19 @@ public final class Definitions {
             }
         }
         return text.toString();
+    }
+
+    /** A view's select without its closing SETTINGS, which the guard would refuse, unless they speak of final. */
+    public static String withoutSettings(String select) {
+        Tokens tokens = Tokens.of(select, Map.of());
+        for (int i = 0; i < tokens.size(); i = tokens.after(i)) {
+            if (tokens.is(i, "SETTINGS") && tokens.is(i + 2, '=')) {
+                boolean kept = IntStream.range(i, tokens.size())
+                        .anyMatch(at -> tokens.is(at, "final") || tokens.is(at, "SELECT"));
+                return kept ? select : select.substring(0, tokens.start(i));
+            }
+        }
+        return select;
     }
 
     /** The value of a string literal. */

@@ -65,7 +65,8 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
 
     private static Map<String, Object> inline(Visit visit, ReadStatement statement) {
         InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS));
-        ReadOutcome outcome = visit.read(statement, visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), Notes.hidingStates(csv));
+        ReadOutcome outcome =
+                visit.read(statement, visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), Notes.hidingStates(csv));
         Rendered<String> rendered = csv.finish();
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("data", rendered.body());
@@ -74,8 +75,8 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
 
     private Map<String, Object> snapshot(Visit visit, ReadStatement statement) {
         try (PendingSnapshot pending = snapshots.create()) {
-            ReadOutcome outcome =
-                    visit.read(statement, visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), Notes.hidingStates(pending));
+            ReadOutcome outcome = visit.read(
+                    statement, visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), Notes.hidingStates(pending));
             Rendered<Snapshot> rendered = pending.finish();
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("snapshot_uri", SnapshotResource.uri(rendered.body().id()));
@@ -85,7 +86,11 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
     }
 
     private static Map<String, Object> describe(
-            Map<String, Object> fields, Visit visit, ReadStatement statement, ReadOutcome outcome, Rendered<?> rendered) {
+            Map<String, Object> fields,
+            Visit visit,
+            ReadStatement statement,
+            ReadOutcome outcome,
+            Rendered<?> rendered) {
         fields.put("row_count", outcome.rows());
         if (outcome.truncated()) {
             fields.put("truncated", true);

@@ -48,6 +48,7 @@ public enum Login {
     LIMIT_20("<readonly>1</readonly><limit>20</limit>", ""),
     OFFSET_2("<offset>2</offset>", ""),
     CHANGEABLE_BREAK("<max_rows_to_read>100000</max_rows_to_read><read_overflow_mode>break</read_overflow_mode>", ""),
+    SELECT_ON_VIEW("", "<grants><query>GRANT SELECT ON traps.shown</query></grants>"),
     SELECT_ONLY("", "<grants><query>GRANT SELECT ON dw.*</query></grants>"),
     READONLY_1_SELECT_ONLY("<readonly>1</readonly>", "<grants><query>GRANT SELECT ON dw.*</query></grants>");
 

@@ -100,7 +100,11 @@ record Catalogue(Visit visit) {
 
     TreeNode tree(ReadStatement select) {
         return visit.facts()
-                .recall(key("tree " + select.text(), select.parameters()), TreeNode.class, () -> dump(select), TreeNode::parse);
+                .recall(
+                        key("tree " + select.text(), select.parameters()),
+                        TreeNode.class,
+                        () -> dump(select),
+                        TreeNode::parse);
     }
 
     private String dump(ReadStatement select) {
@@ -112,7 +116,11 @@ record Catalogue(Visit visit) {
     private <T> T recall(
             String question, String sql, Map<String, ?> parameters, Class<T> type, Function<JsonNode, T> parse) {
         return visit.facts()
-                .recall(key(question, parameters), type, () -> ask(sql, parameters), json -> parse.apply(Json.tree(json)));
+                .recall(
+                        key(question, parameters),
+                        type,
+                        () -> ask(sql, parameters),
+                        json -> parse.apply(Json.tree(json)));
     }
 
     /** A login that may not read the catalogue would otherwise be refused again with every query. */

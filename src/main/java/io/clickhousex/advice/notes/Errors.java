@@ -22,8 +22,8 @@ record Errors(NearestNames nearest, ReadStatement statement) {
     private static final int MAX_EXPECTED = 8;
 
     /** From here on the server repeats the query, or offers names of its own. */
-    private static final Pattern ECHO = Pattern.compile(
-            "[.:]? (?:[Ii]n scope |In query |[Ww]hile processing|Maybe you meant|\\([A-Z_]+\\)\\.?$)");
+    private static final Pattern ECHO =
+            Pattern.compile("[.:]? (?:[Ii]n scope |In query |[Ww]hile processing|Maybe you meant|\\([A-Z_]+\\)\\.?$)");
 
     private static final Pattern HINT = Pattern.compile("Maybe you meant:? (?:\\[[^\\]]{1,200}]|\\S{1,200}\\?)");
     private static final Pattern TAG = Pattern.compile(" \\([A-Z_]+\\)(?=\\.?$)");
@@ -63,7 +63,8 @@ record Errors(NearestNames nearest, ReadStatement statement) {
                                 typed.substring(typed.lastIndexOf('.') + 1),
                                 Mentions.in(statement).tables())))
                         // The server knows aliases and the parts of a tuple too.
-                        .filter(near -> near.startsWith("Nearest") || !HINT.matcher(text).find())
+                        .filter(near -> near.startsWith("Nearest")
+                                || !HINT.matcher(text).find())
                         .orElseGet(() -> hint(text, "system.columns lists the columns."));
     }
 

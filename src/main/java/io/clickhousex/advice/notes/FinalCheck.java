@@ -37,7 +37,9 @@ final class FinalCheck {
         Map<String, String> byWrittenName = new LinkedHashMap<>();
         sources.treeOf(select).ifPresent(tree -> {
             tables(tree).forEach(table -> collect(table, Sources.nameOf(table), false));
-            reads.stream().skip(MAX_READS).forEach(read -> sources.unchecked().add(read.table().name().toString()));
+            reads.stream()
+                    .skip(MAX_READS)
+                    .forEach(read -> sources.unchecked().add(read.table().name().toString()));
             for (Read read : reads.subList(0, Math.min(reads.size(), MAX_READS))) {
                 if (!byWrittenName.containsKey(read.written())
                         && new Flow(sources, read.node(), read.table())
@@ -51,14 +53,16 @@ final class FinalCheck {
         List<String> notes =
                 new ArrayList<>(byWrittenName.values().stream().limit(MAX_NOTES).toList());
         if (byWrittenName.size() > MAX_NOTES) {
-            notes.add("So too for " + names(byWrittenName.keySet().stream().skip(MAX_NOTES).toList()) + ".");
+            notes.add("So too for "
+                    + names(byWrittenName.keySet().stream().skip(MAX_NOTES).toList()) + ".");
         }
         if (!sources.unchecked().isEmpty()) {
             notes.add("Outdated rows stay in " + names(List.copyOf(sources.unchecked()))
                     + ", and this query could not be checked for them; add FINAL unless it removes them.");
         }
         List<String> unseen = sources.unseen().stream()
-                .filter(name -> !Mentions.in(select).saysFinal() && visit.facts().isNews(List.of("unseen", name)))
+                .filter(name ->
+                        !Mentions.in(select).saysFinal() && visit.facts().isNews(List.of("unseen", name)))
                 .toList();
         if (!unseen.isEmpty()) {
             notes.add("This reads " + names(unseen)
@@ -75,7 +79,8 @@ final class FinalCheck {
         for (TreeNode column : columns) {
             String name = column.get("column_name", "result_type");
             boolean changes = tables(tree).stream()
-                    .filter(table -> table.id().equals(column.get("source_id")) && table.get("final").equals("1"))
+                    .filter(table -> table.id().equals(column.get("source_id"))
+                            && table.get("final").equals("1"))
                     .flatMap(table -> sources.of(table).stream())
                     .anyMatch(source -> source instanceof Source.Versioned table
                             && table.marks(name, "").contains(Mark.STALE));
@@ -113,7 +118,9 @@ final class FinalCheck {
         String mend = read.inView()
                 ? "FINAL does not pass through a view, so query " + name + " FINAL"
                 : "write " + written + " FINAL (after any alias)";
-        String weighing = table.collapses() && !read.inView() ? ", or multiply sums by " + Wording.identifier(table.deletion()) : "";
+        String weighing = table.collapses() && !read.inView()
+                ? ", or multiply sums by " + Wording.identifier(table.deletion())
+                : "";
         return subject + ", so " + harm + " may distort this result; " + mend + weighing + ".";
     }
 

@@ -1,6 +1,7 @@
 package io.clickhousex.advice.notes;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Follows the outdated rows of one read through a query tree, clause by clause. Every other read is taken to be right,
@@ -157,7 +159,8 @@ final class Flow {
         } else {
             filter(conditions, rows);
         }
-        boolean takesOne = strictness.matches("(?i)(RIGHT_?)?ANY|SEMI|ANTI") || (strictness.equals("ASOF") && right.repeats());
+        boolean takesOne =
+                strictness.matches("(?i)(RIGHT_?)?ANY|SEMI|ANTI") || (strictness.equals("ASOF") && right.repeats());
         if (takesOne && !preserved) {
             rows.keepFirst();
         }
@@ -200,7 +203,9 @@ final class Flow {
         if (outdated) {
             return marks;
         }
-        return table.equals(suspectTable) && marks.contains(Mark.VERSION) ? Set.of(Mark.LATEST, Mark.VERSION) : Set.of();
+        return table.equals(suspectTable) && marks.contains(Mark.VERSION)
+                ? Set.of(Mark.LATEST, Mark.VERSION)
+                : Set.of();
     }
 
     /** The tree gives a subquery's columns as lines of name and type. A column that is not found may be any of them. */
@@ -214,10 +219,13 @@ final class Flow {
         List<Set<Mark>> columns = rows.columns();
         return column -> {
             String name = column.get("column_name", "result_type") + " ";
+            // A name may hold a space, so the line with the fewest after it is the one meant.
             return IntStream.range(0, Math.min(names.size(), columns.size()))
                     .filter(i -> names.get(i).line().startsWith(name))
-                    .mapToObj(columns::get)
-                    .findFirst()
+                    .boxed()
+                    .min(Comparator.comparing(i -> StringUtils.countMatches(
+                            StringUtils.substringBefore(names.get(i).line().substring(name.length()), '('), ' ')))
+                    .map(columns::get)
                     .orElseGet(() -> Values.union(columns));
         };
     }

@@ -83,13 +83,14 @@ record NearestNames(Visit visit) {
                 found.stream().map(column -> column(column, some.size())).toList();
         return first.isEmpty()
                 ? Optional.empty()
-                : Optional.of("No name is near. Columns include " + Wording.brief(String.join(", ", first), MAX_LIST_CHARS)
-                        + ".");
+                : Optional.of("No name is near. Columns include "
+                        + Wording.brief(String.join(", ", first), MAX_LIST_CHARS) + ".");
     }
 
     Optional<String> tables(TableName typed) {
         List<JsonNode> found = ask(
-                TABLES, Map.of("typed", fold(typed.name()), "words", words(typed.name()), "database", typed.database()));
+                TABLES,
+                Map.of("typed", fold(typed.name()), "words", words(typed.name()), "database", typed.database()));
         // Beside a table whose own name is near, those with a fitting column are noise.
         int worst = found.stream().anyMatch(table -> table.path(3).asInt() < BY_COLUMN) ? BY_COLUMN : Integer.MAX_VALUE;
         List<String> near = found.stream()

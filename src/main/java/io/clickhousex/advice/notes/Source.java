@@ -21,7 +21,8 @@ sealed interface Source {
     record Versioned(TableName name, String engine, Set<String> keys, String version, String deletion)
             implements Source {
         /** Where the engine has no version, its users order by one of their own. */
-        private static final Pattern OWN_VERSION = Pattern.compile("(?i)(.*_)?(v|ver|version|rev|revision|seq|offset|lsn)");
+        private static final Pattern OWN_VERSION =
+                Pattern.compile("(?i)(.*_)?(v|ver|version|rev|revision|seq|offset|lsn)");
 
         static Versioned of(Catalogue.Entry table) {
             List<String> columns = Definitions.engineArguments(table.engineFull()).stream()

@@ -112,7 +112,8 @@ final class Sources {
         List<List<String>> arguments = Definitions.engineArguments(table.engineFull());
         return switch (table.engine()) {
             case "View" -> view(table.sql());
-            case "MaterializedView" -> follow(List.of(Definitions.target(table.sql()).orElse(inner(table))), true);
+            case "MaterializedView" ->
+                follow(List.of(Definitions.target(table.sql()).orElse(inner(table))), true);
             case "Merge" -> follow(merged(arguments, database), false);
             case "Distributed" -> follow(named(arguments.subList(1, arguments.size()), database), true);
             case "Buffer", "Alias" -> follow(named(arguments, database), true);
@@ -125,8 +126,8 @@ final class Sources {
 
     /** The guard has the last word on a view's text too, since analysis runs its scalar subqueries. */
     private List<Source> view(String sql) {
-        return Notes.quietly(() ->
-                        Optional.of(Guard.select(Definitions.withDefaultParameters(sql), Map.of(), catalogue.visit())))
+        String alone = Definitions.withDefaultParameters(Definitions.withoutSettings(sql));
+        return Notes.quietly(() -> Optional.of(Guard.select(alone, Map.of(), catalogue.visit())))
                 .flatMap(select -> treeOf(select, true))
                 .<List<Source>>map(tree -> List.of(new Source.View(tree)))
                 .orElse(List.of());

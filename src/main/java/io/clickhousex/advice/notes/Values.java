@@ -105,11 +105,17 @@ final class Values {
             found.project(List.of());
             return contagious(asSet(found));
         }
-        if (IN.matcher(function).matches() && (nodes.get(1).isQuery() || nodes.get(1).isTable())) {
+        if (IN.matcher(function).matches()
+                && (nodes.get(1).isQuery() || nodes.get(1).isTable())) {
             return contagious(union(List.of(of(nodes.get(0), rows), asSet(subqueries.apply(nodes.get(1))))));
         }
         List<Set<Mark>> arguments = each(nodes, rows);
         Set<Mark> marks = union(arguments);
+        if (function.equals("minus")
+                && isSumOfSign(nodes.get(0), arguments.get(0), "_1")
+                && isSumOfSign(nodes.get(1), arguments.get(1), "_-1")) {
+            return Set.of(Mark.DELETION);
+        }
         if (CONVERSION.matcher(function).matches()) {
             return marks;
         }
@@ -124,8 +130,18 @@ final class Values {
         return marks;
     }
 
+    /** One half of {@code sumIf(x, sign = 1) - sumIf(x, sign = -1)}. */
+    private static boolean isSumOfSign(TreeNode call, Set<Mark> marks, String sign) {
+        List<TreeNode> arguments = call.under("ARGUMENTS");
+        return call.function().matches("sumIf|countIf")
+                && marks.contains(Mark.DELETION)
+                && arguments.get(arguments.size() - 1).items().stream()
+                        .anyMatch(side -> side.get("constant_value").endsWith(sign));
+    }
+
     private static boolean keepsSign(String function, List<TreeNode> nodes, List<Set<Mark>> arguments) {
-        long signed = arguments.stream().filter(marks -> marks.contains(Mark.SIGNED)).count();
+        long signed =
+                arguments.stream().filter(marks -> marks.contains(Mark.SIGNED)).count();
         return switch (function) {
             case "multiply", "divide", "negate" -> signed == 1;
             case "plus", "minus" -> signed == 2;

@@ -13,8 +13,6 @@ import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
 import io.clickhousex.results.Snapshots;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.testing.TestClickHouse;
-import io.clickhousex.testing.Warehouse;
 import io.clickhousex.tools.Reply;
 import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.Toolbox;
@@ -29,24 +27,13 @@ import java.util.Set;
 
 /** Calls the tools as one login, with nothing remembered at first. */
 final class Agent implements AutoCloseable {
-    private static boolean loaded;
-
     private final Gateways gateways;
     private final Toolbox toolbox;
 
     Agent(String dsn) {
         gateways = new Gateways(Config.of(List.of(Profile.of("default", Map.of("dsn", dsn, "allow_write", "true")))));
-        toolbox = StandardTools.toolbox(gateways, new Snapshots(Path.of("target", "notes-snapshots")), Path.of("target"), Set.of());
-    }
-
-    /** The server, with the warehouse and the database {@code traps}. */
-    static synchronized TestClickHouse server() {
-        TestClickHouse server = Warehouse.load();
-        if (!loaded) {
-            List.of(resource("tables.sql").strip().split(";\\R", -1)).forEach(server::execute);
-            loaded = true;
-        }
-        return server;
+        toolbox = StandardTools.toolbox(
+                gateways, new Snapshots(Path.of("target", "notes-snapshots")), Path.of("target"), Set.of());
     }
 
     static String resource(String name) {

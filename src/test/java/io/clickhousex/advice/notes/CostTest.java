@@ -6,15 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What the notes cost in round trips, by the server's own log. */
+@ExtendWith(TrapTables.class)
 class CostTest {
-    private static final TestClickHouse SERVER = Agent.server();
+    private static final TestClickHouse SERVER = Warehouse.load();
 
     private final String tag = UUID.randomUUID().toString();
     private int counted;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
+import io.clickhousex.testing.Warehouse;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ErrorsTest {
-    private static final Agent AGENT = new Agent(Agent.server().dsn());
+    private static final Agent AGENT = new Agent(Warehouse.load().dsn());
 
     @AfterAll
     static void close() {
@@ -59,7 +60,7 @@ class ErrorsTest {
     @ParameterizedTest
     @EnumSource(names = {"READONLY_1_SELECT_ONLY", "CONSTRAINED", "CONSTRAINED_BREAK"})
     void restrictedLoginsGetTheSameHelp(Login login) {
-        try (Agent agent = new Agent(Agent.server().dsn(login))) {
+        try (Agent agent = new Agent(Warehouse.load().dsn(login))) {
             assertThat(agent.error("SELECT revenue FROM dw.orders")).contains("Nearest: net_amt");
             assertThat(agent.error("SELECT 1 FROM dw.order")).contains("Nearest: dw.orders");
         }
@@ -68,7 +69,7 @@ class ErrorsTest {
     @Test
     @OwnLogins
     void aMissingGrantIsNamedAndHiddenTablesAreNot() {
-        try (Agent agent = new Agent(Agent.server().dsn(Login.READONLY_1_SELECT_ONLY))) {
+        try (Agent agent = new Agent(Warehouse.load().dsn(Login.READONLY_1_SELECT_ONLY))) {
             assertThat(agent.error("SELECT * FROM ops.logs"))
                     .startsWith("The login lacks the grant SELECT")
                     .contains("ON ops.logs. Use")
@@ -79,7 +80,7 @@ class ErrorsTest {
 
     @Test
     void aMemoryErrorSaysWhatToShrink() {
-        try (Agent agent = new Agent(withOption(Agent.server().dsn(), "max_memory_usage", "20971520"))) {
+        try (Agent agent = new Agent(withOption(Warehouse.load().dsn(), "max_memory_usage", "20971520"))) {
             assertThat(agent.error("SELECT uniqExact(number) FROM numbers(100000000)"))
                     .startsWith("The query ran out of memory (limit 20.00 MiB). Group by fewer values")
                     .hasSizeLessThan(200);

@@ -7,15 +7,18 @@ import io.clickhousex.sql.TableName;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.Warehouse;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
+@ExtendWith(TrapTables.class)
 class FinalNoteTest {
     private static final String REVENUE = "SELECT sum(net_amt) FROM dw.orders WHERE status = 'paid'";
-    private static final TestClickHouse SERVER = Agent.server();
+    private static final TestClickHouse SERVER = Warehouse.load();
     private static final Agent AGENT = new Agent(SERVER.dsn());
 
     @AfterAll
@@ -57,7 +60,8 @@ class FinalNoteTest {
                 .singleElement()
                 .asString()
                 .contains("PREWHERE", "status", "to WHERE");
-        assertThat(AGENT.notes("SELECT count() FROM dw.orders FINAL PREWHERE order_id < 10")).isEmpty();
+        assertThat(AGENT.notes("SELECT count() FROM dw.orders FINAL PREWHERE order_id < 10"))
+                .isEmpty();
     }
 
     @Test
@@ -67,7 +71,8 @@ class FinalNoteTest {
                 .hasSize(1);
         assertThat(AGENT.notes(Map.of("sql", sql, "database", "dw", "parameters", Map.of("t", "events"))))
                 .isEmpty();
-        assertThat(AGENT.notes(Map.of("sql", "WITH orders AS (FROM orders SELECT 1) SELECT count() FROM orders", "database", "dw")))
+        assertThat(AGENT.notes(Map.of(
+                        "sql", "WITH orders AS (FROM orders SELECT 1) SELECT count() FROM orders", "database", "dw")))
                 .hasSize(1);
         assertThat(AGENT.notes("DESCRIBE dw.orders")).isEmpty();
     }
@@ -77,14 +82,16 @@ class FinalNoteTest {
         try (Agent agent = new Agent(withOption(SERVER.dsn(), "final", "1"))) {
             assertThat(agent.notes(REVENUE)).isEmpty();
             assertThat(agent.notes("SELECT count() FROM traps.paid")).isEmpty();
-            assertThat(agent.notes("SELECT count() FROM merge('dw', '^orders$')")).isEmpty();
+            assertThat(agent.notes("SELECT count() FROM merge('dw', '^orders$')"))
+                    .isEmpty();
         }
     }
 
     /** ATTACH does not look the cluster up, so the table can be analysed without one. */
     @Test
     void aDistributedTableIsJudgedByItsLocalTable() {
-        String attach = "ATTACH TABLE traps.%s UUID '%s' (order_id UInt64) ENGINE = Distributed('none', 'dw', '%s', rand())";
+        String attach =
+                "ATTACH TABLE traps.%s UUID '%s' (order_id UInt64) ENGINE = Distributed('none', 'dw', '%s', rand())";
         SERVER.execute(attach.formatted("spread", UUID.randomUUID(), "orders"));
         SERVER.execute(attach.formatted("far", UUID.randomUUID(), "elsewhere"));
 
@@ -92,10 +99,13 @@ class FinalNoteTest {
                 .singleElement()
                 .asString()
                 .contains("traps.spread reads dw.orders", "write traps.spread FINAL");
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.spread FINAL")).isEmpty();
-        assertThat(AGENT.notesWithoutRunning("SELECT uniq(order_id) FROM traps.spread")).isEmpty();
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.spread FINAL"))
+                .isEmpty();
+        assertThat(AGENT.notesWithoutRunning("SELECT uniq(order_id) FROM traps.spread"))
+                .isEmpty();
 
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far FINAL")).isEmpty();
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far FINAL"))
+                .isEmpty();
         assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far"))
                 .singleElement()
                 .asString()
@@ -129,7 +139,8 @@ class FinalNoteTest {
 
     @Test
     void aHugeScalarDoesNotHideATrap() {
-        assertThat(AGENT.notes("SELECT count() FROM dw.orders WHERE has((SELECT groupArray(number) FROM numbers(200000)), 1)"))
+        assertThat(AGENT.notes(
+                        "SELECT count() FROM dw.orders WHERE has((SELECT groupArray(number) FROM numbers(200000)), 1)"))
                 .singleElement()
                 .asString()
                 .contains("without FINAL");
@@ -140,6 +151,18 @@ class FinalNoteTest {
     void aLoginWithTheQueryCacheIsChecked() {
         try (Agent agent = new Agent(SERVER.dsn(Login.QUERY_CACHE))) {
             assertThat(agent.notes(REVENUE)).singleElement().asString().contains("without FINAL");
+        }
+    }
+
+    @Test
+    @OwnLogins
+    void aTableWithoutAGrantIsNamedAsUnseen() {
+        SERVER.execute("CREATE VIEW traps.shown DEFINER = admin SQL SECURITY DEFINER AS SELECT * FROM ops.logs");
+        try (Agent agent = new Agent(SERVER.dsn(Login.SELECT_ON_VIEW))) {
+            assertThat(agent.notes("SELECT count() FROM traps.shown"))
+                    .singleElement()
+                    .asString()
+                    .contains("ops.logs", "cannot see");
         }
     }
 

@@ -5,36 +5,44 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;
+import io.clickhousex.testing.Warehouse;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Every trap gets the note on FINAL, and no right query gets any. */
 @NewerServer
+@ExtendWith(TrapTables.class)
 class LabelledQueriesTest {
     private static final List<String> TRAPS = queries("traps.sql");
     private static final List<String> RIGHT = queries("right.sql");
 
     @Test
     void theEngineAgreesWithEveryLabel() {
-        assertThat(TRAPS).hasSize(60).filteredOn(sql -> !finalChanges(sql)).isEmpty();
-        assertThat(RIGHT).hasSize(60).filteredOn(LabelledQueriesTest::finalChanges).isEmpty();
+        assertThat(TRAPS).hasSize(65).filteredOn(sql -> !finalChanges(sql)).isEmpty();
+        assertThat(RIGHT)
+                .hasSize(65)
+                .filteredOn(LabelledQueriesTest::finalChanges)
+                .isEmpty();
     }
 
     @OwnLogins
     @ParameterizedTest
     @EnumSource(names = {"READONLY_1", "READONLY_1_SELECT_ONLY", "CONSTRAINED", "CONSTRAINED_BREAK"})
     void trapsAndOnlyTrapsAreNoted(Login login) {
-        try (Agent agent = new Agent(Agent.server().dsn(login))) {
+        try (Agent agent = new Agent(Warehouse.load().dsn(login))) {
             // Running them would test the login's row cap, since some return more than it allows.
-            Function<String, List<String>> notes = login == Login.READONLY_1 ? agent::notes : agent::notesWithoutRunning;
+            Function<String, List<String>> notes =
+                    login == Login.READONLY_1 ? agent::notes : agent::notesWithoutRunning;
 
             assertThat(notesOn(TRAPS, login, notes))
-                    .allSatisfy((sql, found) -> assertThat(found).as(sql).anyMatch(note -> note.contains("without FINAL")));
+                    .allSatisfy(
+                            (sql, found) -> assertThat(found).as(sql).anyMatch(note -> note.contains("without FINAL")));
             assertThat(notesOn(RIGHT, login, notes))
                     .allSatisfy((sql, found) -> assertThat(found).as(sql).isEmpty());
         }
@@ -52,7 +60,7 @@ class LabelledQueriesTest {
     }
 
     private static List<String> answer(String sql, String withFinal) {
-        return Agent.server()
+        return Warehouse.load()
                 .query(sql, Map.of("final", withFinal, "max_threads", "1"))
                 .lines()
                 .sorted()
@@ -60,6 +68,9 @@ class LabelledQueriesTest {
     }
 
     private static List<String> queries(String file) {
-        return Agent.resource(file).lines().filter(line -> !line.startsWith("--")).toList();
+        return Agent.resource(file)
+                .lines()
+                .filter(line -> !line.startsWith("--"))
+                .toList();
     }
 }

@@ -4,15 +4,17 @@ import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.testing.Warehouse;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 class ValueNotesTest {
-    private static final String TRAFFIC = "SELECT site_id, users, load FROM dw.daily_traffic ORDER BY day, site_id LIMIT 2";
+    private static final String TRAFFIC =
+            "SELECT site_id, users, load FROM dw.daily_traffic ORDER BY day, site_id LIMIT 2";
     private static final String ROWS = "site_id,users,load\r\n1,<state>,<state>\r\n2,<state>,<state>\r\n";
-    private static final Agent AGENT = new Agent(withOption(Agent.server().dsn(), "session_timezone", "UTC"));
+    private static final Agent AGENT = new Agent(withOption(Warehouse.load().dsn(), "session_timezone", "UTC"));
 
     @AfterAll
     static void close() {
@@ -26,7 +28,8 @@ class ValueNotesTest {
         assertThat(AGENT.query(TRAFFIC).path("data").asText()).isEqualTo(ROWS);
         assertThat(AGENT.notes(TRAFFIC)).singleElement().asString().contains(mend);
         assertThat(AGENT.notes("SELECT " + mend + " FROM dw.daily_traffic")).isEmpty();
-        assertThat(AGENT.query("SELECT * FROM dw.daily_traffic LIMIT 10").toString()).hasSizeLessThan(1_500);
+        assertThat(AGENT.query("SELECT * FROM dw.daily_traffic LIMIT 10").toString())
+                .hasSizeLessThan(1_500);
     }
 
     @Test
@@ -52,18 +55,19 @@ class ValueNotesTest {
 
     @Test
     void zonesOtherThanUtcAreNamed() {
-        assertThat(AGENT.notes("SELECT created_at, [toDateTime64(0, 3, 'Asia/Tokyo')] AS a FROM dw.orders FINAL LIMIT 1"))
+        assertThat(AGENT.notes(
+                        "SELECT created_at, [toDateTime64(0, 3, 'Asia/Tokyo')] AS a FROM dw.orders FINAL LIMIT 1"))
                 .containsExactly("Times are in America/New_York (created_at), Asia/Tokyo (a);"
                         + " toTimeZone(…, 'UTC') converts them.");
         assertThat(AGENT.notes("""
-                        SELECT now(), now64(3), now('Etc/UTC'), toDate(now('Asia/Tokyo')), ts FROM dw.events LIMIT 1"""))
+                        SELECT now(), now64(3), now('Etc/UTC'), toDate(now('Asia/Tokyo')), ts FROM dw.events LIMIT 1""")).isEmpty();
+        assertThat(AGENT.notes("SELECT created_at FROM dw.orders FINAL WHERE 0"))
                 .isEmpty();
-        assertThat(AGENT.notes("SELECT created_at FROM dw.orders FINAL WHERE 0")).isEmpty();
     }
 
     @Test
     void aTypeWithoutAZoneHasTheSessions() {
-        try (Agent agent = new Agent(withOption(Agent.server().dsn(), "session_timezone", "Europe/Berlin"))) {
+        try (Agent agent = new Agent(withOption(Warehouse.load().dsn(), "session_timezone", "Europe/Berlin"))) {
             assertThat(agent.notes("SELECT now() AS a, now64(3) AS b, now('UTC') AS c"))
                     .singleElement()
                     .asString()

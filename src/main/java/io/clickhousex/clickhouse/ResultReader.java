@@ -62,7 +62,8 @@ final class ResultReader {
             notes.add("The login is limited to " + loginRows + " rows a result.");
         }
         String zone = transfer.header("X-ClickHouse-Timezone").orElse("UTC");
-        return new ReadOutcome(columns, rows, truncated || rows == loginRows, zone, notes, transfer.summary("read_rows"));
+        return new ReadOutcome(
+                columns, rows, truncated || rows == loginRows, zone, notes, transfer.summary("read_rows"));
     }
 
     /** An empty line comes before the totals, but with one column it is also a row that holds the empty string. */

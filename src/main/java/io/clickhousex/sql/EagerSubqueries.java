@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 /** Finds scalar and IN subqueries that stand on their own. The engine runs these even under EXPLAIN. */
 final class EagerSubqueries {
     /** What follows these is a relation, into which the engine pushes filters and limits. */
-    private static final Set<String> BEFORE_RELATION = Words.of("AS EXISTS UNION ALL DISTINCT EXCEPT INTERSECT MATERIALIZED");
+    private static final Set<String> BEFORE_RELATION =
+            Words.of("AS EXISTS UNION ALL DISTINCT EXCEPT INTERSECT MATERIALIZED");
 
     private EagerSubqueries() {}
 

@@ -80,7 +80,10 @@ public final class ReadStatement implements Statement {
 
     /** The subqueries that the engine may run while it plans this, innermost first. */
     public List<ReadStatement> eagerSubqueries(int most) {
-        return EagerSubqueries.in(text, Tokens.of(text, parameters)).limit(most).map(this::select).toList();
+        return EagerSubqueries.in(text, Tokens.of(text, parameters))
+                .limit(most)
+                .map(this::select)
+                .toList();
     }
 
     public Optional<ScanLimit> scanLimit() {

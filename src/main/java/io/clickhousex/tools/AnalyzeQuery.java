@@ -38,9 +38,8 @@ record AnalyzeQuery(Gateways gateways) {
     private static final Argument TRY_INDEX = Argument.optional("try_index", Schema.TEXT, "E.g. id TYPE minmax");
 
     Tool tool() {
-        Schema result = Schema.object()
-                .required("findings", Schema.listOf(Schema.TEXT))
-                .optional("what_if", Schema.TEXT);
+        Schema result =
+                Schema.object().required("findings", Schema.listOf(Schema.TEXT)).optional("what_if", Schema.TEXT);
         for (String type : KNOWN_TYPES) {
             result = result.optional(type, Schema.TEXT);
         }
@@ -72,7 +71,8 @@ record AnalyzeQuery(Gateways gateways) {
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("findings", findings);
             index.ifPresent(candidate -> fields.put("what_if", WhatIf.measure(visit, select, candidate)));
-            int room = visit.profile().get(ProfileSettings.QUERY_MAX_CHARS) - String.join("", findings).length();
+            int room = visit.profile().get(ProfileSettings.QUERY_MAX_CHARS)
+                    - String.join("", findings).length();
             for (String type : types) {
                 Explain how = Explain.valueOf(type.toUpperCase(Locale.ROOT));
                 fields.put(type, Clip.middle(explain(visit, select, how), Math.max(0, room) / types.size()));
@@ -84,13 +84,17 @@ record AnalyzeQuery(Gateways gateways) {
     private static String explain(Visit visit, ReadStatement select, Explain how) {
         try {
             Table lines = new Table();
-            boolean cut = visit.read(ScanBudget.explain(visit, select, how), Long.MAX_VALUE, lines).truncated();
-            String text = lines.rows().stream().map(row -> String.join("\t", row)).collect(joining("\n"))
-                    + (cut ? "\nNot seen: any lines past the login's limit on result rows." : "");
+            boolean cut = visit.read(ScanBudget.explain(visit, select, how), Long.MAX_VALUE, lines)
+                    .truncated();
+            String text =
+                    lines.rows().stream().map(row -> String.join("\t", row)).collect(joining("\n"))
+                            + (cut ? "\nNot seen: any lines past the login's limit on result rows." : "");
             if (how != Explain.ESTIMATE) {
                 return text;
             }
-            return text.isEmpty() ? "None: ClickHouse estimates only direct scans of MergeTree tables." : ESTIMATE_HEADER + text;
+            return text.isEmpty()
+                    ? "None: ClickHouse estimates only direct scans of MergeTree tables."
+                    : ESTIMATE_HEADER + text;
         } catch (QueryFailure failure) {
             if (failure.code() != ErrorCodes.TOO_MANY_ROWS_OR_BYTES) {
                 throw failure;

@@ -51,7 +51,8 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
         String name = arguments.text(FILE).strip();
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE))
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalText(DATABASE))) {
-            ReadStatement statement = ScanBudget.admit(visit, Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit));
+            ReadStatement statement =
+                    ScanBudget.admit(visit, Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit));
             Path folder = visit.profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)

@@ -42,29 +42,45 @@ class AnalyzeQueryTest {
 
     @Test
     void estimatesAndAnalyzes() {
-        JsonNode result = tools.result(TOOL, Map.of("sql", "SELECT max(name) FROM dw.customers", "types", "estimate,analyze"));
-        assertThat(result.path("estimate").asText()).startsWith("database\ttable\tparts\trows\tmarks\ndw\tcustomers\t1\t5000\t");
+        JsonNode result =
+                tools.result(TOOL, Map.of("sql", "SELECT max(name) FROM dw.customers", "types", "estimate,analyze"));
+        assertThat(result.path("estimate").asText())
+                .startsWith("database\ttable\tparts\trows\tmarks\ndw\tcustomers\t1\t5000\t");
         assertThat(result.path("analyze").asText()).contains("5.00 thousand rows");
     }
 
     @Test
     void analyzeRunsUnderTheDeadline() {
-        try (InProcess hasty = new InProcess(Login.READONLY_1, Map.of("query_command_timeout_seconds", "1"), Path.of("unused"))) {
+        try (InProcess hasty =
+                new InProcess(Login.READONLY_1, Map.of("query_command_timeout_seconds", "1"), Path.of("unused"))) {
             assertThat(hasty.error(TOOL, Map.of("sql", "SELECT count() FROM system.numbers", "types", "analyze")))
                     .contains("Timed out after 1 s");
         }
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ADMIN", "READONLY_1", "READONLY_2", "CONSTRAINED", "CONSTRAINED_BREAK", "QUERY_CACHE", "READONLY_1_SELECT_ONLY", "LIMIT_20"})
+    @EnumSource(
+            names = {
+                "ADMIN",
+                "READONLY_1",
+                "READONLY_2",
+                "CONSTRAINED",
+                "CONSTRAINED_BREAK",
+                "QUERY_CACHE",
+                "READONLY_1_SELECT_ONLY",
+                "LIMIT_20"
+            })
     void aRestrictedLoginMeasuresAnIndexWithoutBuildingIt(Login login) {
         try (InProcess own = new InProcess(login)) {
-            JsonNode result = own.result(TOOL, Map.of(
-                    "sql", "SELECT max(url) FROM events WHERE session_id = {id:UInt64}",
-                    "parameters", Map.of("id", 5),
-                    "database", "dw",
-                    "try_index", "session_id TYPE minmax"));
-            assertThat(result.path("what_if").asText()).matches("The index would skip [1-9]\\d\\.\\d% of .* dw.events, leaving \\d+ of \\d+ granules\\.");
+            JsonNode result = own.result(
+                    TOOL,
+                    Map.of(
+                            "sql", "SELECT max(url) FROM events WHERE session_id = {id:UInt64}",
+                            "parameters", Map.of("id", 5),
+                            "database", "dw",
+                            "try_index", "session_id TYPE minmax"));
+            assertThat(result.path("what_if").asText())
+                    .matches("The index would skip [1-9]\\d\\.\\d% of .* dw.events, leaving \\d+ of \\d+ granules\\.");
         }
         assertThat(server.query("SHOW CREATE dw.events")).doesNotContain("candidate");
     }
@@ -77,7 +93,10 @@ class AnalyzeQueryTest {
             lower(url) TYPE set(100)                                     | skip 0% of the data: Index cannot filter
             """)
     void takesAnIndexAsPeopleWriteIt(String index, String said) {
-        assertThat(tools.result(TOOL, Map.of("sql", SESSION, "try_index", index)).path("what_if").asText()).contains(said);
+        assertThat(tools.result(TOOL, Map.of("sql", SESSION, "try_index", index))
+                        .path("what_if")
+                        .asText())
+                .contains(said);
     }
 
     @ParameterizedTest
@@ -95,20 +114,26 @@ class AnalyzeQueryTest {
             session_id TYPE maxmin                            | maxmin
             """)
     void refusesOtherText(String index, String said) {
-        assertThat(tools.error(TOOL, Map.of("sql", SESSION, "try_index", index))).contains(said);
+        assertThat(tools.error(TOOL, Map.of("sql", SESSION, "try_index", index)))
+                .contains(said);
     }
 
     @Test
     void aLoginKeptFromTheCatalogueIsToldSo() {
         try (InProcess cached = new InProcess(Login.READONLY_1_QUERY_CACHE)) {
-            assertThat(cached.findings(SESSION)).singleElement().asString().startsWith("Not seen: the keys of dw.events");
-            assertThat(cached.error(TOOL, Map.of("sql", SESSION, "try_index", "session_id TYPE minmax"))).contains("system.tables");
+            assertThat(cached.findings(SESSION))
+                    .singleElement()
+                    .asString()
+                    .startsWith("Not seen: the keys of dw.events");
+            assertThat(cached.error(TOOL, Map.of("sql", SESSION, "try_index", "session_id TYPE minmax")))
+                    .contains("system.tables");
         }
     }
 
     @Test
     void anIndexNeedsOneTable() {
-        assertThat(tools.error(TOOL, Map.of("sql", SESSION + " UNION ALL " + SESSION, "try_index", "session_id TYPE minmax")))
+        assertThat(tools.error(
+                        TOOL, Map.of("sql", SESSION + " UNION ALL " + SESSION, "try_index", "session_id TYPE minmax")))
                 .contains("one MergeTree table");
     }
 
@@ -122,16 +147,22 @@ class AnalyzeQueryTest {
     void twoThousandTablesGiveAShortReply() {
         server.execute("DROP DATABASE IF EXISTS many_plans SYNC");
         server.execute("CREATE DATABASE many_plans ENGINE = Memory");
-        try (InProcess budgeted = new InProcess(Login.READONLY_1, Map.of("max_scan_rows", "150000"), Path.of("unused"))) {
+        try (InProcess budgeted =
+                new InProcess(Login.READONLY_1, Map.of("max_scan_rows", "150000"), Path.of("unused"))) {
             IntStream.range(0, 2_000).parallel().forEach(i -> {
                 server.execute("CREATE TABLE many_plans.t" + i + " (id UInt64) ENGINE = MergeTree ORDER BY tuple()");
                 server.execute("INSERT INTO many_plans.t" + i + " SELECT number FROM numbers(100)");
             });
             String all = "SELECT sum(id) FROM merge('many_plans', '.*')";
             JsonNode result = tools.result(TOOL, Map.of("sql", all));
-            assertThat(result.path("findings").toString()).contains("1,995 smaller reads").hasSizeLessThan(500);
-            assertThat(result.path("plan").asText() + result.path("pipeline").asText()).hasSizeLessThan(40_000);
-            assertThat(budgeted.error("run_query", Map.of("sql", all))).contains("200,000 rows").hasSizeLessThan(500);
+            assertThat(result.path("findings").toString())
+                    .contains("1,995 smaller reads")
+                    .hasSizeLessThan(500);
+            assertThat(result.path("plan").asText() + result.path("pipeline").asText())
+                    .hasSizeLessThan(40_000);
+            assertThat(budgeted.error("run_query", Map.of("sql", all)))
+                    .contains("200,000 rows")
+                    .hasSizeLessThan(500);
             assertThat(tools.findings("SELECT sum(id) FROM many_plans.t7")).isEmpty();
         } finally {
             server.execute("DROP DATABASE many_plans SYNC");

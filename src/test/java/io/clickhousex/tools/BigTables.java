@@ -26,6 +26,7 @@ final class BigTables {
     private static void copy(TestClickHouse server, String table, String source, String replacements) {
         server.execute("CREATE TABLE big_plans.%1$s AS dw.%1$s".formatted(table));
         server.execute("INSERT INTO big_plans.%s SELECT t.* REPLACE (%s) FROM %s t ARRAY JOIN range(20) AS copy"
-                .formatted(table, replacements, source) + " SETTINGS min_insert_block_size_bytes = 0");
+                        .formatted(table, replacements, source)
+                + " SETTINGS min_insert_block_size_bytes = 0");
     }
 }

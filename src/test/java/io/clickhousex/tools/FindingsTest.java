@@ -42,29 +42,30 @@ class FindingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "SELECT 1",
-        "SELECT count() FROM big_plans.events",
-        "SELECT max(ts) FROM big_plans.events",
-        "SELECT url FROM big_plans.events LIMIT 10",
-        "SELECT url FROM big_plans.events ORDER BY site_id LIMIT 10",
-        "SELECT uniq(user_id) FROM big_plans.events WHERE site_id = 1",
-        "SELECT uniq(user_id) FROM big_plans.events WHERE site_id = 1 AND country = 'US'",
-        "SELECT uniq(user_id) FROM big_plans.events WHERE event_type = 'purchase'",
-        "SELECT uniq(user_id) FROM big_plans.events WHERE toYYYYMM(ts) = 202602",
-        "SELECT uniq(user_id) FROM big_plans.events WHERE ts >= '2026-03-01'",
-        "SELECT url FROM big_plans.events WHERE user_id = cityHash64(toUInt64(5))",
-        "SELECT url FROM big_plans.events WHERE site_id = 77",
-        "SELECT max(url) FROM (SELECT * FROM big_plans.events) WHERE site_id = 2",
-        "SELECT max(url) FROM findings.events WHERE site_id = 2",
-        "SELECT * FROM big_plans.orders FINAL WHERE order_id = 7",
-        "SELECT * FROM big_plans.customers LIMIT 5",
-        "SELECT * FROM staging.crm_lead_2020 WHERE name = 'n1'",
-        "SELECT uniqMerge(users) FROM dw.daily_traffic",
-        "SELECT max(message) FROM ops.logs WHERE service = 'api' AND level = 'error'",
-        "SELECT max(name) FROM big_plans.events e JOIN staging.crm_lead_2020 l ON l.id = e.load_ms WHERE site_id = 1",
-        "SELECT name FROM system.tables"
-    })
+    @ValueSource(
+            strings = {
+                "SELECT 1",
+                "SELECT count() FROM big_plans.events",
+                "SELECT max(ts) FROM big_plans.events",
+                "SELECT url FROM big_plans.events LIMIT 10",
+                "SELECT url FROM big_plans.events ORDER BY site_id LIMIT 10",
+                "SELECT uniq(user_id) FROM big_plans.events WHERE site_id = 1",
+                "SELECT uniq(user_id) FROM big_plans.events WHERE site_id = 1 AND country = 'US'",
+                "SELECT uniq(user_id) FROM big_plans.events WHERE event_type = 'purchase'",
+                "SELECT uniq(user_id) FROM big_plans.events WHERE toYYYYMM(ts) = 202602",
+                "SELECT uniq(user_id) FROM big_plans.events WHERE ts >= '2026-03-01'",
+                "SELECT url FROM big_plans.events WHERE user_id = cityHash64(toUInt64(5))",
+                "SELECT url FROM big_plans.events WHERE site_id = 77",
+                "SELECT max(url) FROM (SELECT * FROM big_plans.events) WHERE site_id = 2",
+                "SELECT max(url) FROM findings.events WHERE site_id = 2",
+                "SELECT * FROM big_plans.orders FINAL WHERE order_id = 7",
+                "SELECT * FROM big_plans.customers LIMIT 5",
+                "SELECT * FROM staging.crm_lead_2020 WHERE name = 'n1'",
+                "SELECT uniqMerge(users) FROM dw.daily_traffic",
+                "SELECT max(message) FROM ops.logs WHERE service = 'api' AND level = 'error'",
+                "SELECT max(name) FROM big_plans.events e JOIN staging.crm_lead_2020 l ON l.id = e.load_ms WHERE site_id = 1",
+                "SELECT name FROM system.tables"
+            })
     void aGoodQueryHasNone(String sql) {
         assertThat(tools.findings(sql)).isEmpty();
     }
@@ -111,7 +112,8 @@ class FindingsTest {
     void unprunedPartitionsGetThePartitionKey() {
         String sql = "SELECT sum(net_amt) FROM big_plans.orders WHERE status = 'paid'";
         assertThat(tools.findings(sql))
-                .anyMatch(text -> text.contains("none of its 3 partitions is pruned") && text.contains("toYYYYMM(created_at)"));
+                .anyMatch(text ->
+                        text.contains("none of its 3 partitions is pruned") && text.contains("toYYYYMM(created_at)"));
         String bounded = sql + " AND created_at >= '2026-03-01'";
         assertThat(rowsRead(bounded)).isLessThan(rowsRead(sql) / 2);
         assertThat(tools.findings(bounded)).noneMatch(text -> text.contains("pruned"));
@@ -145,13 +147,20 @@ class FindingsTest {
         String whole = sql.formatted("big_plans.orders");
         String filtered = sql.formatted("(SELECT user_id FROM big_plans.orders WHERE order_id < 1000)");
         // The engine learns from a run which side to hold, so ask first.
-        assertThat(tools.findings(whole).get(0)).matches("A join holds up to 1,\\d{3},\\d{3} rows of big_plans.orders .*Filter.*");
-        assertThat(tools.findings(filtered)).noneMatch(text -> text.contains("join") || text.contains("user_id misses"));
+        assertThat(tools.findings(whole).get(0))
+                .matches("A join holds up to 1,\\d{3},\\d{3} rows of big_plans.orders .*Filter.*");
+        assertThat(tools.findings(filtered))
+                .noneMatch(text -> text.contains("join") || text.contains("user_id misses"));
         assertThat(rowsRead(filtered)).isLessThan(rowsRead(whole) / 4);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"WHERE site_id = 1 AND event_type = 'purchase'", "LIMIT 10", "WHERE site_id = 1 ORDER BY load_ms LIMIT 10"})
+    @ValueSource(
+            strings = {
+                "WHERE site_id = 1 AND event_type = 'purchase'",
+                "LIMIT 10",
+                "WHERE site_id = 1 ORDER BY load_ms LIMIT 10"
+            })
     void aStarOnAWideTableNamesItsHeaviestColumns(String rest) {
         String star = "SELECT * FROM big_plans.events " + rest;
         String named = "SELECT ts, load_ms FROM big_plans.events " + rest;
@@ -166,7 +175,10 @@ class FindingsTest {
                 CREATE TABLE findings.monthly ENGINE = MergeTree PARTITION BY toYYYYMM(ts) ORDER BY id
                 AS SELECT id, ts FROM dw.api_calls""");
         String sql = "SELECT ts FROM %s WHERE id = cityHash64(toUInt64(5))";
-        assertThat(tools.findings(sql.formatted("dw.api_calls"))).last().asString().contains("372 partitions", "by month");
+        assertThat(tools.findings(sql.formatted("dw.api_calls")))
+                .last()
+                .asString()
+                .contains("372 partitions", "by month");
         assertThat(rowsRead(sql.formatted("findings.monthly"))).isLessThan(rowsRead(sql.formatted("dw.api_calls")) / 4);
     }
 
@@ -179,7 +191,8 @@ class FindingsTest {
 
     @Test
     void theWorstComesFirst() {
-        assertThat(tools.findings("SELECT max(name) FROM big_plans.customers UNION ALL SELECT max(url) FROM big_plans.events"))
+        assertThat(tools.findings(
+                        "SELECT max(name) FROM big_plans.customers UNION ALL SELECT max(url) FROM big_plans.events"))
                 .map(text -> text.substring(0, text.indexOf(' ')))
                 .containsExactly("big_plans.events", "big_plans.customers");
     }
@@ -228,7 +241,8 @@ class FindingsTest {
         server.query(sql + " FORMAT Null", Map.of("query_id", id));
         server.execute("SYSTEM FLUSH LOGS");
         return Long.parseLong(server.query("SELECT ProfileEvents['CompressedReadBufferBytes'] FROM system.query_log"
-                + " WHERE type = 'QueryFinish' AND query_id = '" + id + "'").strip());
+                        + " WHERE type = 'QueryFinish' AND query_id = '" + id + "'")
+                .strip());
     }
 
     /** Without the condition cache, which would credit a repeat with the savings. */

@@ -34,10 +34,13 @@ final class Estimate {
         plan = new Plan(json.rows().get(0).get(0));
         // The plan itself counts as one row.
         planningRows = Math.max(0, outcome.rowsRead() - 1);
-        plannedGranules = plan.reads().stream().collect(groupingBy(TableRead::source, summingLong(TableRead::granules)));
+        plannedGranules =
+                plan.reads().stream().collect(groupingBy(TableRead::source, summingLong(TableRead::granules)));
         if (!plannedGranules.isEmpty() && plannedGranules.size() <= MOST_TABLES_TO_COUNT) {
             for (List<String> row : visit.rows(ScanBudget.explain(visit, select, Explain.ESTIMATE))) {
-                counts.put(row.get(0) + "." + row.get(1), new Count(Long.parseLong(row.get(3)), Long.parseLong(row.get(4))));
+                counts.put(
+                        row.get(0) + "." + row.get(1),
+                        new Count(Long.parseLong(row.get(3)), Long.parseLong(row.get(4))));
             }
         }
         tables = TableFacts.of(visit, plannedGranules.keySet());
@@ -71,7 +74,10 @@ final class Estimate {
 
     /** The fewest rows that the whole query reads: each read ends at its LIMIT as soon as it can. */
     long leastRows() {
-        return planningRows + plan.reads().stream().mapToLong(read -> Math.min(rows(read), read.limit())).sum();
+        return planningRows
+                + plan.reads().stream()
+                        .mapToLong(read -> Math.min(rows(read), read.limit()))
+                        .sum();
     }
 
     long mostRows() {

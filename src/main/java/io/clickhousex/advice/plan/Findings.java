@@ -60,14 +60,21 @@ public final class Findings {
                 .sorted(Comparator.comparingLong(estimate::rows).reversed())
                 .toList();
         reads.stream().limit(MOST_READS).forEach(this::examine);
-        long otherRows = reads.stream().skip(MOST_READS).mapToLong(read -> Math.min(estimate.rows(read), read.limit())).sum();
+        long otherRows = reads.stream()
+                .skip(MOST_READS)
+                .mapToLong(read -> Math.min(estimate.rows(read), read.limit()))
+                .sum();
         if (otherRows >= ReadFindings.LEAST_ROWS) {
-            found.add(new Finding(otherRows, figure(reads.size() - MOST_READS) + " smaller reads, not examined, take "
-                    + figure(otherRows) + " rows. Read fewer tables."));
+            found.add(new Finding(
+                    otherRows,
+                    figure(reads.size() - MOST_READS) + " smaller reads, not examined, take " + figure(otherRows)
+                            + " rows. Read fewer tables."));
         }
         if (estimate.planningRows() >= ReadFindings.LEAST_ROWS) {
-            found.add(new Finding(estimate.planningRows(), "Scalar or IN subqueries read " + figure(estimate.planningRows())
-                    + " rows that the plan does not show. Analyze each on its own, and narrow it."));
+            found.add(new Finding(
+                    estimate.planningRows(),
+                    "Scalar or IN subqueries read " + figure(estimate.planningRows())
+                            + " rows that the plan does not show. Analyze each on its own, and narrow it."));
         }
         if (plan.readsRemotely()) {
             unseen.add("Not seen: what other servers read. Analyze the query on a local table.");
@@ -111,10 +118,14 @@ public final class Findings {
         long right = join.right().stream().mapToLong(estimate::rows).sum();
         boolean larger = right > left;
         if (right >= (larger ? NOTABLE_RIGHT_SIDE : LARGE_RIGHT_SIDE)) {
-            TableRead largest = join.right().stream().max(Comparator.comparingLong(estimate::rows)).orElseThrow();
-            found.add(new Finding(right, "A join holds up to " + figure(right) + " rows of " + largest.source()
-                    + " in memory as its right side. Filter or aggregate that side in a subquery"
-                    + (larger ? ", or put the smaller side on the right." : ".")));
+            TableRead largest = join.right().stream()
+                    .max(Comparator.comparingLong(estimate::rows))
+                    .orElseThrow();
+            found.add(new Finding(
+                    right,
+                    "A join holds up to " + figure(right) + " rows of " + largest.source()
+                            + " in memory as its right side. Filter or aggregate that side in a subquery"
+                            + (larger ? ", or put the smaller side on the right." : ".")));
         }
     }
 
@@ -132,10 +143,14 @@ public final class Findings {
         long bytes = taken.stream().mapToLong(Map.Entry::getValue).sum();
         String heavy = bytes == 0
                 ? ""
-                : "; " + String.join(", ", largest.stream().map(Map.Entry::getKey).toList()) + " are "
+                : "; "
+                        + String.join(
+                                ", ", largest.stream().map(Map.Entry::getKey).toList()) + " are "
                         + 100 * largest.stream().mapToLong(Map.Entry::getValue).sum() / bytes + "% of the bytes";
-        found.add(new Finding(rows, table.source() + ": " + taken.size() + " of " + all.size()
-                + " columns are read, as by SELECT *" + heavy + ". Name only the columns needed."));
+        found.add(new Finding(
+                rows,
+                table.source() + ": " + taken.size() + " of " + all.size() + " columns are read, as by SELECT *" + heavy
+                        + ". Name only the columns needed."));
     }
 
     private void manyPartitions(TableRead read, TableFacts table, OptionalLong count) {

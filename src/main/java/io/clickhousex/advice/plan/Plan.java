@@ -20,14 +20,21 @@ final class Plan {
     }
 
     /** Steps that hand each row on as it comes, and leave its columns as they are. */
-    private static final Set<String> TRANSPARENT =
-            Set.of("Expression", "Filter", "BuildRuntimeFilter", "ReadFromMerge", "Union", "CreatingSets", "DelayedCreatingSets");
+    private static final Set<String> TRANSPARENT = Set.of(
+            "Expression",
+            "Filter",
+            "BuildRuntimeFilter",
+            "ReadFromMerge",
+            "Union",
+            "CreatingSets",
+            "DelayedCreatingSets");
 
     /** Further steps that do not wait for the end of their first input. */
     private static final Set<String> STREAMING =
             Set.of("Limit", "Distinct", "LimitBy", "ArrayJoin", "Join", "FilledJoin", "JoinLazyColumnsStep");
 
-    private static final Set<String> SHRINKING = Set.of("Aggregating", "AggregatingProjection", "MergingAggregated", "Limit", "LimitBy", "Distinct", "CreatingSet");
+    private static final Set<String> SHRINKING = Set.of(
+            "Aggregating", "AggregatingProjection", "MergingAggregated", "Limit", "LimitBy", "Distinct", "CreatingSet");
 
     private final List<TableRead> reads = new ArrayList<>();
     private final List<Join> joins = new ArrayList<>();
@@ -71,10 +78,14 @@ final class Plan {
             boolean readWhole = !inputs.isEmpty() && type.contains("Join");
             inputs.add(walk(child, readWhole ? Demand.ALL : below(step, type, demand)));
         }
-        if (type.equals("Join") && inputs.size() == 2 && !step.path("Algorithm").asText().matches(".*(Merge|Direct|Paste).*")) {
+        if (type.equals("Join")
+                && inputs.size() == 2
+                && !step.path("Algorithm").asText().matches(".*(Merge|Direct|Paste).*")) {
             joins.add(new Join(inputs.get(0), inputs.get(1)));
         }
-        return SHRINKING.contains(type) ? List.of() : inputs.stream().flatMap(List::stream).toList();
+        return SHRINKING.contains(type)
+                ? List.of()
+                : inputs.stream().flatMap(List::stream).toList();
     }
 
     private static Demand below(JsonNode step, String type, Demand demand) {
@@ -87,7 +98,8 @@ final class Plan {
         }
         Set<String> filterColumns = new LinkedHashSet<>(transparent ? demand.filterColumns : Set.of());
         if (type.equals("Filter")) {
-            filterColumns.addAll(FilterColumns.of(step.path("Expression"), step.path("Filter Column").asText()));
+            filterColumns.addAll(FilterColumns.of(
+                    step.path("Expression"), step.path("Filter Column").asText()));
         }
         Set<String> lateColumns = new LinkedHashSet<>(demand.lateColumns);
         step.path("Plans").path(1).path("Lazily read columns").forEach(name -> lateColumns.add(name.asText()));
@@ -97,9 +109,12 @@ final class Plan {
     private static TableRead read(JsonNode step, Demand demand) {
         JsonNode prewhere = step.path("Prewhere info").path("Prewhere filter");
         Set<String> filterColumns = new LinkedHashSet<>(FilterColumns.of(
-                prewhere.path("Prewhere filter expression"), prewhere.path("Prewhere filter column").asText()));
+                prewhere.path("Prewhere filter expression"),
+                prewhere.path("Prewhere filter column").asText()));
         Set<String> columns = new LinkedHashSet<>(filterColumns);
-        step.path("Header").forEach(column -> columns.add(FilterColumns.plain(column.path("Name").asText())));
+        step.path("Header")
+                .forEach(column ->
+                        columns.add(FilterColumns.plain(column.path("Name").asText())));
         demand.filterColumns.stream().filter(columns::contains).forEach(filterColumns::add);
         columns.addAll(demand.lateColumns);
         return new TableRead(

@@ -57,11 +57,14 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
 
     private String size() {
         return table.source() + " reads " + (read.mayStopEarly() ? "up to " : "") + figure(rows) + " of "
-                + figure(table.rows()) + " rows in " + figure(read.parts()) + " of " + figure(read.allParts()) + " parts";
+                + figure(table.rows()) + " rows in " + figure(read.parts()) + " of " + figure(read.allParts())
+                + " parts";
     }
 
     private void missedKey(List<String> causes) {
-        List<String> usedKeys = read.indexes(SORTING_KEY).stream().flatMap(index -> index.keys().stream()).toList();
+        List<String> usedKeys = read.indexes(SORTING_KEY).stream()
+                .flatMap(index -> index.keys().stream())
+                .toList();
         List<String> missing = read.filterColumns().stream()
                 .filter(column -> !isPartitionedBy(column))
                 .limit(MOST_COLUMNS_NAMED)
@@ -87,7 +90,8 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
                 && mentions(table.partitionKey(), column)
                 && read.indexes(PARTITION).stream()
                         .flatMap(index -> index.keys().stream())
-                        .noneMatch(key -> mentions(key, column) && BUCKETS.matcher(key).find());
+                        .noneMatch(key ->
+                                mentions(key, column) && BUCKETS.matcher(key).find());
     }
 
     private void idleSkipIndexes(List<String> causes) {
@@ -109,13 +113,16 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
 
     private String pruning() {
         String key = table.partitionKey();
-        Optional<String> column = read.filterColumns().stream().filter(this::isPartitionedBy).findFirst();
-        boolean ignored = read.indexes(PARTITION).stream().allMatch(index -> index.keys().isEmpty());
+        Optional<String> column =
+                read.filterColumns().stream().filter(this::isPartitionedBy).findFirst();
+        boolean ignored =
+                read.indexes(PARTITION).stream().allMatch(index -> index.keys().isEmpty());
         if (column.isEmpty()) {
             return ". Bound a column of the partition key, " + key + ".";
         }
         return read.isFinal() && ignored
-                ? ", as FINAL seeks a row's versions in all of them. Filter on the sorting key (" + table.sortingKey() + ")."
+                ? ", as FINAL seeks a row's versions in all of them. Filter on the sorting key (" + table.sortingKey()
+                        + ")."
                 : " by " + key + ". Compare " + column.get() + " itself with a narrower range.";
     }
 
@@ -137,6 +144,8 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
     }
 
     private static boolean mentions(String expression, String column) {
-        return Pattern.compile("(?<!\\w)" + Pattern.quote(column) + "(?![\\w(])").matcher(expression).find();
+        return Pattern.compile("(?<!\\w)" + Pattern.quote(column) + "(?![\\w(])")
+                .matcher(expression)
+                .find();
     }
 }

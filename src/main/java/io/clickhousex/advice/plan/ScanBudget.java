@@ -61,7 +61,9 @@ public final class ScanBudget {
     }
 
     static ReadStatement counted(Visit visit, ReadStatement statement) {
-        return budget(visit).map(rows -> statement.within(new ScanLimit(rows, true))).orElse(statement);
+        return budget(visit)
+                .map(rows -> statement.within(new ScanLimit(rows, true)))
+                .orElse(statement);
     }
 
     static void require(Visit visit, Estimate estimate, long rows, String subject) {

@@ -42,8 +42,10 @@ record TableFacts(String database, String name, long rows, String sortingKey, St
         Map<String, TableFacts> found = new HashMap<>();
         if (!databases.isEmpty()) {
             Map<String, List<String>> parameters = Map.of(
-                    "databases", List.copyOf(databases),
-                    "names", names.size() > MOST_NAMES_TO_SEND ? List.of() : List.copyOf(names));
+                    "databases",
+                    List.copyOf(databases),
+                    "names",
+                    names.size() > MOST_NAMES_TO_SEND ? List.of() : List.copyOf(names));
             for (JsonNode row : Json.tree(ask(visit, TABLES, parameters).orElse("[]"))) {
                 TableFacts table = new TableFacts(
                         row.path(0).asText(),

@@ -20,7 +20,8 @@ public final class WhatIf {
                     + " projection. Send only the SELECT with the filter.");
         }
         TableFacts table = estimate.table(reads.get(0))
-                .orElseThrow(() -> new Failure("try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
+                .orElseThrow(() -> new Failure(
+                        "try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
         // The engine builds the index in memory over every row in range, whatever the LIMIT.
         ScanBudget.require(visit, estimate, estimate.mostRows(), "try_index");
         visit.declare(index.declareOn(table.database(), table.name()));
@@ -29,7 +30,8 @@ public final class WhatIf {
 
     private static String sentence(String report, TableFacts table) {
         if (report.contains("No hypothetical indexes defined")) {
-            throw new Failure("The server lost the session that held the index. try_index needs a DSN of one server, not of a load balancer.");
+            throw new Failure(
+                    "The server lost the session that held the index. try_index needs a DSN of one server, not of a load balancer.");
         }
         List<String> ratio = values(report, "skip_ratio");
         if (ratio.isEmpty()) {

@@ -239,10 +239,14 @@ class FindingsTest {
     private static long bytesRead(String sql) {
         String id = UUID.randomUUID().toString();
         server.query(sql + " FORMAT Null", Map.of("query_id", id));
-        server.execute("SYSTEM FLUSH LOGS");
-        return Long.parseLong(server.query("SELECT ProfileEvents['CompressedReadBufferBytes'] FROM system.query_log"
-                        + " WHERE type = 'QueryFinish' AND query_id = '" + id + "'")
-                .strip());
+        // The entry is written after the reply.
+        String bytes = "";
+        for (int attempt = 0; bytes.isEmpty() && attempt < 500; attempt++) {
+            server.execute("SYSTEM FLUSH LOGS");
+            bytes = server.query("SELECT ProfileEvents['CompressedReadBufferBytes'] FROM system.query_log"
+                    + " WHERE type = 'QueryFinish' AND query_id = '" + id + "'");
+        }
+        return Long.parseLong(bytes.strip());
     }
 
     /** Without the condition cache, which would credit a repeat with the savings. */

@@ -3,6 +3,7 @@ package io.clickhousex.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
+import io.clickhousex.config.ServerSettings;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Product;
 import java.io.IOException;
@@ -32,6 +33,12 @@ final class RootCommand implements Callable<Integer> {
             description = "Read this file, not ~/.config/mcp-clickhousex/config.json.")
     private @Nullable String configFile;
 
+    @Option(names = "--http", description = "Serve Streamable HTTP at /mcp, not stdio.")
+    private boolean http;
+
+    @Option(names = "--sse", description = "As --http, plus the deprecated SSE transport.")
+    private boolean sse;
+
     private RootCommand(Launch launch) {
         this.launch = launch;
     }
@@ -60,8 +67,11 @@ final class RootCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
-        return Serve.stdio(launch, config());
+    public Integer call() throws IOException, InterruptedException {
+        if (sse) {
+            return Serve.http(launch, config().with(ServerSettings.HTTP_SSE, "true"));
+        }
+        return http ? Serve.http(launch, config()) : Serve.stdio(launch, config());
     }
 
     Config config() {

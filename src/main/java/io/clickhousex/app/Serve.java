@@ -4,9 +4,11 @@ import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.ServerSettings;
+import io.clickhousex.http.RemoteServer;
 import io.clickhousex.mcp.stdio.StdioServer;
 import io.clickhousex.results.Snapshots;
 import io.clickhousex.tools.StandardTools;
+import io.clickhousex.tools.Toolbox;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -17,22 +19,42 @@ final class Serve {
 
     static int stdio(Launch launch, Config config) throws IOException {
         Gateways gateways = new Gateways(config);
+        warmUp(gateways);
+        StdioServer server = new StdioServer(toolbox(launch, config, gateways), launch.out());
+        // Both the end of input and SIGTERM lead here.
+        atExit(server::stop, gateways);
+        server.serve(launch.in());
+        return 0;
+    }
+
+    static int http(Launch launch, Config config) throws InterruptedException {
+        Gateways gateways = new Gateways(config);
+        RemoteServer server =
+                RemoteServer.start(config, toolbox(launch, config, gateways), gateways.of(Optional.empty())::ping);
+        atExit(server::stop, gateways);
+        warmUp(gateways);
+        server.join();
+        return 0;
+    }
+
+    private static void warmUp(Gateways gateways) {
         Gateway usual = gateways.of(Optional.empty());
         if (usual.profile().isConfigured()) {
             usual.warmUp();
         }
+    }
+
+    private static Toolbox toolbox(Launch launch, Config config, Gateways gateways) {
         Path cache = launch.environment().cacheDir();
         Snapshots snapshots = new Snapshots(cache.resolve("snapshots"));
-        StdioServer server = new StdioServer(
-                StandardTools.toolbox(
-                        gateways, snapshots, cache.resolve("exports"), config.get(ServerSettings.TOOLSETS)),
-                launch.out());
-        // Both the end of input and SIGTERM lead here.
+        return StandardTools.toolbox(
+                gateways, snapshots, cache.resolve("exports"), config.get(ServerSettings.TOOLSETS));
+    }
+
+    private static void atExit(Runnable stop, Gateways gateways) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            server.stop();
+            stop.run();
             gateways.close();
         }));
-        server.serve(launch.in());
-        return 0;
     }
 }

@@ -8,7 +8,9 @@ import io.clickhousex.config.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Failure;
+import io.clickhousex.sql.Guard;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -40,7 +42,7 @@ public final class Gateway {
 
     /** Starts the clock of one call. Nothing is sent until the visit is used. */
     public Visit begin(CallContext call, Setting<Integer> timeout, Optional<String> database) {
-        return new Visit(this, deadline(timeout, call.cancellation()), database);
+        return new Visit(this, deadline(timeout, call.cancellation()), database, call.requester());
     }
 
     /** Connects in the background. A fault is left for the first call to meet. */
@@ -50,6 +52,19 @@ public final class Gateway {
 
     Facts facts() {
         return facts;
+    }
+
+    /** Throws a {@link Failure} unless the server answers in time. It skips the queue: busy is not down. */
+    public void ping(Duration patience) {
+        Deadline deadline = Deadline.after(patience, "the health check", closing);
+        Session session = session(deadline);
+        try {
+            session.text(Guard.internal("SELECT 1", Map.of()), Optional.empty(), deadline);
+        } catch (Failure failure) {
+            // The password or the login's settings may have changed.
+            forget(session);
+            throw failure;
+        }
     }
 
     CallQueue queue() {

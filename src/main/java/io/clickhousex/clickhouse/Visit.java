@@ -3,6 +3,7 @@ package io.clickhousex.clickhouse;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.Failure;
+import io.clickhousex.core.Requester;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Views;
@@ -27,10 +28,12 @@ public final class Visit implements Views, AutoCloseable {
     private final Gateway gateway;
     private final Deadline deadline;
     private final Optional<String> database;
+    private final Requester requester;
     private CallQueue.@Nullable Place place;
     private boolean borrowsPlace;
 
-    Visit(Gateway gateway, Deadline deadline, Optional<String> database) {
+    Visit(Gateway gateway, Deadline deadline, Optional<String> database, Requester requester) {
+        this.requester = requester;
         this.gateway = gateway;
         this.deadline = deadline;
         this.database = database;
@@ -55,7 +58,7 @@ public final class Visit implements Views, AutoCloseable {
 
     /** This visit with less time, for work that the caller could do without. Close it before this one. */
     public Visit within(Duration time) {
-        Visit brief = new Visit(gateway, deadline.atMost(time, "a check"), database);
+        Visit brief = new Visit(gateway, deadline.atMost(time, "a check"), database, requester);
         brief.borrowsPlace = place != null || borrowsPlace;
         return brief;
     }
@@ -92,6 +95,7 @@ public final class Visit implements Views, AutoCloseable {
 
     /** Sends the statement at most once. */
     public WriteOutcome write(WriteStatement statement) {
+        requester.checkMayWrite();
         if (!profile().get(ProfileSettings.ALLOW_WRITE)) {
             throw new Failure("Profile '" + profile().name() + "' is read-only. Use a profile with allow_write.");
         }

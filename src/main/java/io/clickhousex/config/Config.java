@@ -16,8 +16,10 @@ public final class Config {
     private final Map<String, Profile> profiles = new LinkedHashMap<>();
     private final SettingValues server;
     private final List<String> warnings;
+    private final List<String> doubts;
 
-    private Config(List<Profile> given, SettingValues server, List<String> sourceWarnings) {
+    private Config(List<Profile> given, SettingValues server, List<String> sourceWarnings, List<String> doubts) {
+        this.doubts = List.copyOf(doubts);
         this.server = server;
         Map<String, Profile> byName = new TreeMap<>();
         given.forEach(profile -> byName.put(profile.name(), profile));
@@ -42,17 +44,18 @@ public final class Config {
         List<Profile> profiles = new ArrayList<>();
         merged.profiles()
                 .forEach((name, fields) -> profiles.add(new Profile(name, new SettingValues(fields, environment))));
-        return new Config(profiles, new SettingValues(merged.server(), environment), merged.warnings());
+        return new Config(
+                profiles, new SettingValues(merged.server(), environment), merged.warnings(), merged.doubts());
     }
 
     /** These profiles, and {@code default} if it is not among them. */
     public static Config of(List<Profile> profiles) {
-        return new Config(profiles, new SettingValues(Map.of(), new Environment(Map.of())), List.of());
+        return new Config(profiles, new SettingValues(Map.of(), new Environment(Map.of())), List.of(), List.of());
     }
 
     /** The same, with one of {@link ServerSettings} set as if a user had typed it. */
     public Config with(Setting<?> serverSetting, String text) {
-        return new Config(profiles(), server.with(serverSetting, new RawValue(text, "built in")), List.of());
+        return new Config(profiles(), server.with(serverSetting, new RawValue(text, "built in")), List.of(), doubts);
     }
 
     /** The value of one of {@link ServerSettings}. */
@@ -81,6 +84,16 @@ public final class Config {
         return warnings;
     }
 
+    /** What a remote server must not start with: a skipped file, a misspelt name, or a value that was rejected. */
+    public List<String> httpFaults() {
+        List<String> faults = new ArrayList<>(doubts);
+        ServerSettings.HTTP.stream()
+                .filter(server::isRejected)
+                .forEach(setting -> faults.add(server.givenIn(setting).orElseThrow() + ": " + setting.key() + " is not "
+                        + setting.type().expected() + "."));
+        return faults;
+    }
+
     private static Source readNamed(Path typed, Environment environment) {
         Path file = typed.startsWith("~") ? environment.path(typed.toString()) : typed;
         try {
@@ -96,7 +109,7 @@ public final class Config {
         try {
             return Files.notExists(file) ? nothing : read(file);
         } catch (Failure cause) {
-            nothing.warn(file.toString(), "skipped. " + cause.getMessage());
+            nothing.doubt(file.toString(), "skipped. " + cause.getMessage());
             return nothing;
         }
     }

@@ -56,7 +56,8 @@ final class JsonSource {
                 hasKnownKey = true;
                 readServer();
             } else {
-                source.warn(file, "unknown key '" + Names.shown(key) + "', ignored. The keys are profiles and server.");
+                source.doubt(
+                        file, "unknown key '" + Names.shown(key) + "', ignored. The keys are profiles and server.");
                 json.skipChildren();
             }
         }
@@ -108,12 +109,17 @@ final class JsonSource {
 
     private void readSettings(List<Setting<?>> known, String scope, BiConsumer<Setting<?>, RawValue> put)
             throws IOException {
+        boolean isServer = known.equals(ServerSettings.ALL);
         for (String key = nextKey(); key != null; key = nextKey()) {
-            Optional<Setting<?>> setting = Setting.find(known, key);
+            Optional<Setting<?>> setting = isServer ? ServerSettings.find(key) : Setting.find(known, key);
             if (setting.isEmpty()) {
-                source.warn(
-                        file,
-                        "unknown field '" + Names.shown(key) + "' of " + scope + ", ignored. " + hint(known, key));
+                String unknown =
+                        "unknown field '" + Names.shown(key) + "' of " + scope + ", ignored. " + hint(known, key);
+                if (isServer || ServerSettings.find(key).isPresent()) {
+                    source.doubt(file, unknown);
+                } else {
+                    source.warn(file, unknown);
+                }
             } else if (json.isExpectedStartArrayToken() && setting.get().type().isList()) {
                 put.accept(setting.get(), new RawValue(readList(), file));
             } else if (json.currentToken().isStructStart()) {

@@ -83,6 +83,33 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
         return optional("text", OptionalLong.empty(), (text, environment) -> Optional.of(text));
     }
 
+    public static SettingType<String> text(String defaultValue) {
+        return new SettingType<>(
+                "text", defaultValue, defaultValue, OptionalLong.empty(), (text, environment) -> Optional.of(text));
+    }
+
+    /** Separated by commas or spaces. */
+    public static SettingType<List<String>> words() {
+        return new SettingType<>(
+                "a list",
+                List.of(),
+                List.of(),
+                OptionalLong.empty(),
+                (text, environment) -> Optional.of(Scalars.list(text.replaceAll("\\s", ","))));
+    }
+
+    /** Zero leaves the choice to the system. */
+    public static SettingType<Integer> port(int defaultValue) {
+        return new SettingType<>(
+                "a port from 0 to 65535",
+                defaultValue,
+                defaultValue,
+                OptionalLong.empty(),
+                (text, environment) -> text.equals("0")
+                        ? Optional.of(0)
+                        : Scalars.positive(text).filter(port -> port <= 65_535).map(Long::intValue));
+    }
+
     public static SettingType<Optional<Path>> path() {
         return optional("a path", OptionalLong.empty(), Scalars::path);
     }

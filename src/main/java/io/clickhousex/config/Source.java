@@ -10,6 +10,7 @@ final class Source {
     private final Map<String, Map<Setting<?>, RawValue>> profiles = new HashMap<>();
     private final Map<Setting<?>, RawValue> server = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
+    private final List<String> doubts = new ArrayList<>();
 
     /** The fields of a profile, which exists from now on. */
     Map<Setting<?>, RawValue> profile(String name) {
@@ -38,10 +39,21 @@ final class Source {
         warnings.add(where + ": " + message);
     }
 
+    /** A warning about something that may have been meant to protect a remote server. */
+    void doubt(String where, String message) {
+        warn(where, message);
+        doubts.add(where + ": " + message);
+    }
+
+    List<String> doubts() {
+        return doubts;
+    }
+
     void overrideWith(Source later) {
         later.profiles.forEach((name, fields) -> profile(name).putAll(fields));
         server.putAll(later.server);
         warnings.addAll(later.warnings);
+        doubts.addAll(later.doubts);
     }
 
     Map<String, Map<Setting<?>, RawValue>> profiles() {

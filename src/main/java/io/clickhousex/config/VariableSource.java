@@ -47,11 +47,20 @@ final class VariableSource {
         }
         List<Setting<?>> known = new ArrayList<>(ProfileSettings.ALL);
         known.addAll(ServerSettings.ALL);
+        known.removeAll(ServerSettings.HTTP);
         // A field at the end suggests the long form with PROFILES_ misspelt or left out.
         String nearest = fieldAtEnd(key)
                 .map(field -> field.variable("<NAME>"))
                 .orElseGet(() -> Names.nearest(known, key).variable());
-        warnUnknown(value, nearest, source);
+        if (key.startsWith("HTTP")
+                || key.startsWith("OAUTH")
+                || ServerSettings.find(key).isPresent()) {
+            source.doubt(
+                    value.source(),
+                    unknown(Names.nearest(ServerSettings.HTTP, key).variable()));
+        } else {
+            warnUnknown(value, nearest, source);
+        }
     }
 
     private static void readNamed(String nameAndKey, RawValue value, Source source) {
@@ -77,6 +86,10 @@ final class VariableSource {
     }
 
     private static void warnUnknown(RawValue value, String nearest, Source source) {
-        source.warn(value.source(), "unknown variable, ignored. The nearest is " + nearest + ".");
+        source.warn(value.source(), unknown(nearest));
+    }
+
+    private static String unknown(String nearest) {
+        return "unknown variable, ignored. The nearest is " + nearest + ".";
     }
 }

@@ -10,10 +10,12 @@ import java.util.Optional;
  *
  * @param remote whether the sender cannot reach this machine's files
  * @param subject from a verified OAuth token
+ * @param mayWrite false for a token that lacks the write scope
  * @param headers by lower-case name
  */
-public record Requester(boolean remote, Optional<Subject> subject, Map<String, List<String>> headers) {
-    public static final Requester LOCAL = new Requester(false, Optional.empty(), Map.of());
+public record Requester(
+        boolean remote, Optional<Subject> subject, boolean mayWrite, Map<String, List<String>> headers) {
+    public static final Requester LOCAL = new Requester(false, Optional.empty(), true, Map.of());
 
     public record Subject(String issuer, String name) {}
 
@@ -23,6 +25,12 @@ public record Requester(boolean remote, Optional<Subject> subject, Map<String, L
 
     public List<String> header(String name) {
         return headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+    }
+
+    public void checkMayWrite() {
+        if (!mayWrite) {
+            throw new Failure("This token may not write. Sign in again with the write scope.");
+        }
     }
 
     /** Leaves out the headers, which hold secrets. */

@@ -26,6 +26,9 @@ public record Toolbox(String instructions, List<Tool> tools, List<Resource> reso
     /** What the caller can mend is a result. Any other exception is a bug, and becomes a protocol error. */
     public Reply call(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
         try {
+            if (tool.effect() == Tool.Effect.WRITES) {
+                call.requester().checkMayWrite();
+            }
             return tool.handler().call(new Arguments(tool.arguments(), arguments), call);
         } catch (Failure failure) {
             return Reply.error(failure.getMessage());

@@ -1,6 +1,8 @@
 package io.clickhousex.mcp.stdio;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.mcp.MessageParser;
+import io.clickhousex.mcp.Rejection;
 import io.clickhousex.tools.Toolbox;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -14,7 +16,7 @@ public final class StdioServer {
     private static final Duration GRACE = Duration.ofSeconds(2);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(2);
 
-    private final LineParser parser = new LineParser();
+    private final MessageParser parser = new MessageParser();
     private final InFlight inFlight = new InFlight();
     private final Outbox outbox;
     private final Router router;
@@ -32,7 +34,11 @@ public final class StdioServer {
             try {
                 accept(parser.parse(line));
             } catch (Rejection rejection) {
-                outbox.reply(rejection.reply(new SequenceInputStream(new ByteArrayInputStream(line), lines)));
+                // Under the id of the request where one can be found, or the host would wait for ever.
+                outbox.reply(Outbox.error(
+                        Envelope.salvageRequestId(new SequenceInputStream(new ByteArrayInputStream(line), lines)),
+                        rejection.code(),
+                        rejection.reason()));
             }
         }
         inFlight.awaitNone(GRACE);

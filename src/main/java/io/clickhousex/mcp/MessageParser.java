@@ -1,4 +1,4 @@
-package io.clickhousex.mcp.stdio;
+package io.clickhousex.mcp;
 
 import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_REQUEST;
 import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.PARSE_ERROR;
@@ -17,8 +17,8 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
 
-/** Reads a line as JSON, within limits that keep any line from exhausting the heap or the stack. */
-final class LineParser {
+/** Reads a line or a body as JSON, within limits that keep it from exhausting the heap or the stack. */
+public final class MessageParser {
     private static final int MAX_BYTES = 16 << 20;
     private static final int MAX_BATCH = 1_000;
 
@@ -40,12 +40,12 @@ final class LineParser {
                     .build())
             .build();
 
-    int maxBytes() {
+    public int maxBytes() {
         return maxBytes;
     }
 
     /** A blank line is a missing node. */
-    JsonNode parse(byte[] line) throws Rejection {
+    public JsonNode parse(byte[] line) throws Rejection {
         if (line.length > maxBytes) {
             throw maxBytes == MAX_BYTES
                     ? new Rejection(INVALID_REQUEST, "The message is over the limit of 16 MiB. Send less at a time.")
@@ -70,7 +70,7 @@ final class LineParser {
                                 "The message nests too deeply, or holds too long a name or number. Simplify it.");
             }
         } catch (IOException | NumberFormatException e) {
-            throw new Rejection(PARSE_ERROR, "Parse error. Send one JSON value a line.");
+            throw new Rejection(PARSE_ERROR, "Parse error. Send one JSON value at a time.");
         }
     }
 

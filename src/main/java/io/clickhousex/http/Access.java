@@ -1,0 +1,69 @@
+package io.clickhousex.http;
+
+import static io.clickhousex.config.ServerSettings.HTTP_AUTH_DISABLED;
+import static io.clickhousex.config.ServerSettings.HTTP_AUTH_HEADER;
+import static io.clickhousex.config.ServerSettings.HTTP_AUTH_TOKEN;
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_AUDIENCE;
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_ISSUER;
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_SCOPES;
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_WRITE_SCOPE;
+
+import io.clickhousex.config.Config;
+import io.clickhousex.config.Setting;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.Requester;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Who may call: one of the three ways. */
+interface Access {
+    /**
+     * Throws a {@link Refusal} for one who may not.
+     *
+     * @param origin the scheme and host by which the client reached us
+     */
+    Requester admit(HttpServletRequest request, String origin);
+
+    /** The protected-resource metadata of RFC 9728, where there is any. */
+    default Optional<Map<String, Object>> metadata(String origin) {
+        return Optional.empty();
+    }
+
+    /** The answer to a write by one who may only read. */
+    default Refusal writeDenied(String origin) {
+        return new Refusal(403, "You may not write.");
+    }
+
+    static Access of(Config config) {
+        boolean hasToken = config.get(HTTP_AUTH_TOKEN).isPresent();
+        boolean hasIssuer = config.get(HTTP_OAUTH_ISSUER).isPresent();
+        if (Collections.frequency(List.of(hasToken, hasIssuer, config.get(HTTP_AUTH_DISABLED)), true) != 1) {
+            throw new Failure("Say who may call. Set exactly one of " + HTTP_AUTH_TOKEN.variable() + ", "
+                    + HTTP_OAUTH_ISSUER.variable() + " and " + HTTP_AUTH_DISABLED.variable() + "=true.");
+        }
+        if (!hasToken) {
+            refuseIdle(config, HTTP_AUTH_TOKEN, List.of(HTTP_AUTH_HEADER));
+        }
+        if (hasIssuer) {
+            return OAuth.of(config);
+        }
+        refuseIdle(config, HTTP_OAUTH_ISSUER, List.of(HTTP_OAUTH_AUDIENCE, HTTP_OAUTH_SCOPES, HTTP_OAUTH_WRITE_SCOPE));
+        return hasToken
+                ? FixedToken.of(config)
+                : (request, origin) ->
+                        new Requester(true, Optional.empty(), true, RequestHeaders.without("Authorization", request));
+    }
+
+    /** Whoever set one of these believes that it is enforced. */
+    private static void refuseIdle(Config config, Setting<?> needed, List<Setting<?>> settings) {
+        for (Setting<?> setting : settings) {
+            if (!config.get(setting).equals(setting.type().defaultValue())) {
+                throw new Failure(setting.variable() + " does nothing without " + needed.variable()
+                        + ". Remove it, or set both.");
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.clickhousex.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.modelcontextprotocol.spec.McpSchema;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import reactor.core.publisher.Flux;
+
+/** Streamable HTTP for the older revisions. A session id is kept nowhere, and serves only to match cancellations. */
+record ClassicEndpoint(ClassicSessions sessions, Running running) {
+    private static final String SESSION = "Mcp-Session-Id";
+
+    void serve(Exchange exchange, JsonNode body) throws IOException {
+        Optional<String> session = RequestHeaders.single(SESSION, exchange.request());
+        List<JsonNode> requests = requestsOf(exchange, session, body);
+        HttpServletResponse response = exchange.response();
+        if (requests.isEmpty()) {
+            return;
+        }
+        if (Messages.method(body).equals(McpSchema.METHOD_INITIALIZE)) {
+            response.setHeader(SESSION, UUID.randomUUID().toString());
+        }
+        boolean wantsProgress = Messages.meta(body).hasNonNull("progressToken")
+                && String.valueOf(exchange.request().getHeader("Accept")).contains("text/event-stream");
+        try (Running.Call call = running.begin(exchange, session, requests)) {
+            if (body.isArray() || wantsProgress) {
+                stream(answers(requests, call), response);
+                return;
+            }
+            Object answer = answers(requests, call).blockLast();
+            if (answer == null) {
+                stream(Flux.empty(), response);
+            } else {
+                Replies.json(response, 200, answer);
+            }
+        }
+    }
+
+    /** Acts on the notifications. If there is nothing else, or a message is malformed, this also responds. */
+    List<JsonNode> requestsOf(Exchange exchange, Optional<String> session, JsonNode body) throws IOException {
+        List<JsonNode> messages = Messages.in(body);
+        if (!messages.stream().allMatch(Messages::isWellFormed)) {
+            String mend =
+                    "Invalid request. Send jsonrpc \"2.0\", a method, a string or integer id, and params and _meta as objects.";
+            Replies.json(
+                    exchange.response(),
+                    400,
+                    Messages.error(body.get("id"), McpSchema.ErrorCodes.INVALID_REQUEST, mend));
+            return List.of();
+        }
+        for (JsonNode message : messages) {
+            if (session.isPresent() && Messages.method(message).equals("notifications/cancelled")) {
+                running.withdraw(
+                        exchange.caller(), session.get(), message.path("params").path("requestId"));
+            }
+        }
+        List<JsonNode> requests = messages.stream().filter(Messages::isRequest).toList();
+        if (requests.isEmpty()) {
+            exchange.response().setStatus(202);
+        }
+        return requests;
+    }
+
+    /** A batch runs in turn, so it counts as one call. */
+    Flux<Object> answers(List<JsonNode> requests, Running.Call call) {
+        return Flux.fromIterable(requests).concatMap(request -> {
+            Running.Part part = call.part(request);
+            return sessions.answer(request, part.scope()).filter(message -> !part.isWithdrawn());
+        });
+    }
+
+    /** Under these revisions a closed connection cancels nothing, so the call keeps its place to its end. */
+    private static void stream(Flux<Object> messages, HttpServletResponse response) throws IOException {
+        EventStream events = new EventStream(response);
+        Optional<IOException> fault = Optional.empty();
+        for (Object message : messages.toIterable(1)) {
+            try {
+                if (fault.isEmpty()) {
+                    events.message(message);
+                }
+            } catch (IOException gone) {
+                fault = Optional.of(gone);
+            }
+        }
+        if (fault.isPresent()) {
+            throw fault.get();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.clickhousex.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.core.Json;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** A response of server-sent events, written by one thread. */
+final class EventStream {
+    private final OutputStream out;
+
+    EventStream(HttpServletResponse response) throws IOException {
+        response.setContentType("text/event-stream");
+        response.setHeader("X-Accel-Buffering", "no");
+        out = response.getOutputStream();
+        out.flush();
+    }
+
+    void message(Object message) throws IOException {
+        event("message", Json.MAPPER.writeValueAsBytes(message));
+    }
+
+    void event(String name, byte[] line) throws IOException {
+        out.write(("event: " + name + "\ndata: ").getBytes(UTF_8));
+        out.write(line);
+        out.write("\n\n".getBytes(UTF_8));
+        out.flush();
+    }
+
+    /** A comment, which keeps proxies waiting and fails once the client has gone. */
+    void keepAlive() throws IOException {
+        out.write(":\n\n".getBytes(UTF_8));
+        out.flush();
+    }
+}

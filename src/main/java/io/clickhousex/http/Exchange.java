@@ -1,0 +1,20 @@
+package io.clickhousex.http;
+
+import io.clickhousex.core.Requester;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+
+/**
+ * A request that has passed authentication, and its response.
+ *
+ * @param origin the scheme and host by which the client reached us
+ * @param caller as {@link Callers} names it
+ */
+record Exchange(
+        HttpServletRequest request, HttpServletResponse response, String origin, Requester requester, String caller) {
+    void require(String method) {
+        if (!request.getMethod().equals(method)) {
+            throw Refusal.onlyMethod(method);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.clickhousex.http;
+
+import static io.clickhousex.config.ServerSettings.HTTP_ALLOWED_HOSTS;
+import static io.clickhousex.config.ServerSettings.HTTP_ALLOWED_ORIGINS;
+import static io.clickhousex.config.ServerSettings.HTTP_TRUSTED_PROXIES;
+
+import io.clickhousex.config.Config;
+import io.clickhousex.core.Failure;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+
+/** Checks where a request is addressed and which page sent it, so that a web page cannot borrow a browser's reach. */
+record Gate(AllowList hosts, AllowList origins, List<Network> proxies) {
+    static Gate of(Config config, InetAddress bound) {
+        List<Network> proxies = new ArrayList<>();
+        for (String entry : config.get(HTTP_TRUSTED_PROXIES)) {
+            proxies.add(Network.parse(entry)
+                    .orElseThrow(() -> new Failure(HTTP_TRUSTED_PROXIES.variable() + ": entry " + (proxies.size() + 1)
+                            + " is not valid. Write an address, or a network such as 10.0.0.0/8; no name, * or /0.")));
+        }
+        return new Gate(AllowList.hosts(config, bound), AllowList.origins(config), proxies);
+    }
+
+    /** Returns the scheme and host by which the client reached us. */
+    String admit(HttpServletRequest request, HttpServletResponse response) {
+        boolean proxied = isFromProxy(request);
+        String header = proxied && request.getHeader("X-Forwarded-Host") != null ? "X-Forwarded-Host" : "Host";
+        List<String> host = Collections.list(request.getHeaders(header));
+        if (host.size() != 1 || !hosts.allows(host.get(0))) {
+            throw misdirected(header);
+        }
+        List<String> origin = Collections.list(request.getHeaders("Origin"));
+        if (!origin.isEmpty()) {
+            if (origin.size() > 1 || !origins.allows(origin.get(0))) {
+                throw new Refusal(
+                        403, "This Origin is not allowed. Add it to " + HTTP_ALLOWED_ORIGINS.variable() + ".");
+            }
+            response.setHeader("Access-Control-Allow-Origin", origin.get(0));
+            response.setHeader("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate, Retry-After");
+        }
+        boolean secure = request.isSecure() || (proxied && "https".equals(request.getHeader("X-Forwarded-Proto")));
+        return (secure ? "https://" : "http://") + host.get(0);
+    }
+
+    /** A browser asks leave, without credentials, before a listed page may call. */
+    static boolean answersPreflight(HttpServletRequest request, HttpServletResponse response) {
+        if (!request.getMethod().equals("OPTIONS") || request.getHeader("Origin") == null) {
+            return false;
+        }
+        response.setStatus(204);
+        response.setHeader("Access-Control-Allow-Methods", "GET, POST, DELETE");
+        response.setHeader("Access-Control-Allow-Headers", request.getHeader("Access-Control-Request-Headers"));
+        response.setHeader("Access-Control-Max-Age", "600");
+        return true;
+    }
+
+    static Refusal misdirected(String header) {
+        return new Refusal(421, "Send one " + header + " that is listed in " + HTTP_ALLOWED_HOSTS.variable() + ".");
+    }
+
+    private boolean isFromProxy(HttpServletRequest request) {
+        return ServletContextRequest.getServletContextRequest(request)
+                                .getConnectionMetaData()
+                                .getRemoteSocketAddress()
+                        instanceof InetSocketAddress peer
+                && proxies.stream().anyMatch(network -> network.contains(peer.getAddress()));
+    }
+}

@@ -1,0 +1,106 @@
+package io.clickhousex.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.mcp.MessageParser;
+import io.clickhousex.mcp.Rejection;
+import io.clickhousex.tools.Tool;
+import io.clickhousex.tools.Toolbox;
+import io.modelcontextprotocol.spec.McpSchema;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Reads a POST's messages, within limits of size, time and memory, and denies a write that its sender may not make. */
+final class Intake {
+    /** A body may grow to this without asking, so that large ones never hold up ordinary calls. */
+    private static final int FREE_BYTES = 64 << 10;
+
+    private final MessageParser parser = new MessageParser();
+    private final Semaphore largeBytes = new Semaphore(parser.maxBytes() * 2);
+    private final Toolbox toolbox;
+    private final Access access;
+    private final Duration patience;
+
+    interface Handler {
+        /** The memory of the body stays booked until this returns. */
+        void handle(JsonNode body) throws IOException, ServletException;
+    }
+
+    Intake(Toolbox toolbox, Access access, Duration patience) {
+        this.toolbox = toolbox;
+        this.access = access;
+        this.patience = patience;
+    }
+
+    void read(Exchange exchange, Handler handler) throws IOException, ServletException {
+        exchange.require("POST");
+        HttpServletRequest request = exchange.request();
+        if (!String.valueOf(request.getContentType()).matches("(?i)application/json\\s*(;.*)?")) {
+            throw new Refusal(415, "Send Content-Type: application/json.");
+        }
+        checkSize(request.getContentLengthLong());
+        AtomicInteger booked = new AtomicInteger();
+        try {
+            JsonNode body = parser.parse(bytes(request, booked));
+            if (!exchange.requester().mayWrite() && Messages.in(body).stream().anyMatch(this::writes)) {
+                throw access.writeDenied(exchange.origin());
+            }
+            handler.handle(body);
+        } catch (Rejection rejection) {
+            Replies.json(exchange.response(), 400, Messages.error(null, rejection.code(), rejection.reason()));
+        } finally {
+            largeBytes.release(booked.get());
+        }
+    }
+
+    private byte[] bytes(HttpServletRequest request, AtomicInteger booked) {
+        long end = System.nanoTime() + patience.toNanos();
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        byte[] piece = new byte[8_192];
+        try {
+            InputStream in = request.getInputStream();
+            for (int count = in.read(piece); count >= 0; count = in.read(piece)) {
+                checkSize((long) body.size() + count);
+                if (System.nanoTime() - end > 0) {
+                    throw tooSlow();
+                }
+                if (body.size() > FREE_BYTES) {
+                    if (!largeBytes.tryAcquire(count)) {
+                        throw Refusal.forNow(429, "The server holds too many large requests. Retry.");
+                    }
+                    booked.addAndGet(count);
+                }
+                body.write(piece, 0, count);
+            }
+        } catch (IOException silentOrGone) {
+            throw tooSlow();
+        }
+        return body.toByteArray();
+    }
+
+    private void checkSize(long bytes) {
+        if (bytes > parser.maxBytes()) {
+            throw new Refusal(
+                    413,
+                    "The body is over this server's limit of " + (parser.maxBytes() >> 10)
+                            + " KiB. Send less at a time.");
+        }
+    }
+
+    private boolean writes(JsonNode message) {
+        return Messages.method(message).equals(McpSchema.METHOD_TOOLS_CALL)
+                && toolbox.find(message.path("params").path("name").asText())
+                        .filter(tool -> tool.effect() == Tool.Effect.WRITES)
+                        .isPresent();
+    }
+
+    private static Refusal tooSlow() {
+        return new Refusal(408, "The body did not arrive in time. Send it again.", Map.of("Connection", "close"));
+    }
+}

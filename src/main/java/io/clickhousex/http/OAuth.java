@@ -1,0 +1,111 @@
+package io.clickhousex.http;
+
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_AUDIENCE;
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_ISSUER;
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_SCOPES;
+import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_WRITE_SCOPE;
+import static io.clickhousex.config.ServerSettings.HTTP_PUBLIC_URL;
+
+import io.clickhousex.config.Config;
+import io.clickhousex.config.Setting;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.Product;
+import io.clickhousex.core.Requester;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An OAuth resource server: it tells clients where to sign in, and admits the tokens that they bring back. */
+record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Optional<String> writeScope, Jwts jwts)
+        implements Access {
+    static final String METADATA = "oauth-protected-resource";
+
+    static OAuth of(Config config) {
+        URI issuer = WebUrl.of(config, HTTP_OAUTH_ISSUER).orElseThrow();
+        if (!WebUrl.isProtected(issuer)) {
+            throw new Failure(
+                    HTTP_OAUTH_ISSUER.variable() + " must start with https://, unless it is on this machine.");
+        }
+        Optional<URI> publicUrl = WebUrl.of(config, HTTP_PUBLIC_URL);
+        // Clients add the slash to a bare host, or drop it, before they ask for a token.
+        List<String> audiences = config.get(HTTP_OAUTH_AUDIENCE)
+                .map(List::of)
+                .or(() -> publicUrl
+                        .map(url -> WebUrl.withoutSlash(url.toString()))
+                        .map(url -> List.of(url, url + "/")))
+                .orElseThrow(() -> new Failure("OAuth needs an audience, or tokens for other services would pass. Set "
+                        + HTTP_PUBLIC_URL.variable() + " or " + HTTP_OAUTH_AUDIENCE.variable() + "."));
+        config.get(HTTP_OAUTH_SCOPES).forEach(scope -> checkScope(scope, HTTP_OAUTH_SCOPES));
+        config.get(HTTP_OAUTH_WRITE_SCOPE).ifPresent(scope -> checkScope(scope, HTTP_OAUTH_WRITE_SCOPE));
+        return new OAuth(
+                issuer.toString(),
+                publicUrl,
+                config.get(HTTP_OAUTH_SCOPES),
+                config.get(HTTP_OAUTH_WRITE_SCOPE),
+                new Jwts(issuer, audiences));
+    }
+
+    @Override
+    public Requester admit(HttpServletRequest request, String origin) {
+        String token = RequestHeaders.bearer("Authorization", request)
+                .orElseThrow(
+                        () -> challenge(401, "", "Sign in, and send Authorization: Bearer <token>.", scopes, origin));
+        Jwts.Grant grant = jwts.verify(token, cause -> challenge(401, "invalid_token", cause, scopes, origin));
+        if (!grant.scopes().containsAll(scopes)) {
+            throw lacking(scopes, origin);
+        }
+        return new Requester(
+                true,
+                Optional.of(new Requester.Subject(issuer, grant.subject())),
+                writeScope.map(grant.scopes()::contains).orElse(true),
+                RequestHeaders.without("Authorization", request));
+    }
+
+    /** Leaves out the write scope, which a client asks for only once a write is denied. */
+    @Override
+    public Optional<Map<String, Object>> metadata(String origin) {
+        Map<String, Object> metadata = new LinkedHashMap<>();
+        metadata.put("resource", resource(origin).toString());
+        metadata.put("resource_name", Product.NAME);
+        metadata.put("authorization_servers", List.of(issuer));
+        metadata.put("bearer_methods_supported", List.of("header"));
+        if (!scopes.isEmpty()) {
+            metadata.put("scopes_supported", scopes);
+        }
+        return Optional.of(metadata);
+    }
+
+    @Override
+    public Refusal writeDenied(String origin) {
+        return lacking(
+                Stream.concat(scopes.stream(), writeScope.stream()).distinct().toList(), origin);
+    }
+
+    private Refusal lacking(List<String> needed, String origin) {
+        String text = "The token lacks a scope. Sign in again with: " + String.join(" ", needed);
+        return challenge(403, "insufficient_scope", text, needed, origin);
+    }
+
+    private Refusal challenge(int status, String error, String text, List<String> needed, String origin) {
+        String header = "Bearer "
+                + (error.isEmpty() ? "" : "error=\"" + error + "\", error_description=\"" + text + "\", ")
+                + (needed.isEmpty() ? "" : "scope=\"" + String.join(" ", needed) + "\", ")
+                + "resource_metadata=\"" + WebUrl.wellKnown(resource(origin), METADATA) + "\"";
+        return new Refusal(status, text, Map.of("WWW-Authenticate", header));
+    }
+
+    private URI resource(String origin) {
+        return publicUrl.orElseGet(() -> URI.create(origin + RemoteServer.PATH));
+    }
+
+    private static void checkScope(String scope, Setting<?> setting) {
+        if (!scope.matches("[\\p{Graph}&&[^\"\\\\,]]+")) {
+            throw new Failure(
+                    setting.variable() + " is not valid. A scope is ASCII with no space, comma, quote or backslash.");
+        }
+    }
+}

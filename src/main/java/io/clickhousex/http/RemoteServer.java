@@ -1,0 +1,99 @@
+package io.clickhousex.http;
+
+import static io.clickhousex.config.ServerSettings.HTTP_AUTH_DISABLED;
+import static io.clickhousex.config.ServerSettings.HTTP_CLIENT_TIMEOUT;
+import static io.clickhousex.config.ServerSettings.HTTP_HOST;
+import static io.clickhousex.config.ServerSettings.HTTP_MAX_CALLS;
+import static io.clickhousex.config.ServerSettings.HTTP_PUBLIC_URL;
+import static io.clickhousex.config.ServerSettings.HTTP_SSE;
+
+import io.clickhousex.config.Config;
+import io.clickhousex.core.Failure;
+import io.clickhousex.mcp.Calls;
+import io.clickhousex.tools.Toolbox;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** A toolbox served over HTTP. This is the package's one entry point. */
+public final class RemoteServer {
+    static final String PATH = "/mcp";
+
+    private static final Duration TO_FINISH = Duration.ofSeconds(10);
+    private static final Duration TO_STOP = Duration.ofSeconds(3);
+
+    private final Running running;
+    private final SseRoutes sse;
+    private final Listener listener;
+
+    /**
+     * Starts to listen. Throws a {@link Failure} for a setting that cannot be used as it stands.
+     *
+     * @param probe throws unless the database answers within the time that it is given
+     */
+    public static RemoteServer start(Config config, Toolbox toolbox, Consumer<Duration> probe) {
+        if (!config.httpFaults().isEmpty()) {
+            throw new Failure("A remote server starts only with settings that it fully understands. Mend these:\n"
+                    + String.join("\n", config.httpFaults()));
+        }
+        RemoteServer server = new RemoteServer(config, toolbox, new Health(probe));
+        if (config.get(HTTP_AUTH_DISABLED)) {
+            System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
+        }
+        if (config.get(HTTP_SSE)) {
+            System.err.println("Warning: the SSE transport at /sse is deprecated. Move clients to " + PATH + ".");
+        }
+        System.err.println("Listening on " + server.listener.url() + PATH);
+        return server;
+    }
+
+    private RemoteServer(Config config, Toolbox toolbox, Health health) {
+        Access access = Access.of(config);
+        InetAddress address = address(config.get(HTTP_HOST));
+        Gate gate = Gate.of(config, address);
+        WebUrl.of(config, HTTP_PUBLIC_URL);
+        int maxCalls = config.get(HTTP_MAX_CALLS);
+        running = new Running(maxCalls);
+        Calls calls = new Calls();
+        Intake intake = new Intake(toolbox, access, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
+        ClassicEndpoint classic = new ClassicEndpoint(ClassicSessions.start(toolbox, calls), running);
+        sse = new SseRoutes(intake, classic, maxCalls);
+
+        Map<String, Route> routes = new HashMap<>();
+        routes.put(PATH, new McpRoute(intake, classic, new ModernEndpoint(toolbox, calls, running)));
+        if (config.get(HTTP_SSE)) {
+            routes.put("/sse", sse::stream);
+            routes.put("/messages", sse::message);
+        }
+        // Room for a caller's calls, its streams, and a cancellation of each call.
+        Quota requests = new Quota(3 * maxCalls, "requests open");
+        BooleanSupplier isUp = () -> !running.isDraining() && health.isUp();
+        listener = new Listener(config, address, new Front(gate, access, Callers.BY_SUBJECT, requests, isUp, routes));
+    }
+
+    /** Returns once {@link #stop} has run. */
+    public void join() throws InterruptedException {
+        listener.join();
+    }
+
+    /** Gives the calls in flight ten seconds, and then stops them. */
+    public void stop() {
+        listener.stopAccepting();
+        running.drain(TO_FINISH, TO_STOP);
+        sse.endAll();
+        listener.stop();
+    }
+
+    private static InetAddress address(String host) {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new Failure(
+                    HTTP_HOST.variable() + " is not an address. Give one such as 127.0.0.1 or 0.0.0.0, with no port.");
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.clickhousex.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.Requester;
+import io.clickhousex.mcp.CallScope;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The calls in flight: it limits them for each caller, finds the one to cancel, and waits for all at the end. */
+final class Running {
+    private static final Duration POLL = Duration.ofMillis(20);
+
+    private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+    private final Quota quota;
+    private volatile boolean draining;
+
+    Running(int maxCalls) {
+        quota = new Quota(maxCalls, "calls running");
+    }
+
+    /** One request of a call. Only a batch has several. */
+    static final class Part {
+        private final CallScope scope;
+        private volatile boolean withdrawn;
+
+        private Part(Requester requester) {
+            scope = new CallScope(new Cancellation(), requester);
+        }
+
+        CallScope scope() {
+            return scope;
+        }
+
+        /** Whether its client has cancelled it, and so expects no answer. */
+        boolean isWithdrawn() {
+            return withdrawn;
+        }
+    }
+
+    /** One POST that awaits an answer. */
+    final class Call implements AutoCloseable {
+        private final String caller;
+        private final Optional<String> session;
+        private final Map<JsonNode, Part> byId = new HashMap<>();
+
+        private Call(Exchange exchange, Optional<String> session, List<JsonNode> requests) {
+            this.session = session;
+            caller = exchange.caller();
+            requests.forEach(request -> byId.put(request.path("id"), new Part(exchange.requester())));
+        }
+
+        Part part(JsonNode request) {
+            return Objects.requireNonNull(byId.get(request.path("id")));
+        }
+
+        void cancel() {
+            byId.values().forEach(part -> part.scope.cancellation().cancel());
+        }
+
+        @Override
+        public void close() {
+            if (calls.remove(this)) {
+                quota.release(caller);
+            }
+        }
+    }
+
+    /** Without a session, no notification can cancel the call. */
+    Call begin(Exchange exchange, Optional<String> session, List<JsonNode> requests) {
+        Call call = new Call(exchange, session, requests);
+        quota.take(exchange.caller());
+        calls.add(call);
+        // Only now, so that a drain either sees the call or is seen by it.
+        if (draining) {
+            call.close();
+            throw new Refusal(
+                    503,
+                    "The server is shutting down, and ran nothing. Retry.",
+                    Map.of("Retry-After", "1", "Connection", "close"));
+        }
+        return call;
+    }
+
+    /** Older clients all count their ids from zero, so an id means something only within a session. */
+    void withdraw(String caller, String session, JsonNode id) {
+        of(caller, session)
+                .flatMap(call -> Stream.ofNullable(call.byId.get(id)))
+                .forEach(part -> {
+                    part.withdrawn = true;
+                    part.scope.cancellation().cancel();
+                });
+    }
+
+    void cancelSession(String caller, String session) {
+        of(caller, session).forEach(Call::cancel);
+    }
+
+    boolean isDraining() {
+        return draining;
+    }
+
+    /** Admits no more calls, lets those in flight finish, then stops the rest and lets them answer. */
+    void drain(Duration toFinish, Duration toStop) {
+        draining = true;
+        awaitNone(toFinish);
+        calls.forEach(Call::cancel);
+        awaitNone(toStop);
+    }
+
+    private Stream<Call> of(String caller, String session) {
+        return calls.stream().filter(call -> call.caller.equals(caller) && call.session.equals(Optional.of(session)));
+    }
+
+    private void awaitNone(Duration patience) {
+        long end = System.nanoTime() + patience.toNanos();
+        while (!calls.isEmpty() && System.nanoTime() - end < 0) {
+            Uninterruptibles.sleepUninterruptibly(POLL);
+        }
+    }
+}

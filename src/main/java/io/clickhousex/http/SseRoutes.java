@@ -1,0 +1,112 @@
+package io.clickhousex.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.Daemons;
+import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** The deprecated transport of 2024-11-05: answers travel on a stream that the client holds open. */
+final class SseRoutes {
+    private static final int KEEP_ALIVE_SECONDS = 15;
+    private static final int MAX_UNSENT = 1_024;
+
+    private final Map<String, Session> sessions = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService timer = Daemons.timer("sse");
+    private final Intake intake;
+    private final ClassicEndpoint classic;
+    private final Quota streams;
+
+    /** Nothing, in the queue, ends the stream. */
+    private record Session(String caller, BlockingQueue<Optional<Object>> unsent) {
+        void send(Object message) {
+            if (unsent.size() < MAX_UNSENT) {
+                unsent.add(Optional.of(message));
+            } else {
+                end();
+            }
+        }
+
+        void end() {
+            unsent.add(Optional.empty());
+        }
+    }
+
+    SseRoutes(Intake intake, ClassicEndpoint classic, int maxStreams) {
+        this.intake = intake;
+        this.classic = classic;
+        streams = new Quota(maxStreams, "streams open");
+    }
+
+    void stream(Exchange exchange) throws IOException {
+        exchange.require("GET");
+        String id = UUID.randomUUID().toString();
+        Session session = new Session(exchange.caller(), new LinkedBlockingQueue<>());
+        streams.take(exchange.caller());
+        sessions.put(id, session);
+        HangUpWatch watch = new HangUpWatch(exchange.request(), timer, session::end);
+        try (watch) {
+            EventStream events = new EventStream(exchange.response());
+            // Relative, so that it also holds behind a proxy that adds a prefix.
+            events.event("endpoint", ("messages?sessionId=" + id).getBytes(UTF_8));
+            relay(session, events);
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        } finally {
+            sessions.remove(id);
+            classic.running().cancelSession(exchange.caller(), id);
+            streams.release(exchange.caller());
+        }
+    }
+
+    /** Answers 202 at once, because clients send nothing more, not even a cancellation, until then. */
+    void message(Exchange exchange) throws IOException, ServletException {
+        exchange.require("POST");
+        String id = String.valueOf(exchange.request().getQueryString()).replaceFirst("^sessionId=", "");
+        Session session = sessions.get(id);
+        if (session == null || !session.caller().equals(exchange.caller())) {
+            throw new Refusal(404, "No such session on this server. Open /sse again.");
+        }
+        intake.read(exchange, body -> {
+            List<JsonNode> requests = classic.requestsOf(exchange, Optional.of(id), body);
+            if (requests.isEmpty()) {
+                return;
+            }
+            try (Running.Call call = classic.running().begin(exchange, Optional.of(id), requests)) {
+                exchange.response().setStatus(202);
+                // This thread stays with the call, and so would the connection.
+                exchange.response().setHeader("Connection", "close");
+                exchange.response().getOutputStream().close();
+                classic.answers(requests, call).doOnNext(session::send).blockLast();
+            }
+        });
+    }
+
+    /** Each stream ends once it has sent what it holds. */
+    void endAll() {
+        sessions.values().forEach(Session::end);
+    }
+
+    private static void relay(Session session, EventStream events) throws IOException, InterruptedException {
+        while (true) {
+            Optional<Object> next = session.unsent().poll(KEEP_ALIVE_SECONDS, SECONDS);
+            if (next == null) {
+                events.keepAlive();
+            } else if (next.isPresent()) {
+                events.message(next.get());
+            } else {
+                return;
+            }
+        }
+    }
+}

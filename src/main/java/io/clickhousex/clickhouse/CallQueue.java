@@ -2,14 +2,19 @@ package io.clickhousex.clickhouse;
 
 import io.clickhousex.core.Failure;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Lets a fixed number of calls run at once, and the rest in the order of their arrival. */
+/**
+ * Lets a fixed number of calls run at once. A caller with a name takes at most half of them, and a free turn goes to
+ * the earliest call of whoever has fewest running, so that nobody starves the others.
+ */
 final class CallQueue {
     private final int width;
-
-    /** The first {@code width} of these are running. */
     private final List<Place> places = new ArrayList<>();
 
     CallQueue(int width) {
@@ -18,9 +23,11 @@ final class CallQueue {
 
     final class Place {
         private final Deadline deadline;
+        private final Optional<?> owner;
         private final CompletableFuture<Boolean> turn = new CompletableFuture<>();
 
-        private Place(Deadline deadline) {
+        private Place(Deadline deadline, Optional<?> owner) {
+            this.owner = owner;
             this.deadline = deadline;
         }
 
@@ -30,8 +37,8 @@ final class CallQueue {
     }
 
     /** Returns when it is the call's turn. */
-    Place enter(Deadline deadline) {
-        Place place = new Place(deadline);
+    Place enter(Deadline deadline, Optional<?> owner) {
+        Place place = new Place(deadline, owner);
         add(place);
         if (!deadline.awaitDone(place.turn)) {
             place.leave();
@@ -60,15 +67,26 @@ final class CallQueue {
 
     private synchronized void add(Place place) {
         places.add(place);
-        if (places.size() <= width) {
-            place.turn.complete(true);
-        }
+        admitNext();
     }
 
     private synchronized void remove(Place place) {
         places.remove(place);
-        if (places.size() >= width) {
-            places.get(width - 1).turn.complete(true);
+        admitNext();
+    }
+
+    /** One arrival or departure makes room for one call at most. */
+    private void admitNext() {
+        Map<Optional<?>, Integer> running = new HashMap<>();
+        places.stream()
+                .filter(place -> place.turn.isDone())
+                .forEach(place -> running.merge(place.owner, 1, Integer::sum));
+        if (running.values().stream().mapToInt(Integer::intValue).sum() < width) {
+            places.stream()
+                    .filter(place -> !place.turn.isDone())
+                    .filter(place -> place.owner.isEmpty() || running.getOrDefault(place.owner, 0) * 2 < width)
+                    .min(Comparator.comparingInt(place -> running.getOrDefault(place.owner, 0)))
+                    .ifPresent(place -> place.turn.complete(true));
         }
     }
 }

@@ -130,7 +130,7 @@ public final class Visit implements Views, AutoCloseable {
     private <T> T relearning(Function<Session, T> work, boolean repeatable) {
         Session session = gateway.session(deadline);
         if (place == null && !borrowsPlace) {
-            place = gateway.queue().enter(deadline);
+            place = gateway.queue().enter(deadline, requester.subject());
         }
         try {
             return work.apply(session);

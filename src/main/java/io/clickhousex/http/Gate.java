@@ -33,7 +33,7 @@ record Gate(AllowList hosts, AllowList origins, List<Network> proxies) {
         String header = proxied && request.getHeader("X-Forwarded-Host") != null ? "X-Forwarded-Host" : "Host";
         List<String> host = Collections.list(request.getHeaders(header));
         if (host.size() != 1 || !hosts.allows(host.get(0))) {
-            throw misdirected(header);
+            throw new Refusal(421, "Send one " + header + " that is listed in " + HTTP_ALLOWED_HOSTS.variable() + ".");
         }
         List<String> origin = Collections.list(request.getHeaders("Origin"));
         if (!origin.isEmpty()) {
@@ -58,10 +58,6 @@ record Gate(AllowList hosts, AllowList origins, List<Network> proxies) {
         response.setHeader("Access-Control-Allow-Headers", request.getHeader("Access-Control-Request-Headers"));
         response.setHeader("Access-Control-Max-Age", "600");
         return true;
-    }
-
-    static Refusal misdirected(String header) {
-        return new Refusal(421, "Send one " + header + " that is listed in " + HTTP_ALLOWED_HOSTS.variable() + ".");
     }
 
     private boolean isFromProxy(HttpServletRequest request) {

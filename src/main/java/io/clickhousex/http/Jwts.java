@@ -20,6 +20,7 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -62,7 +63,7 @@ final class Jwts {
     /** The causes given to {@code invalid} quote nothing of the token. */
     Grant verify(String token, Function<String, Refusal> invalid) {
         try {
-            JWTClaimsSet claims = processor.process(SignedJWT.parse(token), null);
+            JWTClaimsSet claims = processor.process(parse(token), null);
             if (claims.getExpirationTime() == null
                     || claims.getSubject() == null
                     || claims.getSubject().isEmpty()) {
@@ -81,6 +82,17 @@ final class Jwts {
                 throw Refusal.forNow(503, "The issuer's keys cannot be fetched. Retry, or see the server's log.");
             }
             throw invalid.apply("The token is not an access token signed by a key of the issuer. Get a new one.");
+        }
+    }
+
+    /** Nimbus meets some JSON, such as a header of {@code null}, with an unchecked exception. */
+    private static SignedJWT parse(String token) throws ParseException {
+        try {
+            SignedJWT jwt = SignedJWT.parse(token);
+            Objects.requireNonNull(jwt.getJWTClaimsSet());
+            return jwt;
+        } catch (RuntimeException malformed) {
+            throw new ParseException("Not a JWT", 0);
         }
     }
 

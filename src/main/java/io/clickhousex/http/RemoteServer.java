@@ -55,13 +55,15 @@ public final class RemoteServer {
         Access access = Access.of(config);
         InetAddress address = address(config.get(HTTP_HOST));
         Gate gate = Gate.of(config, address);
-        WebUrl.of(config, HTTP_PUBLIC_URL);
+        String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
+                .map(url -> url.getRawPath().replaceFirst("(" + PATH + ")?/?$", ""))
+                .orElse("");
         int maxCalls = config.get(HTTP_MAX_CALLS);
         running = new Running(maxCalls);
         Calls calls = new Calls();
         Intake intake = new Intake(toolbox, access, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
         ClassicEndpoint classic = new ClassicEndpoint(ClassicSessions.start(toolbox, calls), running);
-        sse = new SseRoutes(intake, classic, maxCalls);
+        sse = new SseRoutes(intake, classic, maxCalls, prefix);
 
         Map<String, Route> routes = new HashMap<>();
         routes.put(PATH, new McpRoute(intake, classic, new ModernEndpoint(toolbox, calls, running)));

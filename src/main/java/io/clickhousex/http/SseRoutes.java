@@ -26,6 +26,7 @@ final class SseRoutes {
     private final Intake intake;
     private final ClassicEndpoint classic;
     private final Quota streams;
+    private final String prefix;
 
     /** Nothing, in the queue, ends the stream. */
     private record Session(String caller, BlockingQueue<Optional<Object>> unsent) {
@@ -42,7 +43,9 @@ final class SseRoutes {
         }
     }
 
-    SseRoutes(Intake intake, ClassicEndpoint classic, int maxStreams) {
+    /** The prefix is the part of the public path that a proxy removes. */
+    SseRoutes(Intake intake, ClassicEndpoint classic, int maxStreams, String prefix) {
+        this.prefix = prefix;
         this.intake = intake;
         this.classic = classic;
         streams = new Quota(maxStreams, "streams open");
@@ -57,8 +60,7 @@ final class SseRoutes {
         HangUpWatch watch = new HangUpWatch(exchange.request(), timer, session::end);
         try (watch) {
             EventStream events = new EventStream(exchange.response());
-            // Relative, so that it also holds behind a proxy that adds a prefix.
-            events.event("endpoint", ("messages?sessionId=" + id).getBytes(UTF_8));
+            events.event("endpoint", (prefix + "/messages?sessionId=" + id).getBytes(UTF_8));
             relay(session, events);
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();

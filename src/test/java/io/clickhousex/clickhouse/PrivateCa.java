@@ -16,10 +16,10 @@ import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.TrustManagerFactory;
 
 /** An authority of the test's own, and its certificates as OpenSSL writes them. */
-record PrivateCa(Path folder) {
+public record PrivateCa(Path folder) {
     static final String SERVER_NAME = "clickhouse.test";
 
-    static PrivateCa create(Path folder) throws IOException {
+    public static PrivateCa create(Path folder) throws IOException {
         PrivateCa ca = new PrivateCa(folder);
         for (String name : List.of("ca", "stranger", "named", "loopback", "ec")) {
             ca.openssl("ecparam -name prime256v1 -genkey -out " + name + ".key");
@@ -37,7 +37,7 @@ record PrivateCa(Path folder) {
         return ca;
     }
 
-    Path file(String name) {
+    public Path file(String name) {
         return folder.resolve(name);
     }
 

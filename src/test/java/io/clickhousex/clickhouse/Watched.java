@@ -10,16 +10,16 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** A statement with a mark of its own, by which an administrator finds it in {@code system.processes}. */
-record Watched(String sql, String mark) implements AutoCloseable {
+public record Watched(String sql, String mark) implements AutoCloseable {
     private static final String MINE = " WHERE position(query, {mark:String}) AND query NOT LIKE '%position(%'";
 
-    static Watched of(String sql) {
+    public static Watched of(String sql) {
         String mark = "m" + UUID.randomUUID().toString().replace("-", "");
         return new Watched(sql + " WHERE '" + mark + "' != ''", mark);
     }
 
     /** Never ends, never answers, and takes no processor time. */
-    static Watched silent() {
+    public static Watched silent() {
         return of("SELECT sum(sleep(0.05)) FROM numbers(1e15)");
     }
 
@@ -31,7 +31,7 @@ record Watched(String sql, String mark) implements AutoCloseable {
         }
     }
 
-    long running() {
+    public long running() {
         return Long.parseLong(ask("SELECT count() FROM system.processes" + MINE));
     }
 
@@ -40,7 +40,7 @@ record Watched(String sql, String mark) implements AutoCloseable {
     }
 
     /** The wait is shorter than any time limit that the server was given, so that only a stop can end it. */
-    void awaitRunning(int count) {
+    public void awaitRunning(int count) {
         await(count + " of it run", () -> running() == count);
     }
 

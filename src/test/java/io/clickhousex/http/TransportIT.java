@@ -4,6 +4,7 @@ import static io.clickhousex.testing.Generation.CLASSIC;
 import static io.clickhousex.testing.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.clickhouse.Watched;
 import io.clickhousex.mcp.Sdk;
 import io.clickhousex.testing.Eventually;
 import io.clickhousex.testing.Generation;
@@ -13,6 +14,7 @@ import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -29,7 +32,7 @@ class TransportIT {
 
     @BeforeAll
     static void start(@TempDir Path home) {
-        jar = HttpJar.start(HttpJar.withToken(), home);
+        jar = HttpJar.start(HttpJar.withToken().jvmFlags("-Xmx512m"), home);
     }
 
     @AfterAll
@@ -113,5 +116,155 @@ class TransportIT {
                         .query("SELECT 6 * 7")
                         .text())
                 .contains("42");
+    }
+
+    @Test
+    void aClosedConnectionStopsANewerClientsQuery() throws IOException {
+        try (Watched query = Watched.silent()) {
+            try (Wire wire = Wire.to(jar)) {
+                wire.send(jar.host(MODERN)
+                        .wire(1, "tools/call", Map.of("name", "run_query", "arguments", Map.of("sql", query.sql()))));
+                query.awaitRunning(1);
+            }
+            query.awaitRunning(0);
+        }
+    }
+
+    @Test
+    void aCancellationStopsOnlyItsOwnSessionsRequest() {
+        HttpHost first = jar.host(CLASSIC).inSession();
+        HttpHost second = jar.host(CLASSIC).inSession();
+        try (Watched mine = Watched.silent();
+                Watched theirs = Watched.silent()) {
+            var cancelled = first.begin(7, "run_query", Map.of("sql", mine.sql()));
+            var other = second.begin(7, "run_query", Map.of("sql", theirs.sql()));
+            mine.awaitRunning(1);
+            theirs.awaitRunning(1);
+            second.cancel(8);
+            jar.host(CLASSIC).cancel(7);
+            assertThat(first.cancel(7).status()).isEqualTo(202);
+            assertThat(cancelled.join().messages()).isEmpty();
+            mine.awaitRunning(0);
+            assertThat(theirs.running()).isOne();
+            assertThat(other).isNotDone();
+        }
+    }
+
+    @Test
+    void aConnectionServesAgainAfterAWatchedCall() throws IOException {
+        try (Wire wire = Wire.to(jar)) {
+            for (int id = 1; id <= 2; id++) {
+                wire.send(jar.host(MODERN)
+                        .wire(
+                                id,
+                                "tools/call",
+                                Map.of("name", "run_query", "arguments", Map.of("sql", "SELECT sleep(0.3)"))));
+                assertThat(wire.readThrough("\r\n0\r\n\r\n"))
+                        .startsWith("HTTP/1.1 200")
+                        .contains("\"id\":" + id);
+            }
+        }
+    }
+
+    @Test
+    void answersABatch() {
+        HttpHost.Answer answer = jar.host(CLASSIC).post("""
+                [{"jsonrpc": "2.0", "id": "a", "method": "ping"}, {"jsonrpc": "2.0", "method": "notifications/initialized"},
+                 {"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "nope"}}]""");
+        assertThat(answer.messages())
+                .extracting(message ->
+                        message.get("id") + " " + message.at("/error/code").asInt())
+                .containsExactly("\"a\" 0", "2 -32602");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                                                                  | -32600
+            {"jsonrpc":                                                         | -32700
+            []                                                                  | -32600
+            7                                                                   | -32600
+            {"id": 1, "method": "ping"}                                         | -32600
+            {"jsonrpc": "2.0", "id": null, "method": "ping"}                    | -32600
+            {"jsonrpc": "2.0", "id": 1, "method": "ping", "params": []}         | -32600
+            {"jsonrpc": "2.0", "id": 1, "method": "ping", "params": {"_meta": 1}} | -32600
+            """)
+    void refusesAMalformedMessage(String body, int code) {
+        HttpHost.Answer answer = jar.host(CLASSIC).post(body);
+        assertThat(answer.status()).isEqualTo(400);
+        assertThat(answer.messages().get(0).at("/error/code").asInt()).isEqualTo(code);
+    }
+
+    @Test
+    void refusesOtherMethodsPathsTypesAndRevisions() {
+        HttpHost host = jar.host(CLASSIC);
+        assertThat(host.send("GET").status()).isEqualTo(405);
+        assertThat(host.send("DELETE").status()).isEqualTo(405);
+        assertThat(host.at("/sse").send("GET").status()).isEqualTo(404);
+        assertThat(host.at("/.well-known/oauth-protected-resource/mcp")
+                        .send("GET")
+                        .status())
+                .isEqualTo(404);
+        assertThat(host.header("Content-Type", "text/plain").query("SELECT 1").status())
+                .isEqualTo(415);
+        assertThat(host.header("MCP-Protocol-Version", "1999-01-01")
+                        .query("SELECT 1")
+                        .status())
+                .isEqualTo(400);
+        assertThat(host.header("MCP-Protocol-Version", "2025-06-18")
+                        .at("/mcp/")
+                        .query("SELECT 1")
+                        .status())
+                .isEqualTo(200);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "localhost, 405",
+        "LOCALHOST:1, 405",
+        "'[::1]:8000', 405",
+        "localhost.other.test, 421",
+        "other.test:8000, 421"
+    })
+    void aLoopbackBindAllowsOnlyLoopbackNames(String host, int status) throws IOException {
+        assertThat(Wire.status(jar, "GET /mcp HTTP/1.1", "Host: " + host, "Authorization: Bearer " + HttpJar.TOKEN))
+                .isEqualTo(status);
+    }
+
+    @Test
+    void trustsNoOriginOrProxyByDefault() throws IOException {
+        assertThat(jar.host(MODERN)
+                        .header("Origin", "http://localhost:3000")
+                        .query("SELECT 1")
+                        .status())
+                .isEqualTo(403);
+        assertThat(Wire.status(jar, "GET /mcp HTTP/1.1", "Host: other.test", "X-Forwarded-Host: localhost"))
+                .isEqualTo(421);
+        assertThat(Wire.status(jar, "GET /mcp HTTP/1.0")).isEqualTo(421);
+        assertThat(Wire.status(jar, "GET /mcp HTTP/1.1")).isEqualTo(421);
+    }
+
+    @Test
+    void anyoneMayCheckHealth() throws IOException {
+        HttpHost health = jar.anonymous(CLASSIC).at("/health").header("Origin", "https://other.test");
+        Eventually.holds("it is healthy", () -> health.send("GET").body().equals("OK"));
+        assertThat(Wire.status(jar, "HEAD /health HTTP/1.1", "Host: 10.1.2.3:8000"))
+                .isEqualTo(200);
+    }
+
+    @Test
+    void takesABodyOf16MibAndNoMore() throws IOException {
+        String ping = "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"ping\"}";
+        String full = ping + " ".repeat((16 << 20) - ping.length());
+        // Three, since each must give its memory back.
+        for (int i = 0; i < 3; i++) {
+            assertThat(jar.host(CLASSIC).post(full).status()).isEqualTo(200);
+        }
+        String head =
+                "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nAuthorization: Bearer "
+                        + HttpJar.TOKEN;
+        assertThat(Wire.status(jar, head, "Content-Length: " + (full.length() + 1)))
+                .isEqualTo(413);
+        assertThat(Wire.status(jar, head, "Transfer-Encoding: chunked", "", "1000001", full + " ", "0"))
+                .isEqualTo(413);
     }
 }

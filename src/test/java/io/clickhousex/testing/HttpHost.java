@@ -152,7 +152,7 @@ public record HttpHost(URI url, Generation generation, Map<String, String> heade
         return request;
     }
 
-    private HttpHost addressed(String method, Map<String, ?> params) {
+    public HttpHost addressed(String method, Map<String, ?> params) {
         if (generation == Generation.CLASSIC) {
             return this;
         }
@@ -161,7 +161,7 @@ public record HttpHost(URI url, Generation generation, Map<String, String> heade
         return name == null ? host : host.header("Mcp-Name", name.toString());
     }
 
-    private String body(int id, String method, Map<String, ?> params) {
+    public String body(int id, String method, Map<String, ?> params) {
         ObjectNode tree = Json.MAPPER.valueToTree(params);
         if (generation == Generation.MODERN) {
             tree.withObjectProperty("_meta")

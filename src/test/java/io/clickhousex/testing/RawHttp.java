@@ -26,16 +26,9 @@ public final class RawHttp {
 
     /** Of the DSN's options only {@code proxy_path} is used. Throws with the server's message on an error. */
     public static String query(String dsn, String sql, Map<String, String> urlParameters) {
-        URI server = URI.create(dsn);
-        String login = Objects.requireNonNullElse(server.getUserInfo(), "default");
-        byte[] credentials = (login.contains(":") ? login : login + ":").getBytes(UTF_8);
-        HttpRequest request = HttpRequest.newBuilder(endpoint(server, urlParameters))
-                .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials))
-                .timeout(Duration.ofMinutes(2))
-                .POST(HttpRequest.BodyPublishers.ofString(sql))
-                .build();
         try {
-            HttpResponse<String> response = HTTP.send(request, HttpResponse.BodyHandlers.ofString(UTF_8));
+            HttpResponse<String> response =
+                    HTTP.send(request(dsn, sql, urlParameters), HttpResponse.BodyHandlers.ofString(UTF_8));
             if (response.statusCode() != 200) {
                 throw new IllegalStateException(response.body().strip());
             }
@@ -46,6 +39,17 @@ public final class RawHttp {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
         }
+    }
+
+    public static HttpRequest request(String dsn, String sql, Map<String, String> urlParameters) {
+        URI server = URI.create(dsn);
+        String login = Objects.requireNonNullElse(server.getUserInfo(), "default");
+        byte[] credentials = (login.contains(":") ? login : login + ":").getBytes(UTF_8);
+        return HttpRequest.newBuilder(endpoint(server, urlParameters))
+                .header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials))
+                .timeout(Duration.ofMinutes(2))
+                .POST(HttpRequest.BodyPublishers.ofString(sql))
+                .build();
     }
 
     private static URI endpoint(URI server, Map<String, String> urlParameters) {

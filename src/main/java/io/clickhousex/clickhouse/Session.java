@@ -43,7 +43,8 @@ record Session(Sender sender, SettingsPlan plan) {
         Table table = new Table();
         ReadOutcome outcome = read(statement, database, deadline, Long.MAX_VALUE, table);
         if (outcome.truncated()) {
-            throw new Failure("The login is limited to " + outcome.rows() + " rows a result, and this needs more.");
+            throw new Failure("The login is limited to " + outcome.rows()
+                    + " rows a result, and this needs more. Simplify it, or use another profile.");
         }
         return table.rows();
     }
@@ -79,6 +80,14 @@ record Session(Sender sender, SettingsPlan plan) {
                 return reader.read(transfer);
             });
         } catch (QueryFailure failure) {
+            if (failure.code() == ErrorCodes.UNKNOWN_SETTING && plan.hasUnknownInDsn()) {
+                throw new Failure(failure.getMessage() + " It is in the profile's DSN; ask the user to remove it.");
+            }
+            if (failure.code() == ErrorCodes.READONLY && failure.serverText().contains("Cannot execute query")) {
+                throw new Failure(
+                        "ClickHouse refuses this under readonly=1, as it does the table functions format, zeros,"
+                                + " dictionary and loop. Use values, numbers or the table's own name.");
+            }
             throw scan.explain(failure);
         }
     }

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The settings to send for one login: the DSN's, then ours, and of both only what the login may change. */
@@ -40,16 +39,13 @@ final class SettingsPlan {
             .distinct()
             .toList();
 
-    /** The caps, and what would hide rows behind their back. */
-    private static final Set<String> NOT_FOR_A_DSN =
-            Set.of("readonly", TIME, "max_result_rows", "limit", "offset", "page", Request.CANCEL_ON_CLOSE);
-
     private final Login login;
     private final Optional<String> defaultDatabase;
     private final Map<String, String> shared = new HashMap<>();
     private final Map<String, String> reading = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
     private final LoginLimits limits;
+    private boolean hasUnknownInDsn;
 
     SettingsPlan(Login login, Dsn dsn) {
         this.login = login;
@@ -81,6 +77,10 @@ final class SettingsPlan {
 
     Login login() {
         return login;
+    }
+
+    boolean hasUnknownInDsn() {
+        return hasUnknownInDsn;
     }
 
     LoginLimits limits() {
@@ -116,7 +116,8 @@ final class SettingsPlan {
     }
 
     private void addFromDsn(String name, String value) {
-        if (NOT_FOR_A_DSN.contains(name)) {
+        hasUnknownInDsn |= login.setting(name).isEmpty();
+        if (Dsn.OVERRULED.contains(name)) {
             return;
         }
         if (login.setting(name)

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * {@code scheme://user:password@host:port/database?name=value}, decoded.
@@ -21,6 +22,16 @@ public record Dsn(
         Optional<String> database,
         ConnectionOptions options,
         Map<String, String> settings) {
+    /** Settings that are never passed on: the caps, and what would hide rows behind their back. */
+    public static final Set<String> OVERRULED = Set.of(
+            "readonly",
+            "max_execution_time",
+            "max_result_rows",
+            "limit",
+            "offset",
+            "page",
+            "cancel_http_readonly_queries_on_client_close");
+
     public Dsn {
         settings = Collections.unmodifiableMap(new LinkedHashMap<>(settings));
         if (options.accessToken().isPresent() && !password.isEmpty()) {

@@ -84,7 +84,10 @@ public final class Profile {
         List<String> warnings = new ArrayList<>(values.warnings(ProfileSettings.ALL, "profile '" + name + "'"));
         try {
             if (!values.isRejected(DSN)) {
-                parseDsn();
+                parseDsn().settings().keySet().stream()
+                        .filter(Dsn.OVERRULED::contains)
+                        .forEach(setting -> warnings.add(source(DSN) + ": " + setting + " in the dsn of profile '"
+                                + name + "' is ignored. The profile's fields set readonly, timeouts and caps."));
             }
         } catch (Failure broken) {
             warnings.add(broken.getMessage());

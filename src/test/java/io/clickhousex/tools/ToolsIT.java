@@ -80,8 +80,7 @@ class ToolsIT {
         Reply reply = query("""
                 SELECT toUInt64('18446744073709551615') AS a, toDateTime64('2026-01-02 03:04:05.123456789', 9, 'UTC') AS b,
                        0/0 AS c, NULL AS d, '' AS e, '\\\\N' AS f, 'é表😀' AS g, (1, 'a') AS h""");
-        assertThat(reply.field("data"))
-                .isEqualTo("""
+        assertThat(reply.field("data")).isEqualTo("""
                         a,b,c,d,e,f,g,h\r
                         18446744073709551615,2026-01-02 03:04:05.123456789,nan,\\N,,"\\N",é表😀,"(1,'a')"\r
                         """);
@@ -191,6 +190,17 @@ class ToolsIT {
         assertThat(call("run_query", arguments).field("data")).isEqualTo("n\r\n7\r\n");
     }
 
+    @Test
+    void pointsToTheDsnForItsOwnMistakes() {
+        String dsn =
+                TestClickHouse.withOption(TestClickHouse.withOption(engine.dsn(), "max_thread", "1"), "limit", "5");
+        try (JarServer other = JarServer.start(Map.of("MCP_CLICKHOUSE_DSN", dsn))) {
+            assertThat(other.reply("run_query", Map.of("sql", "SELECT 1")).text())
+                    .contains("max_thread", "DSN");
+            assertThat(other.stderr()).contains("limit in the dsn of profile 'default' is ignored");
+        }
+    }
+
     record Mistake(String tool, Map<String, ?> arguments, String said) {}
 
     static Stream<Mistake> mistakes() {
@@ -203,6 +213,7 @@ class ToolsIT {
                 new Mistake("run_query", Map.of("sql", "SELECT 1", "profile", "nope"), "default, w, x"),
                 new Mistake("run_query", Map.of("sql", "SELECT 1", "profile", "x"), "MCP_CLICKHOUSE_PROFILES_X_DSN"),
                 new Mistake("run_query", Map.of("sql", "SELECT 1", "database", "nowhere"), "nowhere"),
+                new Mistake("run_query", Map.of("sql", "SELECT * FROM zeros(1)"), "Use values, numbers"),
                 new Mistake("run_query", Map.of("sql", "SELECT 1 +"), "Syntax error"),
                 new Mistake(
                         "run_query",

@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import java.util.Optional;
 import io.clickhousex.clickhouse.TsvReader.Ahead;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -32,6 +33,18 @@ final class ResultReader {
         this.totals = totals;
         this.deadline = deadline;
         reader = new TsvReader(transfer.body());
+    }
+
+    /** Most writes answer with nothing at all, and a SETTINGS clause can choose a format that we do not read. */
+    Optional<ReadOutcome> readIfAny(RowSink sink, long maxRows, SettingsPlan plan) throws IOException {
+        if (!reader.hasLine()) {
+            return Optional.empty();
+        }
+        if (!transfer.header("X-ClickHouse-Format").orElse(Request.TSV).equals(Request.TSV)) {
+            sender.stop(transfer);
+            throw new Failure("The statement ran, but chose its own output format. Remove that to see its rows.");
+        }
+        return Optional.of(read(sink, maxRows, plan));
     }
 
     ReadOutcome read(RowSink sink, long maxRows, SettingsPlan plan) throws IOException {

@@ -111,6 +111,17 @@ record Session(Sender sender, SettingsPlan plan) {
         });
     }
 
+    Optional<ReadOutcome> writeForRows(
+            WriteStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
+        return sender.write(
+                new Request(statement, plan.forWriteWithRows(database, deadline), Request.TSV),
+                deadline,
+                transfer -> new ResultReader(sender, transfer, totals, deadline).readIfAny(sink, maxRows, plan));
+    }
+
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);

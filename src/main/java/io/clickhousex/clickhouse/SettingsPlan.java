@@ -104,6 +104,15 @@ final class SettingsPlan {
         return settings;
     }
 
+    /** A read's settings under the login's own {@code readonly}, since the statement may be a select that streams. */
+    Map<String, String> forWriteWithRows(Optional<String> database, Deadline deadline) {
+        Map<String, String> settings = forRead(database, deadline);
+        settings.remove("readonly");
+        // It has no effect on a write, which KILL QUERY must stop.
+        settings.remove(Request.CANCEL_ON_CLOSE);
+        return settings;
+    }
+
     private Map<String, String> forCall(Map<String, String> base, Optional<String> database, Deadline deadline) {
         Map<String, String> settings = new HashMap<>(base);
         database.or(() -> defaultDatabase).ifPresent(name -> settings.put("database", name));

@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.sql.Statement;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
@@ -19,20 +20,20 @@ final class TotalsCheck {
 
     private static final Pattern CLAUSE = Pattern.compile("(?i)\\bWITH\\s+TOTALS\\b");
 
-    private final ReadStatement statement;
+    private final Statement statement;
     private final BiFunction<ReadStatement, Deadline, String> explainer;
     private volatile @Nullable Boolean answer;
 
-    TotalsCheck(ReadStatement statement, BiFunction<ReadStatement, Deadline, String> explainer) {
+    TotalsCheck(Statement statement, BiFunction<ReadStatement, Deadline, String> explainer) {
         this.statement = statement;
         this.explainer = explainer;
     }
 
     boolean isPossible() {
-        return statement.kind() == ReadStatement.Kind.SELECT;
+        return !(statement instanceof ReadStatement read) || read.kind() == ReadStatement.Kind.SELECT;
     }
 
-    /** The text is the last resort, for a plan that fails or is made on another server. */
+    /** The text is the last resort, for a write, and for a plan that fails or is made on another server. */
     boolean expected(Deadline deadline) {
         Boolean known = answer;
         if (known == null) {
@@ -45,8 +46,11 @@ final class TotalsCheck {
     }
 
     private Optional<Boolean> fromPlan(Deadline deadline) {
+        if (!(statement instanceof ReadStatement read)) {
+            return Optional.empty();
+        }
         try {
-            String plan = explainer.apply(statement.explain(Explain.PLAN_JSON), deadline);
+            String plan = explainer.apply(read.explain(Explain.PLAN_JSON), deadline);
             boolean found = hasTotals(Json.tree(plan).path(0).path("Plan"));
             return !found && plan.contains("\"ReadFromRemote") ? Optional.empty() : Optional.of(found);
         } catch (Failure | UncheckedIOException noPlan) {

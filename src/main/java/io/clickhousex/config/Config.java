@@ -39,7 +39,15 @@ public final class Config {
      * @throws Failure when the named file cannot be read or parsed
      */
     public static Config load(Environment environment, Optional<Path> namedFile) {
-        Source merged = namedFile.isPresent() ? readNamed(namedFile.get(), environment) : readUsual(environment);
+        return merge(namedFile.isPresent() ? readNamed(namedFile.get(), environment) : readUsual(environment), environment);
+    }
+
+    /** The variables alone, whatever the home folder holds. */
+    public static Config ofVariables(Environment environment) {
+        return merge(new Source(), environment);
+    }
+
+    private static Config merge(Source merged, Environment environment) {
         merged.overrideWith(VariableSource.read(environment));
         List<Profile> profiles = new ArrayList<>();
         merged.profiles()

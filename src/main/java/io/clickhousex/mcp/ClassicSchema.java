@@ -1,5 +1,6 @@
 package io.clickhousex.mcp;
 
+import io.clickhousex.tools.Prompt;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
 import io.clickhousex.tools.MissingResource;
@@ -18,11 +19,18 @@ import java.util.Optional;
 public final class ClassicSchema {
     private ClassicSchema() {}
 
-    public static McpSchema.ServerCapabilities capabilities() {
-        return McpSchema.ServerCapabilities.builder()
-                .tools(false)
-                .resources(false, false)
-                .build();
+    public static McpSchema.ServerCapabilities capabilities(Toolbox toolbox) {
+        var capabilities = McpSchema.ServerCapabilities.builder().tools(false).resources(false, false);
+        return (toolbox.prompts().isEmpty() ? capabilities : capabilities.prompts(false)).build();
+    }
+
+    static McpSchema.Prompt prompt(Prompt prompt) {
+        return McpSchema.Prompt.builder(prompt.name()).description(prompt.description()).build();
+    }
+
+    static McpSchema.GetPromptResult message(Prompt prompt) {
+        McpSchema.Content text = McpSchema.TextContent.builder(prompt.text()).build();
+        return new McpSchema.GetPromptResult(null, List.of(new McpSchema.PromptMessage(McpSchema.Role.USER, text)), null);
     }
 
     public static McpSchema.Tool tool(Tool tool) {
@@ -84,6 +92,8 @@ public final class ClassicSchema {
             case McpSchema.METHOD_INITIALIZE ->
                 lacking(params, "protocolVersion").or(() -> misfit(params, McpSchema.InitializeRequest.class));
             case McpSchema.METHOD_RESOURCES_READ -> lacking(params, "uri");
+            case McpSchema.METHOD_PROMPT_GET -> toolbox.prompts().isEmpty() ? Optional.empty()
+                : lacking(params, "name").or(() -> misfit(params, McpSchema.GetPromptRequest.class));
             case McpSchema.METHOD_TOOLS_CALL -> lacking(params, "name").or(() -> invalidCall(toolbox, params));
             case McpSchema.METHOD_LOGGING_SET_LEVEL ->
                 lacking(params, "level").or(() -> misfit(params, McpSchema.SetLevelRequest.class));

@@ -1,5 +1,7 @@
 package io.clickhousex.mcp;
 
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncPromptSpecification;
+import io.clickhousex.tools.Prompt;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Product;
 import io.clickhousex.tools.Resource;
@@ -22,7 +24,7 @@ public record ClassicServer(Toolbox toolbox, Calls calls) {
         var server = McpServer.async(transport)
                 .serverInfo(Product.NAME, Product.VERSION)
                 .instructions(toolbox.instructions())
-                .capabilities(ClassicSchema.capabilities())
+                .capabilities(ClassicSchema.capabilities(toolbox))
                 .jsonMapper(Sdk.MAPPER)
                 .jsonSchemaValidator(Sdk.NO_VALIDATION)
                 .validateToolInputs(false)
@@ -38,6 +40,10 @@ public record ClassicServer(Toolbox toolbox, Calls calls) {
             } else {
                 server.resources(new AsyncResourceSpecification(ClassicSchema.resource(resource), this::read));
             }
+        }
+        for (Prompt prompt : toolbox.prompts()) {
+            server.prompts(new AsyncPromptSpecification(
+                    ClassicSchema.prompt(prompt), (exchange, request) -> Mono.just(ClassicSchema.message(prompt))));
         }
         return server.build();
     }

@@ -12,8 +12,9 @@ record Hints(
     static Hints of(Tool.Effect effect) {
         return switch (effect) {
             case READS -> new Hints(true, null, null, false);
+            case READS_OUTSIDE -> new Hints(true, null, null, true);
             case ADDS_FILE -> new Hints(false, false, false, false);
-            case WRITES -> new Hints(false, true, false, true);
+            case READS_OR_WRITES, WRITES -> new Hints(false, true, false, true);
         };
     }
 }

@@ -1,5 +1,6 @@
 package io.clickhousex.mcp;
 
+import io.modelcontextprotocol.modern.server.feature.PromptsFeature;
 import io.clickhousex.core.Product;
 import io.clickhousex.tools.Toolbox;
 import io.modelcontextprotocol.modern.McpSchema;
@@ -21,7 +22,7 @@ public final class ModernServer {
      */
     public static McpServer build(Toolbox toolbox, Calls calls, RequestStateCodec seal, Predicate<String> spend) {
         McpSchema.CacheScope scope = McpSchema.CacheScope.PRIVATE;
-        return McpServer.builder()
+        var server = McpServer.builder()
                 .serverInfo(McpSchema.Implementation.builder(Product.NAME, Product.VERSION)
                         .build())
                 .instructions(toolbox.instructions())
@@ -29,7 +30,10 @@ public final class ModernServer {
                 .requestStateCodec(seal)
                 .feature(ToolsFeature.ofAsync(
                         new ModernTools(toolbox, calls, spend), Sdk.MAPPER, Sdk.NO_VALIDATION, 0, scope))
-                .feature(ResourcesFeature.ofAsync(new ModernResources(toolbox, calls), Sdk.MAPPER, 0, scope))
-                .build();
+                .feature(ResourcesFeature.ofAsync(new ModernResources(toolbox, calls), Sdk.MAPPER, 0, scope));
+        if (!toolbox.prompts().isEmpty()) {
+            server.feature(PromptsFeature.ofAsync(new ModernPrompts(toolbox.prompts()), Sdk.MAPPER, 0, scope));
+        }
+        return server.build();
     }
 }

@@ -1,5 +1,6 @@
 package io.clickhousex.results;
 
+import java.util.Optional;
 import io.clickhousex.clickhouse.Column;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
@@ -15,6 +16,11 @@ public final class TextRows implements RowSink {
 
         /** The list is used again. Returns false when there was no room for the row, which ends the result. */
         boolean row(List<@Nullable String> cells);
+
+        /** Takes the {@code WITH TOTALS} row, which otherwise becomes a line of CSV. */
+        default Optional<Listener> totals() {
+            return Optional.empty();
+        }
     }
 
     /** A row is held as parts, as a string and encoded, at up to two bytes a character. */
@@ -22,6 +28,7 @@ public final class TextRows implements RowSink {
 
     private final Listener listener;
     private final List<@Nullable String> row = new ArrayList<>();
+    private List<Column> columns = List.of();
     private StringBuilder parts = new StringBuilder();
     private CellDecoder decoder = new CellDecoder(List.of());
     private TotalsLine totals = new TotalsLine(decoder);
@@ -33,6 +40,7 @@ public final class TextRows implements RowSink {
 
     @Override
     public void columns(List<Column> columns) {
+        this.columns = columns;
         decoder = new CellDecoder(columns);
         totals = new TotalsLine(decoder);
         parts.setLength(0);
@@ -70,7 +78,9 @@ public final class TextRows implements RowSink {
 
     @Override
     public RowSink totals() {
-        return totals.sink();
+        Optional<TextRows> own = listener.totals().map(TextRows::new);
+        own.ifPresent(rows -> rows.columns(columns));
+        return own.isPresent() ? own.get() : totals.sink();
     }
 
     /** Call once, after the read has succeeded. */

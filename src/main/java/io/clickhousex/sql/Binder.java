@@ -79,6 +79,9 @@ final class Binder {
 
     private String write(String name, @Nullable Placeholder typed) {
         String subject = "Parameter " + Quoting.excerpt(name) + " ";
+        if (typed == null && values instanceof TypedOnly) {
+            throw new Failure(subject + "is written as %(name)s, which this tool does not bind. Write {name:Type}.");
+        }
         if (!values.containsKey(name)) {
             throw new Failure(subject + "has no value. Add it to the parameters.");
         }

@@ -16,7 +16,10 @@ public record Tool(
     /** What a call may change, which hosts use to decide when to ask the user. */
     public enum Effect {
         READS,
+        READS_OUTSIDE,
         ADDS_FILE,
+        /** Open to one who may only read, since the gateway refuses that caller's writes. */
+        READS_OR_WRITES,
         WRITES
     }
 

@@ -11,7 +11,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** All that a server offers, and the one way in for every transport. */
-public record Toolbox(String instructions, List<Tool> tools, List<Resource> resources) {
+public record Toolbox(String instructions, List<Tool> tools, List<Resource> resources, List<Prompt> prompts) {
+    public Toolbox(String instructions, List<Tool> tools, List<Resource> resources) {
+        this(instructions, tools, resources, List.of());
+    }
+
     public record Content(String mimeType, String text) {}
 
     public Optional<Tool> find(String name) {

@@ -2,7 +2,9 @@ package io.clickhousex.clickhouse;
 
 import com.clickhouse.client.api.ServerException;
 import io.clickhousex.config.Dsn;
+import io.clickhousex.config.Profile;
 import io.clickhousex.core.Failure;
+import io.clickhousex.core.LoginHeaders;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
@@ -57,8 +59,12 @@ public final class ConnectionFailure extends Failure {
     }
 
     /** Words the faults of one profile. */
-    record Wording(String profile, Dsn dsn) {
+    record Wording(Profile profile, Dsn dsn) {
         ConnectionFailure rejected() {
+            if (profile.override().login().isPresent()) {
+                String source = profile.logsInAsCaller() ? LoginHeaders.USER + " and " + LoginHeaders.KEY : "the login";
+                return failure(Kind.REJECTED, "rejected the login", "Ask the user to check " + source + ".");
+            }
             return failure(
                     Kind.REJECTED,
                     "rejected the login",
@@ -166,7 +172,7 @@ public final class ConnectionFailure extends Failure {
                     .map(proxy -> " (through " + proxy + ")")
                     .orElse("");
             return new ConnectionFailure(
-                    kind, "Profile '" + profile + "': " + dsn.address() + via + " " + fault + ".", mend);
+                    kind, "Profile '" + profile.name() + "': " + dsn.address() + via + " " + fault + ".", mend);
         }
 
         private static Optional<Integer> status(Throwable thrown, String messages) {

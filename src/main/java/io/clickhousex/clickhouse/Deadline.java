@@ -2,6 +2,7 @@ package io.clickhousex.clickhouse;
 
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Failure;
+import io.clickhousex.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -11,8 +12,9 @@ import java.util.concurrent.TimeUnit;
  * When work must stop: at a time, or once the caller has gone.
  *
  * @param limit the time allowed and the setting that allows it, for messages
+ * @param witness hears of each statement that is sent under it
  */
-record Deadline(Cancellation cancellation, long endNanos, String limit) {
+record Deadline(Cancellation cancellation, long endNanos, String limit, Witness witness) {
     /** How often a wait looks at the deadline. */
     static final long TICK_MILLIS = 25;
 
@@ -21,13 +23,28 @@ record Deadline(Cancellation cancellation, long endNanos, String limit) {
         boolean await(long time, TimeUnit unit) throws InterruptedException;
     }
 
+    @FunctionalInterface
+    interface Witness {
+        void sending(Statement statement, String queryId);
+    }
+
+    Deadline(Cancellation cancellation, long endNanos, String limit) {
+        this(cancellation, endNanos, limit, (statement, queryId) -> {});
+    }
+
+    Deadline witnessedBy(Witness other) {
+        return new Deadline(cancellation, endNanos, limit, other);
+    }
+
     static Deadline after(Duration time, String setting, Cancellation cancellation) {
         String seconds = time.toMillis() % 1000 == 0 ? Long.toString(time.toSeconds()) : "" + time.toMillis() / 1000.0;
         return new Deadline(cancellation, System.nanoTime() + time.toNanos(), seconds + " s (" + setting + ")");
     }
 
     Deadline atMost(Duration time, String setting) {
-        return time.compareTo(remaining()) < 0 ? after(time, setting, cancellation) : this;
+        return time.compareTo(remaining()) < 0
+                ? after(time, setting, cancellation).witnessedBy(witness)
+                : this;
     }
 
     Duration remaining() {

@@ -7,6 +7,7 @@ import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.config.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.Guard;
 import java.time.Duration;
@@ -20,20 +21,35 @@ import org.jspecify.annotations.Nullable;
 public final class Gateway {
     private final Profile profile;
     private final Workers workers;
-    private final SystemTrust trust;
+    private final Pool pool;
     private final CallQueue queue;
-    private final Cancellation closing = new Cancellation();
+    private final Cancellation closing;
     private final Facts facts = new Facts(System::nanoTime);
-    private volatile @Nullable Clients clients;
     private @Nullable Attempt attempt;
 
     private record Attempt(CompletableFuture<Session> session, Deadline deadline) {}
 
     Gateway(Profile profile, SystemTrust trust, Workers workers) {
+        this(
+                profile,
+                new Pool(trust),
+                workers,
+                new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES)),
+                new Cancellation());
+    }
+
+    private Gateway(Profile profile, Pool pool, Workers workers, CallQueue queue, Cancellation closing) {
         this.profile = profile;
-        this.trust = trust;
+        this.pool = pool;
         this.workers = workers;
-        queue = new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES));
+        this.queue = queue;
+        this.closing = closing;
+    }
+
+    /** A gateway with a login and facts of its own. It shares the queue, and the sockets if it can. */
+    Gateway with(ConnectionOverride override) {
+        return new Gateway(
+                profile.with(override), needsOwnPool(override) ? pool.fresh() : pool, workers, queue, closing);
     }
 
     public Profile profile() {
@@ -42,7 +58,12 @@ public final class Gateway {
 
     /** Starts the clock of one call. Nothing is sent until the visit is used. */
     public Visit begin(CallContext call, Setting<Integer> timeout, Optional<String> database) {
-        return new Visit(this, deadline(timeout, call.cancellation()), database, call.requester());
+        boolean isOverridden = profile.logsInAsCaller() || !call.connection().isEmpty();
+        if (isOverridden && profile.override().isEmpty()) {
+            throw new IllegalStateException("A call's gateway comes from Gateways.of(profile, call)");
+        }
+        call.trail().used(profile.name());
+        return new Visit(this, deadline(timeout, call.cancellation()), database, call);
     }
 
     /** Connects in the background. A fault is left for the first call to meet. */
@@ -56,7 +77,18 @@ public final class Gateway {
 
     /** Throws a {@link Failure} unless the server answers in time. It skips the queue: busy is not down. */
     public void ping(Duration patience) {
-        Deadline deadline = Deadline.after(patience, "the health check", closing);
+        try {
+            logIn(Deadline.after(patience, "the health check", closing));
+        } catch (ConnectionFailure failure) {
+            // Where callers bring the logins, the DSN need not have one, and a refusal is an answer.
+            if (failure.kind() != ConnectionFailure.Kind.REJECTED || !profile.logsInAsCaller()) {
+                throw failure;
+            }
+        }
+    }
+
+    /** Throws a {@link Failure} unless the server accepts the login now. */
+    void logIn(Deadline deadline) {
         Session session = session(deadline);
         try {
             session.text(Guard.internal("SELECT 1", Map.of()), Optional.empty(), deadline);
@@ -106,7 +138,18 @@ public final class Gateway {
     }
 
     void close() {
-        Optional.ofNullable(clients).ifPresent(Clients::close);
+        pool.close();
+    }
+
+    /** Calls in flight keep their sockets. */
+    void retire() {
+        if (needsOwnPool(profile.override())) {
+            pool.dropIdle();
+        }
+    }
+
+    private static boolean needsOwnPool(ConnectionOverride override) {
+        return override.address().isPresent() || override.connectTimeout().isPresent();
     }
 
     /** Calls that arrive together share one attempt. A failed one is not kept. */
@@ -121,26 +164,19 @@ public final class Gateway {
         return attempt;
     }
 
-    /** Clients are kept only once they have worked, so that a mended certificate file needs no restart. */
     private Session connect(Deadline deadline) {
         Dsn dsn = profile.dsn();
-        Clients pool = null;
         try {
-            pool = clients == null ? new Clients(dsn, trust) : clients;
-            Sender sender = new Sender(profile.name(), dsn, pool, workers);
-            Session session = new Session(sender, new SettingsPlan(LoginProbe.ask(sender, dsn, deadline), dsn));
-            clients = pool;
-            return session;
+            return pool.connect(dsn, clients -> {
+                Sender sender = new Sender(profile, dsn, clients, workers);
+                return new Session(sender, new SettingsPlan(LoginProbe.ask(sender, dsn, deadline), dsn));
+            });
         } catch (ConnectionFailure worded) {
             throw worded;
         } catch (Failure failure) {
             throw deadline.isOver()
                     ? unanswered(deadline)
                     : new Failure("Profile '" + profile.name() + "' cannot connect. " + failure.getMessage());
-        } finally {
-            if (pool != null && clients == null) {
-                pool.close();
-            }
         }
     }
 

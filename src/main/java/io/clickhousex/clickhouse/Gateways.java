@@ -4,12 +4,16 @@ import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Environment;
 import io.clickhousex.config.Profile;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.ConnectionOverride;
+import io.clickhousex.core.LoginHeaders;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** One gateway a profile, each made on first use. */
 public final class Gateways implements AutoCloseable {
@@ -17,6 +21,7 @@ public final class Gateways implements AutoCloseable {
     private final SystemTrust trust;
     private final Workers workers = Workers.start();
     private final Map<String, Gateway> gateways = new ConcurrentHashMap<>();
+    private @Nullable Variants variants;
 
     public Gateways(Config config) {
         this(config, SystemTrust.of(Environment.ofProcess()));
@@ -31,7 +36,25 @@ public final class Gateways implements AutoCloseable {
         return config.profiles();
     }
 
-    /** The gateway of the named profile, or of {@code default}. */
+    /** The gateway for a call: on its overridden connection, and with its caller's login where the profile wants that. */
+    public Gateway of(Optional<String> profileName, CallContext call) {
+        Gateway usual = of(profileName);
+        call.trail().used(usual.profile().name());
+        ConnectionOverride override = call.connection();
+        if (usual.profile().logsInAsCaller() && override.login().isEmpty()) {
+            override = override.withLogin(LoginHeaders.read(call.requester()));
+        }
+        return override.isEmpty() ? usual : variants().of(usual, override);
+    }
+
+    synchronized Variants variants() {
+        if (variants == null) {
+            variants = new Variants(workers, System::nanoTime);
+        }
+        return variants;
+    }
+
+    /** The gateway of the named profile, or of {@code default}, for the server's own checks. */
     public Gateway of(Optional<String> profileName) {
         Profile profile = config.profile(profileName.orElse(null));
         return gateways.computeIfAbsent(profile.name(), name -> new Gateway(profile, trust, workers));

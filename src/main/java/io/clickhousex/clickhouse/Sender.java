@@ -4,6 +4,7 @@ import com.clickhouse.client.api.ClickHouseException;
 import com.clickhouse.client.api.ServerException;
 import io.clickhousex.clickhouse.ConnectionFailure.Kind;
 import io.clickhousex.config.Dsn;
+import io.clickhousex.config.Profile;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.KillStatement;
@@ -26,7 +27,7 @@ final class Sender {
     private final Workers workers;
     private final ConnectionFailure.Wording wording;
 
-    Sender(String profile, Dsn dsn, Clients clients, Workers workers) {
+    Sender(Profile profile, Dsn dsn, Clients clients, Workers workers) {
         this.clients = clients;
         this.dsn = dsn;
         this.workers = workers;
@@ -110,6 +111,7 @@ final class Sender {
     }
 
     private <T> T exchange(Transfer transfer, Deadline deadline, Transfer.Reader<T> reader) {
+        deadline.witness().sending(transfer.request().statement(), transfer.id());
         try (transfer) {
             transfer.send(workers.timer());
             if (transfer.header("X-ClickHouse-Query-Id").isEmpty()

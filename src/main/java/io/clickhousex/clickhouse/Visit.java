@@ -2,10 +2,11 @@ package io.clickhousex.clickhouse;
 
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
-import io.clickhousex.core.Requester;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.Statement;
 import io.clickhousex.sql.Views;
 import io.clickhousex.sql.WriteStatement;
 import java.time.Duration;
@@ -28,14 +29,15 @@ public final class Visit implements Views, AutoCloseable {
     private final Gateway gateway;
     private final Deadline deadline;
     private final Optional<String> database;
-    private final Requester requester;
+    private final CallContext call;
+    private @Nullable Statement askedFor;
     private CallQueue.@Nullable Place place;
     private boolean borrowsPlace;
 
-    Visit(Gateway gateway, Deadline deadline, Optional<String> database, Requester requester) {
-        this.requester = requester;
+    Visit(Gateway gateway, Deadline deadline, Optional<String> database, CallContext call) {
+        this.call = call;
         this.gateway = gateway;
-        this.deadline = deadline;
+        this.deadline = deadline.witnessedBy((statement, id) -> call.trail().sent(id, statement.equals(askedFor)));
         this.database = database;
     }
 
@@ -58,19 +60,25 @@ public final class Visit implements Views, AutoCloseable {
 
     /** This visit with less time, for work that the caller could do without. Close it before this one. */
     public Visit within(Duration time) {
-        Visit brief = new Visit(gateway, deadline.atMost(time, "a check"), database, requester);
+        Visit brief = new Visit(gateway, deadline.atMost(time, "a check"), database, call);
         brief.borrowsPlace = place != null || borrowsPlace;
         return brief;
     }
 
     /** Streams at most {@code maxRows} rows to the sink. After an error, what the sink took is worth nothing. */
     public ReadOutcome read(ReadStatement statement, long maxRows, RowSink sink) {
-        return relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+        askedFor = statement;
+        ReadOutcome outcome = relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+        call.trail().counted(outcome.rows());
+        return outcome;
     }
 
     /** Streams the whole result in the engine's own Parquet. */
     public ParquetOutcome parquet(ReadStatement statement, ByteSink sink) {
-        return relearning(session -> session.parquet(statement, database, deadline, sink), true);
+        askedFor = statement;
+        ParquetOutcome outcome = relearning(session -> session.parquet(statement, database, deadline, sink), true);
+        call.trail().counted(outcome.rows());
+        return outcome;
     }
 
     /** The whole result as text, with NULL as the empty string. For queries of ours whose size is known. */
@@ -95,7 +103,7 @@ public final class Visit implements Views, AutoCloseable {
 
     /** Sends the statement at most once. */
     public WriteOutcome write(WriteStatement statement) {
-        requester.checkMayWrite();
+        call.requester().checkMayWrite();
         if (!profile().get(ProfileSettings.ALLOW_WRITE)) {
             throw new Failure("Profile '" + profile().name() + "' is read-only. Use a profile with allow_write.");
         }
@@ -105,7 +113,10 @@ public final class Visit implements Views, AutoCloseable {
             gateway.forget(known);
         }
         try {
-            return relearning(session -> session.write(statement, database, deadline), false);
+            askedFor = statement;
+            WriteOutcome outcome = relearning(session -> session.write(statement, database, deadline), false);
+            call.trail().counted(outcome.rows());
+            return outcome;
         } finally {
             // A write that failed may have run in part.
             facts().clear();
@@ -130,7 +141,7 @@ public final class Visit implements Views, AutoCloseable {
     private <T> T relearning(Function<Session, T> work, boolean repeatable) {
         Session session = gateway.session(deadline);
         if (place == null && !borrowsPlace) {
-            place = gateway.queue().enter(deadline, requester.subject());
+            place = gateway.queue().enter(deadline, call.requester().subject());
         }
         try {
             return work.apply(session);

@@ -134,6 +134,15 @@ final class DsnQuery {
         }
     }
 
+    /** Whether ClickHouse would read a URL parameter of this name as a setting. */
+    static boolean isSetting(String name) {
+        String folded = Names.fold(name);
+        return SETTING_NAME.matcher(name).matches()
+                && !OPTIONS.contains(folded)
+                && !REQUEST_PARAMETERS.contains(folded)
+                && !folded.startsWith("param_");
+    }
+
     /** These values travel in HTTP headers. */
     static String requireOneLine(String name, String value) {
         if (value.chars().anyMatch(Character::isISOControl)) {

@@ -115,7 +115,7 @@ final class JsonSource {
             if (setting.isEmpty()) {
                 String unknown =
                         "unknown field '" + Names.shown(key) + "' of " + scope + ", ignored. " + hint(known, key);
-                if (isServer || ServerSettings.find(key).isPresent()) {
+                if (isServer || ServerSettings.find(key).isPresent() || Names.resemblesCredentials(key)) {
                     source.doubt(file, unknown);
                 } else {
                     source.warn(file, unknown);

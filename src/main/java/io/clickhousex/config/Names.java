@@ -26,6 +26,12 @@ final class Names {
         return SHOWABLE.matcher(name).matches() ? name : "(not shown)";
     }
 
+    /** A slip in this name would leave every caller with the DSN's login. */
+    static boolean resemblesCredentials(String key) {
+        String lastWord = fold(shown(key.substring(key.lastIndexOf('_') + 1)));
+        return LevenshteinDistance.getDefaultInstance().apply(lastWord, ProfileSettings.CREDENTIALS.key()) <= 2;
+    }
+
     static Setting<?> nearest(List<Setting<?>> settings, String key) {
         LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
         String typed = fold(shown(key));

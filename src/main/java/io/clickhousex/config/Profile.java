@@ -3,6 +3,7 @@ package io.clickhousex.config;
 import static io.clickhousex.config.ProfileSettings.DSN;
 import static io.clickhousex.config.ProfileSettings.PASSWORD_FILE;
 
+import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,8 +19,14 @@ public final class Profile {
 
     private final String name;
     private final SettingValues values;
+    private final ConnectionOverride override;
 
     Profile(String name, SettingValues values) {
+        this(name, values, ConnectionOverride.NONE);
+    }
+
+    private Profile(String name, SettingValues values, ConnectionOverride override) {
+        this.override = override;
         this.name = name;
         this.values = values;
     }
@@ -64,7 +71,32 @@ public final class Profile {
      * @throws Failure when the DSN is missing or broken, or the password cannot be read
      */
     public Dsn dsn() {
-        Dsn dsn = parseDsn();
+        Dsn dsn = override.login().isPresent() ? parseDsn() : withPasswordFile(parseDsn());
+        return override.isEmpty() ? dsn : DsnOverride.apply(dsn, override);
+    }
+
+    /** The same profile on another connection. Its caps, and whether it may write, stay. */
+    public Profile with(ConnectionOverride other) {
+        SettingValues changed = values;
+        if (other.timeout().isPresent()) {
+            long seconds = Math.max(1, other.timeout().get().toSeconds());
+            for (Setting<?> timeout : List.of(
+                    ProfileSettings.QUERY_TIMEOUT, ProfileSettings.SNAPSHOT_TIMEOUT, ProfileSettings.WRITE_TIMEOUT)) {
+                changed = changed.with(timeout, new RawValue(Long.toString(seconds), BUILT_IN));
+            }
+        }
+        return new Profile(name, changed, other);
+    }
+
+    public ConnectionOverride override() {
+        return override;
+    }
+
+    public boolean logsInAsCaller() {
+        return get(ProfileSettings.CREDENTIALS) == Credentials.CALLER;
+    }
+
+    private Dsn withPasswordFile(Dsn dsn) {
         try {
             requireUsable(PASSWORD_FILE);
             return get(PASSWORD_FILE)
@@ -77,7 +109,7 @@ public final class Profile {
     }
 
     public Profile withDsn(String dsn) {
-        return new Profile(name, values.with(DSN, new RawValue(dsn.strip(), BUILT_IN)));
+        return new Profile(name, values.with(DSN, new RawValue(dsn.strip(), BUILT_IN)), override);
     }
 
     List<String> warnings() {

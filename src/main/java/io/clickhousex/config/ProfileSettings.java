@@ -35,6 +35,10 @@ public final class ProfileSettings {
             new Setting<>("query_max_chars", positiveInt(40_000, 1_000_000), "Characters in an inline result");
     public static final Setting<Optional<Path>> PASSWORD_FILE =
             new Setting<>("password_file", path(), "A file whose text replaces the DSN's password");
+    public static final Setting<Credentials> CREDENTIALS = new Setting<>(
+            "credentials",
+            choice(Credentials.DSN, Credentials.CALLER),
+            "Whether to log in as the dsn says, or as each remote caller");
     public static final Setting<Integer> MAX_CONCURRENT_QUERIES =
             new Setting<>("max_concurrent_queries", positiveInt(32, 1_000), "Calls that run at once; the rest queue");
     public static final Setting<Optional<Long>> MAX_SCAN_ROWS = new Setting<>(
@@ -60,6 +64,7 @@ public final class ProfileSettings {
             WRITE_TIMEOUT,
             QUERY_MAX_CHARS,
             PASSWORD_FILE,
+            CREDENTIALS,
             MAX_CONCURRENT_QUERIES,
             MAX_SCAN_ROWS,
             DESTRUCTIVE,

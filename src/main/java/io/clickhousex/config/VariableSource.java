@@ -86,7 +86,11 @@ final class VariableSource {
     }
 
     private static void warnUnknown(RawValue value, String nearest, Source source) {
-        source.warn(value.source(), unknown(nearest));
+        if (Names.resemblesCredentials(value.source())) {
+            source.doubt(value.source(), unknown(nearest));
+        } else {
+            source.warn(value.source(), unknown(nearest));
+        }
     }
 
     private static String unknown(String nearest) {

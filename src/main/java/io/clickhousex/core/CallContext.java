@@ -8,7 +8,18 @@ import java.util.function.Consumer;
  * @param progress tells the host what a slow call is doing
  */
 public record CallContext(
-        Cancellation cancellation, Consumer<String> progress, Confirmation confirmation, Requester requester) {
+        Cancellation cancellation,
+        Consumer<String> progress,
+        Confirmation confirmation,
+        Requester requester,
+        ConnectionOverride connection,
+        Trail trail) {
+
+    public CallContext(
+            Cancellation cancellation, Consumer<String> progress, Confirmation confirmation, Requester requester) {
+        this(cancellation, progress, confirmation, requester, ConnectionOverride.NONE, new Trail());
+    }
+
     public CallContext(Cancellation cancellation, Consumer<String> progress) {
         this(cancellation, progress, Confirmation.UNAVAILABLE, Requester.LOCAL);
     }
@@ -16,5 +27,9 @@ public record CallContext(
     /** For work that no host waits on. */
     public static CallContext detached() {
         return new CallContext(new Cancellation(), message -> {});
+    }
+
+    public CallContext withConnection(ConnectionOverride other) {
+        return new CallContext(cancellation, progress, confirmation, requester, other, trail);
     }
 }

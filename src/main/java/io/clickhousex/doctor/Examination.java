@@ -9,6 +9,7 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.results.InlineCsv;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,14 @@ record Examination(Visit visit) {
     private static final ReadStatement PING = read("SELECT 1");
 
     static Outcome run(Gateway gateway) {
-        try (Visit visit = gateway.begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            return new Examination(visit).findings();
+        try {
+            if (gateway.profile().logsInAsCaller()) {
+                gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));
+                return new Outcome.Reachable();
+            }
+            try (Visit visit = gateway.begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+                return new Examination(visit).findings();
+            }
         } catch (Failure failure) {
             return new Outcome.Failed(failure.getMessage());
         }

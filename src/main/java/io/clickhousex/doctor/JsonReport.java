@@ -32,6 +32,8 @@ public final class JsonReport {
             }
         } else if (checkup.outcome() instanceof Outcome.Failed failed) {
             profile.put("status", "failed").put("error", failed.error());
+        } else if (checkup.outcome() instanceof Outcome.Reachable) {
+            profile.put("status", "reachable");
         } else {
             profile.put("status", "unused");
         }

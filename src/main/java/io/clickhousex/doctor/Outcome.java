@@ -13,6 +13,9 @@ sealed interface Outcome {
             List<String> warnings)
             implements Outcome {}
 
+    /** The server answers, and only its callers have logins for it. */
+    record Reachable() implements Outcome {}
+
     record Failed(String error) implements Outcome {}
 
     /** {@code default} exists even for a user who has configured only other profiles. */

@@ -35,6 +35,8 @@ public final class TextReport {
         } else if (checkup.outcome() instanceof Outcome.Failed failed) {
             lines.add(title + "FAILED");
             lines.add("  " + failed.error());
+        } else if (checkup.outcome() instanceof Outcome.Reachable) {
+            lines.add(title + "reachable. Each caller brings a login, so none was examined.");
         } else {
             lines.add(title + "not checked, as it has no dsn. Calls must name another profile.");
         }

@@ -55,7 +55,7 @@ record AnalyzeQuery(Gateways gateways) {
     private Reply call(Arguments arguments, CallContext call) {
         List<String> types = types(arguments);
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
-        try (Visit visit = gateways.of(arguments.optionalText(PROFILE))
+        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalText(DATABASE))) {
             ReadStatement select = Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), visit);
             if (types.contains("analyze")) {

@@ -60,7 +60,7 @@ record DescribeSchema(Gateways gateways) {
         if (values && (table.isEmpty() || search.isPresent())) {
             throw new Failure("'values' samples one table. Pass it with table, and without search.");
         }
-        try (Visit visit = gateways.of(arguments.optionalText(PROFILE))
+        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
             Report report = search.map(words -> SchemaSearch.of(visit, words, database, table))
                     .or(() -> table.map(name -> TableDescription.of(visit, name, database, values)))

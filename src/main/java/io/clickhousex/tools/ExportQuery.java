@@ -49,7 +49,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
 
     private Reply call(Arguments arguments, CallContext call) {
         String name = arguments.text(FILE).strip();
-        try (Visit visit = gateways.of(arguments.optionalText(PROFILE))
+        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalText(DATABASE))) {
             ReadStatement statement =
                     ScanBudget.admit(visit, Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit));

@@ -45,7 +45,7 @@ record RunCommand(Gateways gateways) {
     }
 
     private Reply call(Arguments arguments, CallContext call) {
-        Gateway gateway = gateways.of(arguments.optionalText(PROFILE));
+        Gateway gateway = gateways.of(arguments.optionalText(PROFILE), call);
         if (!gateway.profile().get(ProfileSettings.ALLOW_WRITE)) {
             throw new Failure("Profile '" + gateway.profile().name() + "' is read-only. These have allow_write: "
                     + writable().stream().map(Profile::name).collect(joining(", ")) + ".");

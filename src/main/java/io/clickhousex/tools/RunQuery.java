@@ -53,8 +53,8 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
     private Reply call(Arguments arguments, CallContext call) {
         boolean snapshot = arguments.flag(SNAPSHOT, false);
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
-        try (Visit visit =
-                gateways.of(arguments.optionalText(PROFILE)).begin(call, timeout, arguments.optionalText(DATABASE))) {
+        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
+                .begin(call, timeout, arguments.optionalText(DATABASE))) {
             ReadStatement given = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
             return Notes.helping(visit, given, () -> {
                 ReadStatement statement = ScanBudget.admit(visit, given);

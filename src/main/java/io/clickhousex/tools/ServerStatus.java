@@ -32,7 +32,7 @@ record ServerStatus(Gateways gateways) {
     }
 
     private Reply call(Arguments arguments, CallContext call) {
-        try (Visit visit = gateways.of(arguments.optionalText(PROFILE))
+        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
             return Reply.of(Health.of(visit).fields());
         }

@@ -40,8 +40,12 @@ final class Caller implements AutoCloseable {
         return gateways.of(Optional.of("prod"));
     }
 
+    Gateway gateway(CallContext call) {
+        return gateways.of(Optional.of("prod"), call);
+    }
+
     Visit begin(CallContext call) {
-        return gateway().begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty());
+        return gateway(call).begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty());
     }
 
     String text(String sql) {
@@ -81,7 +85,7 @@ final class Caller implements AutoCloseable {
     }
 
     WriteOutcome write(String sql, CallContext call) {
-        try (Visit visit = gateway().begin(call, ProfileSettings.WRITE_TIMEOUT, Optional.empty())) {
+        try (Visit visit = gateway(call).begin(call, ProfileSettings.WRITE_TIMEOUT, Optional.empty())) {
             return visit.write(Guard.write(sql, Map.of()));
         }
     }

@@ -51,6 +51,7 @@ class ProfileSettingsTest {
             new Field("export_max_bytes", 1L << 30, "5000000000", 5_000_000_000L),
             Field.cap("max_concurrent_queries", 32, 1_000),
             Field.optional("max_scan_rows", "5000000000", 5_000_000_000L),
+            new Field("credentials", Credentials.DSN, "caller", Credentials.CALLER),
             new Field("destructive", Destructive.ALLOW, "confirm", Destructive.CONFIRM));
 
     static final List<Field> CAPS =

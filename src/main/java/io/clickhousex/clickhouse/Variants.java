@@ -1,0 +1,48 @@
+package io.clickhousex.clickhouse;
+
+import com.google.common.base.Ticker;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.clickhousex.core.ConnectionOverride;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/** The gateways of overridden connections. One that is dropped serves its calls to their end, and costs one probe. */
+final class Variants {
+    static final int MAX_GATEWAYS = 256;
+    static final Duration IDLE_LIFE = Duration.ofMinutes(5);
+
+    /** The password is part of it, so a wrong one never finds what the right one has learnt. */
+    private record Key(String profile, ConnectionOverride override) {}
+
+    private final Cache<Key, Gateway> gateways;
+
+    Variants(Workers workers, LongSupplier nanoClock) {
+        gateways = CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumSize(MAX_GATEWAYS)
+                .expireAfterAccess(IDLE_LIFE)
+                .ticker(new Ticker() {
+                    @Override
+                    public long read() {
+                        return nanoClock.getAsLong();
+                    }
+                })
+                .<Key, Gateway>removalListener(
+                        removed -> Objects.requireNonNull(removed.getValue()).retire())
+                .build();
+        // The cache tidies only while it is used, and passwords should not outstay a quiet night.
+        var unused = workers.timer().scheduleWithFixedDelay(gateways::cleanUp, 1, 1, TimeUnit.MINUTES);
+    }
+
+    Gateway of(Gateway usual, ConnectionOverride override) {
+        return gateways.asMap().computeIfAbsent(new Key(usual.profile().name(), override), key -> usual.with(override));
+    }
+
+    void drop(Gateway variant) {
+        gateways.asMap()
+                .remove(new Key(variant.profile().name(), variant.profile().override()), variant);
+    }
+}

@@ -1,0 +1,42 @@
+package io.clickhousex.core;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+
+/** The ClickHouse login that a request claims. */
+public final class LoginHeaders {
+    public static final String USER = "X-ClickHouse-User";
+    public static final String KEY = "X-ClickHouse-Key";
+
+    private LoginHeaders() {}
+
+    public static boolean areIn(Requester requester) {
+        return !requester.header(USER).isEmpty() || !requester.header(KEY).isEmpty();
+    }
+
+    /** Throws a {@link Failure} unless there is exactly one of each. */
+    public static Credential read(Requester requester) {
+        List<String> user = requester.header(USER);
+        List<String> key = requester.header(KEY);
+        if (user.size() != 1 || key.size() != 1) {
+            throw new Failure("This needs your own ClickHouse login. Ask the user to have the host send one " + USER
+                    + " and one " + KEY + " header" + (requester.remote() ? "." : ", which needs --http."));
+        }
+        return new Credential(decoded(user.get(0)), decoded(key.get(0)));
+    }
+
+    /** A header arrives as one character a byte. Some clients send UTF-8 in it, and browsers Latin-1. */
+    private static String decoded(String value) {
+        try {
+            return UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(value.getBytes(ISO_8859_1)))
+                    .toString();
+        } catch (CharacterCodingException latin) {
+            return value;
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package io.clickhousex.core;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a call did, for its audit line. Only the call's own thread writes it. */
+public final class Trail {
+    private @Nullable String profile;
+    private @Nullable String queryId;
+    private @Nullable Long rows;
+    private boolean askedFor;
+
+    public void used(String profileName) {
+        profile = profileName;
+    }
+
+    /** A statement whose result the caller asked for stands for the call, rather than the lookups around it. */
+    public void sent(String id, boolean isAskedFor) {
+        if (isAskedFor || !askedFor) {
+            queryId = id;
+            askedFor = isAskedFor;
+            rows = null;
+        }
+    }
+
+    public void counted(long count) {
+        rows = count;
+    }
+
+    public Optional<String> profile() {
+        return Optional.ofNullable(profile);
+    }
+
+    public Optional<String> queryId() {
+        return Optional.ofNullable(queryId);
+    }
+
+    public Optional<Long> rows() {
+        return Optional.ofNullable(rows);
+    }
+}

@@ -15,13 +15,15 @@ record Walk(DemoClient client, Sample sample, PrintStream out) {
             SELECT kind, count() AS orders, sum(amount) AS revenue
             FROM shop.orders FINAL JOIN shop.products USING product_id
             WHERE status = 'paid' GROUP BY kind ORDER BY revenue DESC""";
+    private static final String CARELESS = "SELECT sum(amount) AS revenue FROM shop.orders WHERE status = 'paid'";
     private static final String ONE_ORDER = "SELECT amount FROM shop.orders WHERE order_id = 4242";
     private static final String WRITE = "DROP TABLE shop.orders";
 
     void run() {
         tools();
         schema();
-        query("3. Ask a question", REVENUE);
+        warning();
+        query("4. Ask it properly", REVENUE);
         plan();
         refusedWrite();
         out.println("Every reply was as expected. To try this data in an MCP host, launch the JAR with: demo --serve");
@@ -44,6 +46,14 @@ record Walk(DemoClient client, Sample sample, PrintStream out) {
         expect(stored.lines().allMatch(shown::contains), "each table with its engine");
     }
 
+    private void warning() {
+        Reply reply = client.call("run_query", Map.of("sql", CARELESS));
+        List<?> notes = reply.fields().get("notes") instanceof List<?> given ? given : List.of();
+        String shown = notes.stream().map(note -> "Note: " + note).collect(joining("\n"));
+        show("3. Ask a question carelessly", "run_query: " + CARELESS, reply.field("data") + shown);
+        expect(shown.contains("without FINAL"), "a note on the missing FINAL");
+    }
+
     private void query(String title, String sql) {
         String csv = call(title, "run_query", Map.of("sql", sql), "data").field("data");
         // No value here holds a quote or a line end, so only the separators differ between the two formats.
@@ -56,12 +66,12 @@ record Walk(DemoClient client, Sample sample, PrintStream out) {
 
     private void plan() {
         Map<String, ?> arguments = Map.of("sql", ONE_ORDER, "types", List.of("plan"));
-        String plan = call("4. Read a plan", "analyze_query", arguments, "plan").field("plan");
+        String plan = call("5. Read a plan", "analyze_query", arguments, "plan").field("plan");
         expect(plan.contains("PrimaryKey") && plan.contains("order_id"), "a plan that uses the primary key");
     }
 
     private void refusedWrite() {
-        Reply reply = call("5. Try a write", "run_query", Map.of("sql", WRITE), "data");
+        Reply reply = call("6. Try a write", "run_query", Map.of("sql", WRITE), "data");
         expect(reply.isError() && reply.text().contains("read-only"), "a refusal of the write");
         expect(sample.ask("EXISTS shop.orders").equals("1\n"), "a refusal that leaves the table");
     }

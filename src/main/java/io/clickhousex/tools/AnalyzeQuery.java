@@ -5,6 +5,7 @@ import static io.clickhousex.tools.Argument.PARAMETERS;
 import static io.clickhousex.tools.Argument.PROFILE;
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.Findings;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.advice.plan.WhatIf;
@@ -64,21 +65,26 @@ record AnalyzeQuery(Gateways gateways) {
             if (index.isPresent()) {
                 visit.login().version().require(26, 6, "try_index");
             }
-            ScanBudget.admitPlanning(visit, select);
-
-            // Before any run, which would teach the engine's condition cache what to skip.
-            List<String> findings = Findings.of(visit, select);
-            Map<String, Object> fields = new LinkedHashMap<>();
-            fields.put("findings", findings);
-            index.ifPresent(candidate -> fields.put("what_if", WhatIf.measure(visit, select, candidate)));
-            int room = visit.profile().get(ProfileSettings.QUERY_MAX_CHARS)
-                    - String.join("", findings).length();
-            for (String type : types) {
-                Explain how = Explain.valueOf(type.toUpperCase(Locale.ROOT));
-                fields.put(type, Clip.middle(explain(visit, select, how), Math.max(0, room) / types.size()));
-            }
-            return Reply.of(fields);
+            return Reply.of(Notes.helping(visit, select, () -> analyze(visit, select, types, index)));
         }
+    }
+
+    private static Map<String, Object> analyze(
+            Visit visit, ReadStatement select, List<String> types, Optional<HypotheticalIndex> index) {
+        ScanBudget.admitPlanning(visit, select);
+
+        // Before any run, which would teach the engine's condition cache what to skip.
+        List<String> findings = Findings.of(visit, select);
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("findings", findings);
+        index.ifPresent(candidate -> fields.put("what_if", WhatIf.measure(visit, select, candidate)));
+        int room = visit.profile().get(ProfileSettings.QUERY_MAX_CHARS)
+                - String.join("", findings).length();
+        for (String type : types) {
+            Explain how = Explain.valueOf(type.toUpperCase(Locale.ROOT));
+            fields.put(type, Clip.middle(explain(visit, select, how), Math.max(0, room) / types.size()));
+        }
+        return fields;
     }
 
     private static String explain(Visit visit, ReadStatement select, Explain how) {

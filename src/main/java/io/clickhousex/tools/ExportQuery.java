@@ -4,6 +4,7 @@ import static io.clickhousex.tools.Argument.DATABASE;
 import static io.clickhousex.tools.Argument.PARAMETERS;
 import static io.clickhousex.tools.Argument.PROFILE;
 
+import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.Visit;
@@ -13,6 +14,7 @@ import io.clickhousex.results.export.Export;
 import io.clickhousex.results.export.Exported;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.Slips;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,13 +53,13 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
         String name = arguments.text(FILE).strip();
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalText(DATABASE))) {
-            ReadStatement statement =
-                    ScanBudget.admit(visit, Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit));
+            ReadStatement statement = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
             Path folder = visit.profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)
                     .toAbsolutePath();
-            Exported exported = Export.run(visit, statement, folder, name);
+            Exported exported = Notes.helping(
+                    visit, statement, () -> Export.run(visit, ScanBudget.admit(visit, statement), folder, name));
 
             Map<String, Object> fields = new LinkedHashMap<>();
             // Joined as text, because without a locale a Path prints other letters as question marks.
@@ -65,7 +67,10 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
             fields.put("row_count", exported.rows());
             fields.put("bytes", exported.bytes());
             exported.totals().ifPresent(totals -> fields.put("totals", totals));
-            List<String> notes = new ArrayList<>(exported.notes());
+            List<String> notes = new ArrayList<>(Notes.onExport(visit, statement, exported.outcome()));
+            notes.addAll(
+                    Slips.inRead(arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
+            notes.addAll(exported.notes());
             if (statement.formatDropped()) {
                 notes.add("FORMAT was ignored: the extension chooses.");
             }

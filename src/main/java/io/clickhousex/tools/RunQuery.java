@@ -18,6 +18,7 @@ import io.clickhousex.results.Snapshot;
 import io.clickhousex.results.Snapshots;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.Slips;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,24 +57,26 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, timeout, arguments.optionalText(DATABASE))) {
             ReadStatement given = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
+            List<String> slips =
+                    Slips.inRead(arguments.text(SQL), arguments.map(PARAMETERS).keySet());
             return Notes.helping(visit, given, () -> {
                 ReadStatement statement = ScanBudget.admit(visit, given);
-                return Reply.of(snapshot ? snapshot(visit, statement) : inline(visit, statement));
+                return Reply.of(snapshot ? snapshot(visit, statement, slips) : inline(visit, statement, slips));
             });
         }
     }
 
-    private static Map<String, Object> inline(Visit visit, ReadStatement statement) {
+    private static Map<String, Object> inline(Visit visit, ReadStatement statement, List<String> slips) {
         InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS));
         ReadOutcome outcome =
                 visit.read(statement, visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), Notes.hidingStates(csv));
         Rendered<String> rendered = csv.finish();
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("data", rendered.body());
-        return describe(fields, visit, statement, outcome, rendered);
+        return describe(fields, visit, statement, outcome, rendered, slips);
     }
 
-    private Map<String, Object> snapshot(Visit visit, ReadStatement statement) {
+    private Map<String, Object> snapshot(Visit visit, ReadStatement statement, List<String> slips) {
         try (PendingSnapshot pending = snapshots.create()) {
             ReadOutcome outcome = visit.read(
                     statement, visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), Notes.hidingStates(pending));
@@ -81,7 +84,7 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("snapshot_uri", SnapshotResource.uri(rendered.body().id()));
             fields.put("snapshot_path", rendered.body().path().toString());
-            return describe(fields, visit, statement, outcome, rendered);
+            return describe(fields, visit, statement, outcome, rendered, slips);
         }
     }
 
@@ -90,7 +93,8 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
             Visit visit,
             ReadStatement statement,
             ReadOutcome outcome,
-            Rendered<?> rendered) {
+            Rendered<?> rendered,
+            List<String> slips) {
         fields.put("row_count", outcome.rows());
         if (outcome.truncated()) {
             fields.put("truncated", true);
@@ -98,6 +102,7 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
         }
         rendered.totals().ifPresent(totals -> fields.put("totals", totals));
         List<String> notes = new ArrayList<>(Notes.onResult(visit, statement, outcome));
+        notes.addAll(slips);
         notes.addAll(outcome.notes());
         notes.addAll(rendered.notes());
         if (statement.formatDropped()) {

@@ -41,6 +41,7 @@ class DemoIT {
                         "run_query",
                         "describe_schema",
                         "ReplacingMergeTree",
+                        "without FINAL",
                         "kind,orders,revenue",
                         "PrimaryKey",
                         "read-only");

@@ -40,6 +40,13 @@ public final class Notes {
         return notes;
     }
 
+    /** Those on the query, and the zone of the times in its file, whose aggregate states are kept whole. */
+    public static List<String> onExport(Visit visit, ReadStatement statement, Optional<ReadOutcome> outcome) {
+        List<String> notes = new ArrayList<>(onQuery(visit, statement));
+        outcome.filter(read -> read.rows() > 0).flatMap(TimeZones::note).ifPresent(notes::add);
+        return notes;
+    }
+
     /** Passes rows on, with a placeholder for each {@code AggregateFunction} state. */
     public static RowSink hidingStates(RowSink sink) {
         return new States(sink);

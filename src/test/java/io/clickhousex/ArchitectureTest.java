@@ -24,7 +24,8 @@ class ArchitectureTest {
 
     /** A package may import those in its row, and whatever they may import. A row may precede its package. */
     private static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
-            entry("app", List.of("doctor", "demo")),
+            entry("app", List.of("doctor", "demo", "setup")),
+            entry("setup", List.of("config")),
             entry("demo", List.of("compat", "http")),
             entry("doctor", List.of("results")),
             entry("compat", List.of("tools")),

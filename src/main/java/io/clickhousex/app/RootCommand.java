@@ -8,6 +8,7 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.core.Product;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,7 @@ final class RootCommand implements Callable<Integer> {
         line.getCommandSpec().version(Product.NAME + " " + Product.VERSION);
         return line.addSubcommand(new DemoCommand(launch))
                 .addSubcommand(new DoctorCommand(launch, root::config))
+                .addSubcommand(new SetupCommand(launch, root::fileArguments))
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(launch.out(), true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
@@ -76,6 +78,16 @@ final class RootCommand implements Callable<Integer> {
 
     Config config() {
         return launch.config(Optional.ofNullable(configFile).map(launch.environment()::path));
+    }
+
+    /** The options that name files, as a host in any folder can pass them. A file that is unusable fails now. */
+    private List<String> fileArguments() {
+        config();
+        return configFile == null
+                ? List.of()
+                : List.of(
+                        "--config",
+                        launch.environment().path(configFile).toAbsolutePath().toString());
     }
 
     /** A stray argument may be a DSN or a password, so only a plain name is repeated. */

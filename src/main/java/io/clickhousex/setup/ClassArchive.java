@@ -1,0 +1,118 @@
+package io.clickhousex.setup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.clickhousex.config.Environment;
+import io.clickhousex.core.Failure;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.file.StandardDeleteOption;
+
+/** The classes of a first conversation, parsed and verified once, for the JVM to map at each start. */
+final class ClassArchive {
+    private static final int PATIENCE_MINUTES = 3;
+    private static final String CLASS_LIST = "classes.lst";
+    private static final String DUMP = "classes.jsa";
+    private static final String LOG = "log";
+
+    private final Installation installation;
+    private final Environment environment;
+    private final boolean withOptions;
+
+    /** A server that is started with options also loads their parser. */
+    ClassArchive(Installation installation, Environment environment, boolean withOptions) {
+        this.withOptions = withOptions;
+        this.installation = installation;
+        this.environment = environment;
+    }
+
+    /** Its name holds no version, so that building it anew serves every host that already names it. */
+    Path path() {
+        String name = DigestUtils.sha256Hex(installation.java() + "\n" + installation.jar() + "\n" + withOptions)
+                .substring(0, 12);
+        return environment.cacheDir().toAbsolutePath().resolve("classes").resolve(name + ".jsa");
+    }
+
+    /** Replaces the archive in one step: a running server keeps the old one, and none sees half of the new. */
+    void build() throws IOException, InterruptedException {
+        Path archive = path();
+        if (archive.toString().contains(File.pathSeparator)) {
+            throw new Failure("Java cannot use one whose path holds '" + File.pathSeparator + "'.");
+        }
+        Path work = Files.createTempDirectory(Files.createDirectories(archive.getParent()), "building-");
+        try {
+            listClasses(work);
+            dump(work);
+            Files.move(work.resolve(DUMP), archive, ATOMIC_MOVE);
+        } finally {
+            PathUtils.deleteDirectory(work, StandardDeleteOption.OVERRIDE_READ_ONLY);
+        }
+    }
+
+    private void listClasses(Path work) throws IOException, InterruptedException {
+        try (CannedClickHouse database = new CannedClickHouse()) {
+            Path config = work.resolve(".config/mcp-clickhousex/config.json");
+            Files.createDirectories(config.getParent());
+            Files.writeString(config, "{\"profiles\": {\"default\": {\"description\": \"A rehearsal\"}}}");
+            ProcessBuilder launch = java(
+                    work,
+                    List.of("-XX:DumpLoadedClassList=" + CLASS_LIST),
+                    withOptions ? List.of("--config", config.toString()) : List.of());
+            launch.environment().put("MCP_CLICKHOUSE_DSN", database.dsn());
+            Process server = start(launch.redirectError(work.resolve(LOG).toFile()));
+            try {
+                Rehearsal.playWith(server);
+                awaitSuccess(server, work);
+            } finally {
+                server.destroyForcibly().waitFor();
+            }
+        }
+    }
+
+    private void dump(Path work) throws IOException, InterruptedException {
+        List<String> flags =
+                List.of("-Xshare:dump", "-XX:SharedClassListFile=" + CLASS_LIST, "-XX:SharedArchiveFile=" + DUMP);
+        ProcessBuilder launch = java(work, flags, List.of());
+        awaitSuccess(
+                start(launch.redirectErrorStream(true)
+                        .redirectOutput(work.resolve(LOG).toFile())),
+                work);
+    }
+
+    /** In a home of its own, and without the user's variables, so that it reaches no real database. */
+    private ProcessBuilder java(Path work, List<String> moreFlags, List<String> arguments) {
+        List<String> flags = new ArrayList<>(JvmFlags.withoutArchive());
+        flags.addAll(moreFlags);
+        ProcessBuilder launch = new ProcessBuilder(installation.command(flags, arguments)).directory(work.toFile());
+        launch.environment().keySet().removeIf(name -> !name.matches("(?i)LANG|LC_.*|SystemRoot"));
+        launch.environment().put("HOME", work.toString());
+        launch.environment().put("USERPROFILE", work.toString());
+        return launch;
+    }
+
+    private static Process start(ProcessBuilder launch) throws IOException {
+        Process process = launch.start();
+        var unused = process.onExit()
+                .completeOnTimeout(process, PATIENCE_MINUTES, TimeUnit.MINUTES)
+                .thenAccept(late -> late.toHandle().destroyForcibly());
+        return process;
+    }
+
+    private static void awaitSuccess(Process process, Path work) throws IOException, InterruptedException {
+        if (process.waitFor() != 0) {
+            String lastLine = new String(Files.readAllBytes(work.resolve(LOG)), UTF_8)
+                    .strip()
+                    .lines()
+                    .reduce("", (earlier, later) -> later);
+            throw new Failure("Java ended with status " + process.exitValue() + ". " + lastLine);
+        }
+    }
+}

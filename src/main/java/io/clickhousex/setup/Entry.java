@@ -1,0 +1,41 @@
+package io.clickhousex.setup;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * How a host is to start the server.
+ *
+ * @param variables the names of those that the host is to pass on; their values may be secret
+ */
+record Entry(Installation installation, List<String> flags, List<String> arguments, List<String> variables) {
+    static final String NAME = "clickhouse";
+
+    List<String> command() {
+        return installation.command(flags, arguments);
+    }
+
+    /** Takes over what the user added to an earlier command for this product: system properties and arguments. */
+    Entry inheriting(JsonNode earlier) {
+        List<String> words = Stream.of("command", "args")
+                .flatMap(key -> earlier.path(key).valueStream())
+                .map(JsonNode::asText)
+                .toList();
+        int jar = words.indexOf("-jar") + 1;
+        if (jar == 0 || jar == words.size() || !isThisProduct(words.get(jar))) {
+            return this;
+        }
+        List<String> allFlags = new ArrayList<>(flags);
+        words.subList(0, jar).stream()
+                .filter(word -> word.startsWith("-D") && !flags.contains(word))
+                .forEach(allFlags::add);
+        List<String> kept = arguments.isEmpty() ? words.subList(jar + 1, words.size()) : arguments;
+        return new Entry(installation, allFlags, kept, variables);
+    }
+
+    private boolean isThisProduct(String jar) {
+        return jar.equals(installation.jar().toString()) || jar.matches(".*mcp-clickhousex[^/\\\\]*\\.jar");
+    }
+}

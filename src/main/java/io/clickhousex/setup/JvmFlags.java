@@ -1,0 +1,31 @@
+package io.clickhousex.setup;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The JVM's flags for a server that a host starts with each conversation. All of them work on Java 17 and later. */
+public final class JvmFlags {
+    /** The JVM's own messages, such as that of a stale archive, would otherwise go to the protocol's stream. */
+    private static final List<String> QUIET =
+            List.of("-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr");
+
+    private static final List<String> SPEED = List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+
+    /** The heap starts small. Its ceiling is what reading a largest snapshot takes. */
+    private static final List<String> MEMORY = List.of("-XX:+UseSerialGC", "-Xms16m", "-Xmx1g");
+
+    private JvmFlags() {}
+
+    public static List<String> withoutArchive() {
+        return Stream.of(QUIET, SPEED, MEMORY).flatMap(List::stream).toList();
+    }
+
+    /** Unless it verifies the checksums, a JVM crashes on a damaged archive, and reports that on standard output. */
+    public static List<String> with(Path archive) {
+        return Stream.concat(
+                        withoutArchive().stream(),
+                        Stream.of("-XX:+VerifySharedSpaces", "-XX:SharedArchiveFile=" + archive))
+                .toList();
+    }
+}

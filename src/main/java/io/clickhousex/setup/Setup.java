@@ -1,0 +1,124 @@
+package io.clickhousex.setup;
+
+import io.clickhousex.config.Environment;
+import io.clickhousex.core.Failure;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Prints a host's entry for this server, or writes it into the host's file. */
+public final class Setup {
+    private static final Pattern OUR_VARIABLE = Pattern.compile("(MCP_CLICKHOUSE|CLICKHOUSE|CHDB)_[A-Z0-9_]+");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{|\\{(env|file):");
+
+    private final Host host;
+    private final Environment environment;
+    private final List<String> arguments;
+    private final PrintStream advice;
+    private final Installation installation;
+    private final ClassArchive archive;
+    private final Path file;
+
+    /** The arguments are those that the server is to start with. */
+    public Setup(String hostName, Environment environment, List<String> arguments, PrintStream advice)
+            throws IOException {
+        host = Host.named(hostName);
+        this.environment = environment;
+        this.arguments = arguments;
+        this.advice = advice;
+        installation = Installation.ofThisProcess(environment);
+        archive = new ClassArchive(installation, environment, !arguments.isEmpty());
+        file = host.file(environment, System.getProperty("os.name")).toAbsolutePath();
+        for (String word : entry(JvmFlags.with(archive.path())).command()) {
+            if (PLACEHOLDER.matcher(word).find()) {
+                throw new Failure("A host would take part of " + word + " for a variable. Use another folder.");
+            }
+        }
+    }
+
+    public String snippet() throws InterruptedException {
+        String snippet = Merge.into("", host, entry(buildArchive()));
+        advice.println("Merge this into " + file + ", or add --write to have that done.");
+        adviseOnConnection();
+        return snippet;
+    }
+
+    public void write() throws InterruptedException {
+        HostFile target = new HostFile(file);
+        try {
+            // A refusal should not wait for the archive, nor the file's text grow stale meanwhile.
+            Merge.into(target.read(), host, entry(JvmFlags.withoutArchive()));
+            Entry entry = entry(buildArchive());
+            String before = target.read();
+            String after = Merge.into(before, host, entry);
+            if (after.equals(before)) {
+                advice.println(file + " is up to date.");
+            } else {
+                Optional<Path> backup = target.replace(before, after);
+                advice.println("Wrote '" + Entry.NAME + "' to " + file + ". Restart the host.");
+                backup.ifPresent(copy -> advice.println("The file as it was is " + copy + "."));
+            }
+        } catch (Failure cause) {
+            throw unchanged(cause.getMessage());
+        } catch (IOException e) {
+            throw unchanged(describe(e) + " Mend that");
+        }
+        adviseOnConnection();
+    }
+
+    private Failure unchanged(String causeAndMend) {
+        return new Failure(file + " was not changed. " + causeAndMend + ", or leave out --write and paste the entry.");
+    }
+
+    private List<String> buildArchive() throws InterruptedException {
+        advice.println("Building the class-data archive.");
+        try {
+            archive.build();
+            return JvmFlags.with(archive.path());
+        } catch (Failure | IOException e) {
+            advice.println("Warning: without the archive the server starts more slowly. "
+                    + (e instanceof IOException fault ? describe(fault) : e.getMessage()));
+            return JvmFlags.withoutArchive();
+        }
+    }
+
+    private Entry entry(List<String> flags) {
+        return new Entry(installation, flags, arguments, variables());
+    }
+
+    private List<String> variables() {
+        return environment.variables().keySet().stream()
+                .filter(name -> OUR_VARIABLE.matcher(name).matches()
+                        && environment.get(name).isPresent())
+                .sorted()
+                .toList();
+    }
+
+    private void adviseOnConnection() {
+        String names = String.join(", ", variables());
+        if (!names.isEmpty()) {
+            advice.println(
+                    host.passesVariables()
+                            ? "The entry names " + names + " but copies no value: start the host where they are set."
+                            : "This host cannot pass on " + names + ".");
+        }
+        if (arguments.isEmpty() && (names.isEmpty() || !host.passesVariables())) {
+            advice.println("Unless the entry sets MCP_CLICKHOUSE_DSN, the server reads "
+                    + environment.home().resolve(".config/mcp-clickhousex/config.json") + ":");
+            advice.println("  {\"profiles\": {\"default\": {\"dsn\": \"https://user:password@host/database\"}}}");
+        }
+    }
+
+    /** These two give a path and no cause. */
+    private static String describe(IOException fault) {
+        if (fault instanceof AccessDeniedException) {
+            return "This account has no access to " + fault.getMessage() + ".";
+        }
+        return fault.getMessage() + (fault instanceof FileAlreadyExistsException ? " is in the way." : ".");
+    }
+}

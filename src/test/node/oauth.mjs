@@ -1,88 +1,23 @@
-// The official client, given only the URL, finds a real provider, registers, signs in, queries, and steps up to write.
+// The official client, given only the server's URL, signs in and calls tools. Arguments: that URL, and the issuer's.
 import assert from 'node:assert/strict';
-import { generateKeyPairSync } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { after, test } from 'node:test';
 import { Client, SSEClientTransport, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
-import Provider from 'oidc-provider';
-import { startJar } from './jar.mjs';
+import { CALLBACK, signIn, startProvider } from './provider.mjs';
 
-const SCOPES = ['ch:read', 'ch:write'];
+const server = new URL(process.argv[2]);
+const provider = await startProvider(process.argv[3]);
+after(provider.close);
 
-const site = await listen();
-const issuer = `http://127.0.0.1:${site.address().port}`;
-const callback = `${issuer}/callback`;
-site.on('request', provider().callback());
-
-const spare = await listen();
-const { port } = spare.address();
-await once(spare.close(), 'close');
-const url = await startJar('--sse', {
-  MCP_CLICKHOUSE_ALLOW_WRITE: 'true',
-  MCP_CLICKHOUSE_HTTP_PORT: String(port),
-  MCP_CLICKHOUSE_HTTP_PUBLIC_URL: `http://127.0.0.1:${port}/mcp`,
-  MCP_CLICKHOUSE_HTTP_OAUTH_ISSUER: issuer,
-  MCP_CLICKHOUSE_HTTP_OAUTH_SCOPES: SCOPES[0],
-  MCP_CLICKHOUSE_HTTP_OAUTH_WRITE_SCOPE: SCOPES[1],
-});
-
-let authProvider;
-for (const [mode, revision] of [['legacy', '2025-11-25'], ['auto', '2026-07-28']]) {
-  authProvider = keyring();
-  const client = new Client({ name: 'proof', version: '1' }, { versionNegotiation: { mode } });
-  const first = new StreamableHTTPClientTransport(url, { authProvider });
-  await assert.rejects(client.connect(first), UnauthorizedError);
-  await first.finishAuth(await signIn(authProvider.page));
-
-  const transport = new StreamableHTTPClientTransport(url, { authProvider });
-  await client.connect(transport);
-  assert.equal(client.getNegotiatedProtocolVersion(), revision);
-  await query(client);
-  console.log(`${revision}: signed in with "${authProvider.tokens().scope}" and ran a query`);
-
-  const write = { name: 'run_command', arguments: { sql: "INSERT INTO FUNCTION null('n UInt8') VALUES (1)" } };
-  await assert.rejects(client.callTool(write), UnauthorizedError);
-  await transport.finishAuth(await signIn(authProvider.page));
-  assert.match((await client.callTool(write)).content[0].text, /written_rows/);
-  console.log(`${revision}: stepped up to "${authProvider.tokens().scope}" and wrote`);
-  await client.close();
-}
-
-const old = new Client({ name: 'proof', version: '1' });
-await old.connect(new SSEClientTransport(new URL('/sse', url), { authProvider }));
-await query(old);
-console.log('SSE: ran a query with that token');
-process.exit(0);
-
-async function query(client) {
-  const result = await client.callTool({ name: 'run_query', arguments: { sql: 'SELECT 123456 * 7' } });
-  assert.match(result.content[0].text, /864192/);
-}
-
-async function listen() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return server;
-}
-
-function provider() {
-  const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' });
-  const getResourceServerInfo = (_, audience) => ({ audience, scope: SCOPES.join(' '), accessTokenFormat: 'jwt' });
-  return new Provider(issuer, {
-    jwks: { keys: [key] },
-    scopes: ['openid', 'offline_access', ...SCOPES],
-    // The client registers with the first scope that it needs. Held to that, it could never step up.
-    extraClientMetadata: { properties: ['scope'], validator: (_, key, __, client) => void delete client[key] },
-    features: { registration: { enabled: true }, resourceIndicators: { enabled: true, getResourceServerInfo } },
-  });
-}
-
-/** What a host stores for its user. `page` is where the client would send the browser. */
-function keyring() {
+/** What a host keeps between the steps of the flow. */
+function newHost(Transport, url, mode) {
   const kept = {};
-  return {
-    redirectUrl: callback,
-    clientMetadata: { redirect_uris: [callback], token_endpoint_auth_method: 'none', scope: SCOPES.join(' ') },
+  const authProvider = {
+    redirectUrl: CALLBACK,
+    clientMetadata: {
+      redirect_uris: [CALLBACK],
+      grant_types: ['authorization_code', 'refresh_token'],
+      token_endpoint_auth_method: 'none',
+    },
     clientInformation: () => kept.client,
     saveClientInformation: (client) => void (kept.client = client),
     tokens: () => kept.tokens,
@@ -91,23 +26,82 @@ function keyring() {
     saveCodeVerifier: (verifier) => void (kept.verifier = verifier),
     discoveryState: () => kept.discovery,
     saveDiscoveryState: (discovery) => void (kept.discovery = discovery),
-    redirectToAuthorization(page) { this.page = page; },
+    redirectToAuthorization: (page) => void (kept.page = page),
+  };
+  let transport;
+  return {
+    kept,
+    finishAuth: async () => transport.finishAuth(await signIn(kept.page)),
+    async connect(context) {
+      const client = new Client({ name: 'oauth-flow', version: '1' }, { versionNegotiation: { mode } });
+      context.after(() => client.close());
+      transport = new Transport(url, { authProvider });
+      await client.connect(transport);
+      return client;
+    },
   };
 }
 
-/** Plays the browser: follows redirects, and submits the login and consent forms. */
-async function signIn(page) {
-  const cookies = new Map();
-  let form = {};
-  while (!page.href.startsWith(callback)) {
-    assert.equal(page.origin, issuer);
-    const response = await fetch(page, { ...form, redirect: 'manual', headers: { cookie: [...cookies.values()].join('; ') } });
-    for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split('=')[0], cookie.split(';')[0]);
-    const html = await response.text();
-    assert.ok(response.status < 400, html);
-    const prompt = /name="prompt" value="(\w+)"/.exec(html)?.[1];
-    form = prompt ? { method: 'POST', body: new URLSearchParams({ prompt, login: 'ann', password: 'any' }) } : {};
-    page = new URL(response.headers.get('location') ?? page, page);
-  }
-  return page.searchParams;
+async function signedIn(context, Transport, url, mode) {
+  const host = newHost(Transport, url, mode);
+  await assert.rejects(host.connect(context), UnauthorizedError);
+  assert.equal(host.kept.page.searchParams.get('resource'), url.href);
+  assert.equal(host.kept.page.searchParams.get('code_challenge_method'), 'S256');
+  await host.finishAuth();
+  assert.deepEqual(provider.takeGrants(), ['authorization_code']);
+  return host;
+}
+
+async function call(client, name, sql) {
+  const result = await client.callTool({ name, arguments: { sql } });
+  assert.ok(!result.isError, result.content[0].text);
+  return result.content[0].text;
+}
+
+const query = async (client) => assert.match(await call(client, 'run_query', 'SELECT 123456 * 7'), /864192/);
+
+for (const [revision, mode] of [['2025-11-25', 'legacy'], ['2026-07-28', { pin: '2026-07-28' }]]) {
+  test(`${revision}: discovers, registers, signs in, queries, and signs in again to write`, async (context) => {
+    const host = await signedIn(context, StreamableHTTPClientTransport, server, mode);
+    const client = await host.connect(context);
+    assert.equal(client.getNegotiatedProtocolVersion(), revision);
+    await client.listTools();
+    await query(client);
+
+    const write = () => call(client, 'run_command', "INSERT INTO FUNCTION null('n UInt8') VALUES (1)");
+    assert.doesNotMatch(host.kept.tokens.scope, /ch:write/);
+    await assert.rejects(write(), UnauthorizedError);
+    await host.finishAuth();
+    assert.deepEqual(provider.takeGrants(), ['authorization_code']);
+    assert.match(await write(), /written_rows/);
+  });
+}
+
+test('SSE: signs in and queries', async (context) => {
+  const host = await signedIn(context, SSEClientTransport, new URL('/sse', server), 'legacy');
+  await query(await host.connect(context));
+});
+
+const part = (json) => Buffer.from(JSON.stringify(json)).toString('base64url');
+const withClaims = (token, more) => {
+  const [header, claims, signature] = token.split('.');
+  return [header, part({ ...JSON.parse(Buffer.from(claims, 'base64url')), ...more }), signature].join('.');
+};
+
+for (const [fault, claims, alter] of [
+  ['expired', { exp: Math.floor(Date.now() / 1000) - 120 }, (token) => token],
+  ['for another audience', { aud: 'https://other.example.test/mcp' }, (token) => token],
+  ['unsigned', {}, (token) => `${part({ alg: 'none' })}.${token.split('.')[1]}.`],
+  ['wrongly signed', {}, (token) => withClaims(token, { sub: 'bob' })],
+]) {
+  test(`a token that is ${fault} gets 401, and the client refreshes it`, async (context) => {
+    provider.spoilNextToken(claims);
+    const host = await signedIn(context, StreamableHTTPClientTransport, server, 'auto');
+    const token = (host.kept.tokens.access_token = alter(host.kept.tokens.access_token));
+    const response = await fetch(server, { method: 'POST', headers: { authorization: `Bearer ${token}` } });
+    assert.equal(response.status, 401);
+    assert.match(response.headers.get('www-authenticate'), /invalid_token/);
+    await query(await host.connect(context));
+    assert.deepEqual(provider.takeGrants(), ['refresh_token']);
+  });
 }

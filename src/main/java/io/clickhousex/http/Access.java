@@ -28,12 +28,12 @@ interface Access {
     Requester admit(HttpServletRequest request, String origin);
 
     /** The protected-resource metadata of RFC 9728, where there is any. */
-    default Optional<Map<String, Object>> metadata(String origin) {
+    default Optional<Map<String, Object>> metadata(HttpServletRequest request, String origin) {
         return Optional.empty();
     }
 
     /** The answer to a write by one who may only read. */
-    default Refusal writeDenied(String origin) {
+    default Refusal writeDenied(HttpServletRequest request, String origin) {
         return new Refusal(403, "You may not write.");
     }
 

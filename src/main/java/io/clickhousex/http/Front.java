@@ -48,7 +48,7 @@ final class Front extends HttpServlet {
             }
             String origin = gate.admit(request, response);
             if (isRead && (path.equals(METADATA) || path.startsWith(METADATA + "/"))) {
-                Replies.json(response, 200, access.metadata(origin).orElseThrow(Front::notFound));
+                Replies.json(response, 200, access.metadata(request, origin).orElseThrow(Front::notFound));
             } else if (!Gate.answersPreflight(request, response)) {
                 Route route = route(path);
                 Requester requester = access.admit(request, origin);

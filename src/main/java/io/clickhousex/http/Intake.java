@@ -49,7 +49,7 @@ final class Intake {
         try {
             JsonNode body = parser.parse(bytes(request, booked));
             if (!exchange.requester().mayWrite() && Messages.in(body).stream().anyMatch(this::writes)) {
-                throw access.writeDenied(exchange.origin());
+                throw access.writeDenied(request, exchange.origin());
             }
             handler.handle(body);
         } catch (Rejection rejection) {

@@ -5,6 +5,7 @@ import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_ISSUER;
 import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_SCOPES;
 import static io.clickhousex.config.ServerSettings.HTTP_OAUTH_WRITE_SCOPE;
 import static io.clickhousex.config.ServerSettings.HTTP_PUBLIC_URL;
+import static io.clickhousex.config.ServerSettings.HTTP_SSE;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Setting;
@@ -17,12 +18,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An OAuth resource server: it tells clients where to sign in, and admits the tokens that they bring back. */
 record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Optional<String> writeScope, Jwts jwts)
         implements Access {
     static final String METADATA = "oauth-protected-resource";
+
+    private static final Pattern SSE_PATHS = Pattern.compile("/(sse|messages)/?$");
 
     static OAuth of(Config config) {
         URI issuer = WebUrl.of(config, HTTP_OAUTH_ISSUER).orElseThrow();
@@ -31,12 +35,9 @@ record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Option
                     HTTP_OAUTH_ISSUER.variable() + " must start with https://, unless it is on this machine.");
         }
         Optional<URI> publicUrl = WebUrl.of(config, HTTP_PUBLIC_URL);
-        // Clients add the slash to a bare host, or drop it, before they ask for a token.
         List<String> audiences = config.get(HTTP_OAUTH_AUDIENCE)
                 .map(List::of)
-                .or(() -> publicUrl
-                        .map(url -> WebUrl.withoutSlash(url.toString()))
-                        .map(url -> List.of(url, url + "/")))
+                .or(() -> publicUrl.map(url -> spellings(url, config.get(HTTP_SSE))))
                 .orElseThrow(() -> new Failure("OAuth needs an audience, or tokens for other services would pass. Set "
                         + HTTP_PUBLIC_URL.variable() + " or " + HTTP_OAUTH_AUDIENCE.variable() + "."));
         config.get(HTTP_OAUTH_SCOPES).forEach(scope -> checkScope(scope, HTTP_OAUTH_SCOPES));
@@ -51,12 +52,13 @@ record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Option
 
     @Override
     public Requester admit(HttpServletRequest request, String origin) {
+        URI resource = resource(request, origin);
         String token = RequestHeaders.bearer("Authorization", request)
                 .orElseThrow(
-                        () -> challenge(401, "", "Sign in, and send Authorization: Bearer <token>.", scopes, origin));
-        Jwts.Grant grant = jwts.verify(token, cause -> challenge(401, "invalid_token", cause, scopes, origin));
+                        () -> challenge(401, "", "Sign in, and send Authorization: Bearer <token>.", scopes, resource));
+        Jwts.Grant grant = jwts.verify(token, cause -> challenge(401, "invalid_token", cause, scopes, resource));
         if (!grant.scopes().containsAll(scopes)) {
-            throw lacking(scopes, origin);
+            throw lacking(scopes, resource);
         }
         return new Requester(
                 true,
@@ -67,9 +69,9 @@ record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Option
 
     /** Leaves out the write scope, which a client asks for only once a write is denied. */
     @Override
-    public Optional<Map<String, Object>> metadata(String origin) {
+    public Optional<Map<String, Object>> metadata(HttpServletRequest request, String origin) {
         Map<String, Object> metadata = new LinkedHashMap<>();
-        metadata.put("resource", resource(origin).toString());
+        metadata.put("resource", resource(request, origin).toString());
         metadata.put("resource_name", Product.NAME);
         metadata.put("authorization_servers", List.of(issuer));
         metadata.put("bearer_methods_supported", List.of("header"));
@@ -80,26 +82,41 @@ record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Option
     }
 
     @Override
-    public Refusal writeDenied(String origin) {
+    public Refusal writeDenied(HttpServletRequest request, String origin) {
         return lacking(
-                Stream.concat(scopes.stream(), writeScope.stream()).distinct().toList(), origin);
+                Stream.concat(scopes.stream(), writeScope.stream()).distinct().toList(), resource(request, origin));
     }
 
-    private Refusal lacking(List<String> needed, String origin) {
+    private Refusal lacking(List<String> needed, URI resource) {
         String text = "The token lacks a scope. Sign in again with: " + String.join(" ", needed);
-        return challenge(403, "insufficient_scope", text, needed, origin);
+        return challenge(403, "insufficient_scope", text, needed, resource);
     }
 
-    private Refusal challenge(int status, String error, String text, List<String> needed, String origin) {
+    private Refusal challenge(int status, String error, String text, List<String> needed, URI resource) {
         String header = "Bearer "
                 + (error.isEmpty() ? "" : "error=\"" + error + "\", error_description=\"" + text + "\", ")
                 + (needed.isEmpty() ? "" : "scope=\"" + String.join(" ", needed) + "\", ")
-                + "resource_metadata=\"" + WebUrl.wellKnown(resource(origin), METADATA) + "\"";
+                + "resource_metadata=\"" + WebUrl.wellKnown(resource, METADATA) + "\"";
         return new Refusal(status, text, Map.of("WWW-Authenticate", header));
     }
 
-    private URI resource(String origin) {
-        return publicUrl.orElseGet(() -> URI.create(origin + RemoteServer.PATH));
+    /** A client signs in only for the URL that it was given, so the deprecated transport is a resource of its own. */
+    private URI resource(HttpServletRequest request, String origin) {
+        URI url = publicUrl.orElseGet(() -> URI.create(origin + RemoteServer.PATH));
+        return SSE_PATHS.matcher(String.valueOf(request.getPathInfo())).find() ? ofSse(url) : url;
+    }
+
+    private static URI ofSse(URI url) {
+        return URI.create(url.getScheme() + "://" + url.getRawAuthority()
+                + url.getRawPath().replaceFirst(RemoteServer.PATH + "/?$", "/sse"));
+    }
+
+    /** Clients add the slash to a bare host, or drop it, before they ask for a token. */
+    private static List<String> spellings(URI url, boolean withSse) {
+        return (withSse ? Stream.of(url, ofSse(url)) : Stream.of(url))
+                .map(each -> WebUrl.withoutSlash(each.toString()))
+                .flatMap(each -> Stream.of(each, each + "/"))
+                .toList();
     }
 
     private static void checkScope(String scope, Setting<?> setting) {

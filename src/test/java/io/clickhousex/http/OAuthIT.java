@@ -84,6 +84,22 @@ class OAuthIT {
     }
 
     @Test
+    void anSseClientSignsInForTheUrlThatItWasGiven() {
+        String resource = "https://mcp.example.test/sse";
+        String metadata = "/.well-known/oauth-protected-resource/sse";
+        HttpHost client = jar.anonymous(CLASSIC);
+        assertThat(client.at("/sse").send("GET").header("WWW-Authenticate")).endsWith(metadata + "\"");
+        assertThat(Json.tree(client.at(metadata).send("GET").body())
+                        .path("resource")
+                        .asText())
+                .isEqualTo(resource);
+        assertThat(client.bearer(issuer.sign(good().audience(resource)))
+                        .initialize()
+                        .status())
+                .isEqualTo(200);
+    }
+
+    @Test
     void refusesEveryBadToken() throws JOSEException {
         SignedJWT symmetric = new SignedJWT(
                 new JWSHeader.Builder(JWSAlgorithm.HS256)

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
 /** Stands in for a database during the rehearsal, so that the real driver and the notes load their classes. */
@@ -42,7 +43,7 @@ final class CannedClickHouse implements AutoCloseable {
     private final HttpServer server;
 
     CannedClickHouse() throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         server.createContext("/", CannedClickHouse::answer);
         server.start();
     }

@@ -25,6 +25,7 @@ public final class Gateway {
     private final CallQueue queue;
     private final Cancellation closing;
     private final Facts facts = new Facts(System::nanoTime);
+    private final @Nullable LocalEngine engine;
     private @Nullable Attempt attempt;
 
     private record Attempt(CompletableFuture<Session> session, Deadline deadline) {}
@@ -35,10 +36,12 @@ public final class Gateway {
                 new Pool(trust),
                 workers,
                 new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES)),
-                new Cancellation());
+                new Cancellation(),
+                profile.isEmbedded() ? new LocalEngine(profile, trust, workers) : null);
     }
 
-    private Gateway(Profile profile, Pool pool, Workers workers, CallQueue queue, Cancellation closing) {
+    private Gateway(Profile profile, Pool pool, Workers workers, CallQueue queue, Cancellation closing, @Nullable LocalEngine engine) {
+        this.engine = engine;
         this.profile = profile;
         this.pool = pool;
         this.workers = workers;
@@ -49,7 +52,7 @@ public final class Gateway {
     /** A gateway with a login and facts of its own. It shares the queue, and the sockets if it can. */
     Gateway with(ConnectionOverride override) {
         return new Gateway(
-                profile.with(override), needsOwnPool(override) ? pool.fresh() : pool, workers, queue, closing);
+                profile.with(override), needsOwnPool(override) ? pool.fresh() : pool, workers, queue, closing, engine);
     }
 
     public Profile profile() {
@@ -63,12 +66,17 @@ public final class Gateway {
             throw new IllegalStateException("A call's gateway comes from Gateways.of(profile, call)");
         }
         call.trail().used(profile.name());
+        if (engine != null) {
+            engine.await(call);
+        }
         return new Visit(this, deadline(timeout, call.cancellation()), database, call);
     }
 
-    /** Connects in the background. A fault is left for the first call to meet. */
+    /** Connects in the background. A fault is left for the first call to meet, and so is an embedded engine. */
     public void warmUp() {
-        connecting(deadline(ProfileSettings.QUERY_TIMEOUT, closing));
+        if (engine == null) {
+            connecting(deadline(ProfileSettings.QUERY_TIMEOUT, closing));
+        }
     }
 
     Facts facts() {
@@ -138,6 +146,9 @@ public final class Gateway {
     }
 
     void close() {
+        if (engine != null) {
+            engine.close();
+        }
         pool.close();
     }
 
@@ -157,7 +168,7 @@ public final class Gateway {
         if (closing.isCancelled()) {
             throw new Failure("The server is shutting down.");
         }
-        if (attempt == null || attempt.session().isCompletedExceptionally()) {
+        if (attempt == null || attempt.session().isCompletedExceptionally() || (engine != null && engine.hasLeft(attempt.session()))) {
             attempt =
                     new Attempt(CompletableFuture.supplyAsync(() -> connect(deadline), workers.background()), deadline);
         }
@@ -165,6 +176,9 @@ public final class Gateway {
     }
 
     private Session connect(Deadline deadline) {
+        if (engine != null) {
+            return engine.connect(profile, deadline);
+        }
         Dsn dsn = profile.dsn();
         try {
             return pool.connect(dsn, clients -> {

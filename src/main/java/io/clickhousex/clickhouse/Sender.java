@@ -39,7 +39,11 @@ final class Sender {
     }
 
     boolean logsInAs(Dsn current) {
-        return dsn.password().equals(current.password());
+        return dsn.embedded().isPresent() || dsn.password().equals(current.password());
+    }
+
+    boolean sendsBy(Clients others) {
+        return clients.equals(others);
     }
 
     /** Tries again only before the headers, so the reader never sees a row twice. */

@@ -11,7 +11,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** A login that the server has accepted, with the settings that it may send. */
-record Session(Sender sender, SettingsPlan plan) {
+record Session(Sender sender, Sender writer, SettingsPlan plan) {
+    /** Only an embedded engine has a second login for writes. */
+    Session(Sender sender, SettingsPlan plan) {
+        this(sender, sender, plan);
+    }
+
     ReadOutcome read(
             ReadStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
         plan.limits().requireFits(statement);
@@ -116,16 +121,16 @@ record Session(Sender sender, SettingsPlan plan) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
-        return sender.write(
+        return writer.write(
                 new Request(statement, plan.forWriteWithRows(database, deadline), Request.TSV),
                 deadline,
-                transfer -> new ResultReader(sender, transfer, totals, deadline).readIfAny(sink, maxRows, plan));
+                transfer -> new ResultReader(writer, transfer, totals, deadline).readIfAny(sink, maxRows, plan));
     }
 
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
-        return sender.write(new Request(statement, plan.forWrite(database, deadline), "Null"), deadline, transfer -> {
+        return writer.write(new Request(statement, plan.forWrite(database, deadline), "Null"), deadline, transfer -> {
             transfer.body().transferTo(OutputStream.nullOutputStream());
             return new WriteOutcome(transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id());
         });

@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.CallContext;
@@ -127,6 +128,11 @@ public final class Visit implements Views, AutoCloseable {
     public boolean isParameterisedView(Optional<String> viewDatabase, String name) {
         Map<String, String> parameters = Map.of("database", viewDatabase.orElse(""), "name", name);
         return !text(Guard.internal(IS_VIEW, parameters)).equals("0");
+    }
+
+    @Override
+    public Optional<EmbeddedDsn> embedded() {
+        return profile().isEmbedded() ? profile().dsn().embedded() : Optional.empty();
     }
 
     @Override

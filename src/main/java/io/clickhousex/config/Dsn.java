@@ -12,6 +12,7 @@ import java.util.Set;
  *
  * @param host without IPv6 brackets
  * @param settings ClickHouse settings, in the order given
+ * @param embedded present for {@code chdb://}, whose address and login are known only once its engine runs
  */
 public record Dsn(
         boolean secure,
@@ -21,7 +22,8 @@ public record Dsn(
         String password,
         Optional<String> database,
         ConnectionOptions options,
-        Map<String, String> settings) {
+        Map<String, String> settings,
+        Optional<EmbeddedDsn> embedded) {
     /** Settings that are never passed on: the caps, and what would hide rows behind their back. */
     public static final Set<String> OVERRULED = Set.of(
             "readonly",
@@ -54,11 +56,20 @@ public record Dsn(
     }
 
     Dsn withPassword(String replacement) {
-        return new Dsn(secure, host, port, user, replacement, database, options, settings);
+        return new Dsn(secure, host, port, user, replacement, database, options, settings, embedded);
+    }
+
+    /** This one's database and settings, with the address and the login of a running engine. */
+    public Dsn servedAt(String engineDsn) {
+        Dsn at = parse(engineDsn);
+        return new Dsn(at.secure, at.host, at.port, at.user, at.password, database, at.options, settings, embedded);
     }
 
     @Override
     public String toString() {
+        if (embedded.isPresent()) {
+            return embedded.get().toString();
+        }
         return (secure ? "https://" : "http://")
                 + address()
                 + database.map(name -> "/" + name).orElse("");

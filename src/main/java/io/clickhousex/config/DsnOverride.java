@@ -12,6 +12,10 @@ final class DsnOverride {
     private DsnOverride() {}
 
     static Dsn apply(Dsn dsn, ConnectionOverride override) {
+        if (dsn.embedded().isPresent()
+                && (override.address().isPresent() || override.login().isPresent() || !override.roles().isEmpty())) {
+            throw new Failure("An embedded profile has no host, login or role to change. Use another profile.");
+        }
         Optional<Authority> server = override.address().map(DsnOverride::server);
         Map<String, String> settings = new LinkedHashMap<>(dsn.settings());
         override.settings().forEach((name, value) -> settings.put(requireSetting(name), value));
@@ -23,7 +27,8 @@ final class DsnOverride {
                 override.login().map(Credential::password).orElse(dsn.password()),
                 override.database().or(dsn::database),
                 options(dsn.options(), override),
-                settings);
+                settings,
+                dsn.embedded());
     }
 
     /** A token or a client certificate would log in as the DSN's user, whatever name went with it. */

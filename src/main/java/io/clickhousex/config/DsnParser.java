@@ -8,6 +8,9 @@ final class DsnParser {
     private DsnParser() {}
 
     static Dsn parse(String text, Environment environment) {
+        if (isEmbedded(text)) {
+            return EmbeddedDsn.parse(text.strip(), environment);
+        }
         String[] schemeAndRest = text.strip().split("://", 2);
         boolean secureScheme = isSecure(schemeAndRest.length == 2 ? schemeAndRest[0] : "");
         String[] locationAndQuery = schemeAndRest[1].split("\\?", 2);
@@ -29,14 +32,19 @@ final class DsnParser {
                 either(authority.password(), query, "password").orElse(""),
                 either(database(path), query, "database"),
                 ConnectionOptions.read(query, secure, environment),
-                query.settings());
+                query.settings(),
+                Optional.empty());
+    }
+
+    static boolean isEmbedded(String text) {
+        return text.strip().regionMatches(true, 0, EmbeddedDsn.SCHEME, 0, EmbeddedDsn.SCHEME.length());
     }
 
     private static boolean isSecure(String scheme) {
         return switch (Names.fold(scheme)) {
             case "http", "clickhouse" -> false;
             case "https", "clickhouses" -> true;
-            default -> throw new Failure("The DSN must start with http://, https://, clickhouse:// or clickhouses://.");
+            default -> throw new Failure("The DSN must start with http://, https://, clickhouse://, clickhouses:// or chdb://.");
         };
     }
 

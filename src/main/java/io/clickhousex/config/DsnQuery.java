@@ -1,5 +1,6 @@
 package io.clickhousex.config;
 
+import java.util.stream.Stream;
 import io.clickhousex.core.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,6 +78,16 @@ final class DsnQuery {
 
     Optional<Boolean> flag(String option) {
         return typed(option, Scalars.BOOLEANS, Scalars::bool);
+    }
+
+    /** Refuses every other option of ours. */
+    void requireOnly(String option, String reason) {
+        Stream.concat(options.keySet().stream(), roles.stream().map(role -> "role"))
+                .filter(name -> !name.equals(option))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new Failure(reason + " Remove its " + name + ".");
+                });
     }
 
     List<String> roles() {

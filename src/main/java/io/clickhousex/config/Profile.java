@@ -108,6 +108,15 @@ public final class Profile {
         }
     }
 
+    /** Whether the DSN starts with {@code chdb://}. It may yet be broken. */
+    public boolean isEmbedded() {
+        return DsnParser.isEmbedded(get(DSN).orElse(""));
+    }
+
+    public Environment environment() {
+        return values.environment();
+    }
+
     public Profile withDsn(String dsn) {
         return new Profile(name, values.with(DSN, new RawValue(dsn.strip(), BUILT_IN)), override);
     }
@@ -135,7 +144,12 @@ public final class Profile {
         }
         try {
             requireUsable(DSN);
-            return Dsn.parse(text.orElse(DEFAULT_DSN), values.environment());
+            Dsn dsn = Dsn.parse(text.orElse(DEFAULT_DSN), values.environment());
+            if (dsn.embedded().isPresent() && dsn.embedded().get().isConfined() && get(ProfileSettings.ALLOW_WRITE)) {
+                throw new Failure("files cannot confine a profile with allow_write, as a write can store a view"
+                        + " that reads any file. Turn allow_write off, or use files=/.");
+            }
+            return dsn;
         } catch (Failure cause) {
             throw unusable(DSN, cause);
         }

@@ -1,5 +1,7 @@
 package io.clickhousex.embedded;
 
+import org.jspecify.annotations.Nullable;
+import io.clickhousex.config.EmbeddedDsn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +13,7 @@ final class EngineFiles {
     static final String CONFIG = "config.xml";
     static final String START_SQL = "start.sql";
     static final String PORT = "port";
+    static final String WORK = "work";
     static final String LOG = "engine.log";
 
     private static final String QUERY_LOG_XML = """
@@ -41,8 +44,14 @@ final class EngineFiles {
             """;
 
     // The port is written only once this engine holds it, so the secret is never sent to another listener.
-    private static final String START = "SYSTEM START LISTEN HTTP;\n"
-            + "SELECT getServerPort('http_port') INTO OUTFILE '" + PORT + "' FORMAT TabSeparated;\n";
+    private static final String START = "SYSTEM START LISTEN HTTP;\nSELECT getServerPort('http_port') INTO OUTFILE '%s' FORMAT TabSeparated;\n";
+
+    // No credentials of this machine go to a bucket that a caller names.
+    private static final String PROFILE_XML = """
+            <s3><use_environment_credentials>false</use_environment_credentials></s3>
+            <max_server_memory_usage>%s</max_server_memory_usage>
+            <max_server_memory_usage_to_ram_ratio>%s</max_server_memory_usage_to_ram_ratio>
+            """;
 
     private EngineFiles() {}
 
@@ -51,8 +60,16 @@ final class EngineFiles {
         Path users = Files.writeString(folder.resolve("users.xml"), USERS_XML);
         Files.writeString(Files.createDirectory(folder.resolve("users.d")).resolve("logins.xml"), options.usersXml());
         Files.writeString(folder.resolve(CONFIG), configXml(data, users, options));
-        Files.writeString(folder.resolve(START_SQL), START);
+        Files.writeString(folder.resolve(START_SQL), START.formatted(sql(folder.resolve(PORT))));
+        Files.createSymbolicLink(folder.resolve(WORK), workFolder(folder, options.profile()));
         Files.createSymbolicLink(folder.resolve(LIBRARY), library.toAbsolutePath());
+    }
+
+    /** The engine opens a table's name as a file. Unless any may be read, neither a name nor {@code ..} finds one. */
+    private static Path workFolder(Path folder, @Nullable EmbeddedDsn profile) throws IOException {
+        return profile == null || profile.isConfined() || profile.startFolder().isEmpty()
+                ? Files.createDirectories(folder.resolve("empty/empty"))
+                : profile.startFolder().get();
     }
 
     /**
@@ -61,6 +78,10 @@ final class EngineFiles {
      */
     private static String configXml(Path data, Path users, EngineOptions options) {
         String queryLog = options.queryLog() ? QUERY_LOG_XML : "";
+        EmbeddedDsn dsn = options.profile();
+        String profile = dsn == null
+                ? ""
+                : PROFILE_XML.formatted(dsn.maxMemory().orElse(0L), dsn.maxMemory().isPresent() ? "1" : "0.25");
         return """
             <clickhouse>
               <listen_host>127.0.0.1</listen_host>
@@ -75,11 +96,14 @@ final class EngineFiles {
               </http_handlers>
               %s
             </clickhouse>
-            """.formatted(options.port(), xml(data), xml(users), options.secret(), queryLog);
+            """.formatted(options.port(), xml(data), xml(users), options.secret(), queryLog + profile);
     }
 
-    /** By way of the URI, which keeps non-ASCII names whatever the locale. */
     private static String xml(Path path) {
-        return StringEscapeUtils.escapeXml10(path.toUri().getPath());
+        return StringEscapeUtils.escapeXml10(EmbeddedDsn.text(path));
+    }
+
+    private static String sql(Path path) {
+        return EmbeddedDsn.text(path).replace("\\", "\\\\").replace("'", "\\'");
     }
 }

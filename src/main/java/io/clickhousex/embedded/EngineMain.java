@@ -1,5 +1,6 @@
 package io.clickhousex.embedded;
 
+import com.sun.jna.LastErrorException;
 import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
@@ -8,7 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 
-/** The child process. It runs in its private folder until its input ends, as it does however the parent dies. */
+/** The child process. It runs until its input ends, as it does however the parent dies. */
 public final class EngineMain {
     private static final long ENGINE_STACK_BYTES = 16 << 20;
 
@@ -37,15 +38,16 @@ public final class EngineMain {
                     folder.resolve(EngineFiles.LIBRARY).toString());
             // The engine's handlers would take the SIGSEGVs that a JVM raises in normal work.
             chdb.getFunction("chdb_set_signal_handlers_enabled").invokeVoid(new Object[] {0});
+            libc.getFunction("chdir", Function.THROW_LAST_ERROR).invokeInt(new Object[] {EngineFiles.WORK});
             String[] argv = {
                 "clickhouse",
-                "--config-file=" + EngineFiles.CONFIG,
-                "--queries-file=" + EngineFiles.START_SQL,
+                "--config-file=" + folder.resolve(EngineFiles.CONFIG),
+                "--queries-file=" + folder.resolve(EngineFiles.START_SQL),
                 "--queries-file=" + endlessFile()
             };
             Pointer result = chdb.getFunction("chdb_query_cmdline").invokePointer(new Object[] {argv.length, argv});
             System.err.println(chdb.getFunction("chdb_result_error").invokeString(new Object[] {result}, false));
-        } catch (UnsatisfiedLinkError e) {
+        } catch (UnsatisfiedLinkError | LastErrorException e) {
             System.err.println(e.getMessage());
         } finally {
             leave();

@@ -1,5 +1,6 @@
 package io.clickhousex.embedded;
 
+import io.clickhousex.config.EmbeddedDsn;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param dataFolder where tables last; without it they go with the engine
  * @param port 0 lets the system choose a free one
  * @param secret the only URL path that the engine serves
+ * @param profile the DSN of the profile that it serves, if any
  */
-public record EngineOptions(String usersXml, @Nullable Path dataFolder, int port, String secret, boolean queryLog) {
+public record EngineOptions(String usersXml, @Nullable Path dataFolder, int port, String secret, boolean queryLog, @Nullable EmbeddedDsn profile) {
     public EngineOptions {
         if (!secret.matches("[0-9A-Za-z]{16,}")) {
             throw new IllegalArgumentException("The secret must be at least 16 letters and digits");
@@ -22,29 +24,37 @@ public record EngineOptions(String usersXml, @Nullable Path dataFolder, int port
 
     /** A temporary database on a free port, behind a new secret, with the {@code default} login alone. */
     public static EngineOptions defaults() {
+        return new EngineOptions("<clickhouse/>", null, 0, newSecret(), false, null);
+    }
+
+    static String newSecret() {
         byte[] secret = new byte[24];
         new SecureRandom().nextBytes(secret);
-        return new EngineOptions("<clickhouse/>", null, 0, HexFormat.of().formatHex(secret), false);
+        return HexFormat.of().formatHex(secret);
+    }
+
+    EngineOptions forProfile(EmbeddedDsn dsn) {
+        return new EngineOptions(usersXml, dsn.dataFolder().orElse(null), port, secret, queryLog, dsn);
     }
 
     public EngineOptions withUsersXml(String xml) {
-        return new EngineOptions(xml, dataFolder, port, secret, queryLog);
+        return new EngineOptions(xml, dataFolder, port, secret, queryLog, profile);
     }
 
     public EngineOptions withDataFolder(Path folder) {
-        return new EngineOptions(usersXml, folder, port, secret, queryLog);
+        return new EngineOptions(usersXml, folder, port, secret, queryLog, profile);
     }
 
     public EngineOptions withPort(int fixedPort) {
-        return new EngineOptions(usersXml, dataFolder, fixedPort, secret, queryLog);
+        return new EngineOptions(usersXml, dataFolder, fixedPort, secret, queryLog, profile);
     }
 
     public EngineOptions withSecret(String fixedSecret) {
-        return new EngineOptions(usersXml, dataFolder, port, fixedSecret, queryLog);
+        return new EngineOptions(usersXml, dataFolder, port, fixedSecret, queryLog, profile);
     }
 
     public EngineOptions withQueryLog(boolean on) {
-        return new EngineOptions(usersXml, dataFolder, port, secret, on);
+        return new EngineOptions(usersXml, dataFolder, port, secret, on, profile);
     }
 
     @Override

@@ -46,6 +46,8 @@ record EngineProcess(Process process, Path folder, int port) {
                             .replace(folder.resolve(EngineFiles.LIBRARY).toString(), library.toString());
                     throw new Failure(explain(output, library, options));
                 }
+                // It holds the secret, and a profile's files may include this folder.
+                Files.delete(folder.resolve(EngineFiles.CONFIG));
                 return new EngineProcess(process, folder, port.getAsInt());
             }
         } catch (IOException | InterruptedException | RuntimeException e) {
@@ -72,6 +74,8 @@ record EngineProcess(Process process, Path folder, int port) {
                 .redirectErrorStream(true)
                 .redirectOutput(logFile.toFile());
         builder.environment().keySet().removeIf(name -> !name.matches(INHERITED));
+        // The S3 client would otherwise ask a cloud's metadata service for a region and a role.
+        builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         return builder.start();
     }
 

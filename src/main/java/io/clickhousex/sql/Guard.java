@@ -1,5 +1,6 @@
 package io.clickhousex.sql;
 
+import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.core.Failure;
 import java.util.BitSet;
 import java.util.Map;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Guard {
     private Guard() {}
 
-    /** A select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, that stays inside the database. */
+    /** A select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, that stays inside the database or the profile's reach. */
     public static ReadStatement read(String sql, Map<String, ? extends @Nullable Object> parameters, Views views) {
         SizeLimit.READ.check(sql);
         ReadKindRule.checkOpening(sql);
@@ -21,18 +22,24 @@ public final class Guard {
         Tokens unbound = Tokens.of(whole, Map.of());
         ReadStatement.Kind kind = ReadKindRule.check(unbound);
         String text = FormatClause.drop(whole, unbound, true);
+        boolean formatDropped = text.length() < whole.length();
         Map<String, String> bound = binder.typed(text, false);
+        EmbeddedDsn embedded = views.embedded().orElse(null);
+        if (embedded != null) {
+            text = new Reach(embedded).rewrite(text, bound);
+        }
 
         // The rules judge the very text and values that are sent.
         Tokens tokens = Tokens.of(text, bound);
         BitSet tables = TablePositions.in(tokens);
-        SettingsRule.check(tokens);
+        BitSet admitted = embedded == null ? new BitSet() : new Reach(embedded).admitted(tokens, tables);
+        SettingsRule.check(tokens, embedded != null);
         ShowPatternRule.check(tokens);
-        ScalarFunctionRule.check(tokens);
+        ScalarFunctionRule.check(tokens, admitted);
         SqlInStringRule.check(tokens, tables);
         PathRule.check(tokens, tables);
-        TableFunctionRule.check(tokens, tables, views);
-        return new ReadStatement(text, bound, kind, text.length() < whole.length());
+        TableFunctionRule.check(tokens, tables, admitted, views);
+        return new ReadStatement(text, bound, kind, formatDropped);
     }
 
     /** As {@link #read}, for selects only. */

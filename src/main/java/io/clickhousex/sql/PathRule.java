@@ -32,6 +32,10 @@ final class PathRule {
         }
     }
 
+    static boolean looksLikePath(String name) {
+        return PATH.matcher(name).find();
+    }
+
     private static void checkTable(Tokens tokens, int first) {
         int last = tokens.lastPart(first);
         // Any name with a dot may be a file's. A real table of that name stays within reach through its database.

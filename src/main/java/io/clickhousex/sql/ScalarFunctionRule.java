@@ -1,5 +1,6 @@
 package io.clickhousex.sql;
 
+import java.util.BitSet;
 import io.clickhousex.core.Failure;
 import java.util.List;
 import java.util.Locale;
@@ -30,11 +31,11 @@ final class ScalarFunctionRule {
 
     private ScalarFunctionRule() {}
 
-    static void check(Tokens tokens) {
+    static void check(Tokens tokens, BitSet admitted) {
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.is(i, "APPLY")) {
                 checkPassed(tokens, i + 1, false);
-            } else if (tokens.is(i + 1, '(') && tokens.isName(i)) {
+            } else if (tokens.is(i + 1, '(') && tokens.isName(i) && !admitted.get(i)) {
                 // In f(parameters)(arguments) the second bracket counts.
                 int second = tokens.after(i + 1);
                 checkCall(tokens, tokens.value(i), tokens.is(second, '(') ? second : i + 1);

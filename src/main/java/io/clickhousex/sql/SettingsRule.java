@@ -17,9 +17,13 @@ final class SettingsRule {
 
     private SettingsRule() {}
 
-    static void check(Tokens tokens) {
+    static void check(Tokens tokens, boolean takesFormatOptions) {
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.is(i, "SETTINGS") && opensClause(tokens, i)) {
+                if (takesFormatOptions) {
+                    FormatSettings.check(tokens, i);
+                    continue;
+                }
                 throw new Failure(
                         "A SETTINGS clause is refused: it could lift the read-only limits. Remove it; settings belong in the profile's DSN.");
             }

@@ -59,6 +59,11 @@ final class SqlInStringRule {
         return TAKE_AGGREGATE.contains(name) || CONVERT_COLUMNS.contains(name);
     }
 
+    /** For a list of columns. */
+    static boolean holdsExpression(String columns) {
+        return COLUMN_EXPRESSION.matcher(columns).find();
+    }
+
     private static void checkAggregate(Tokens tokens, int call, int argument) {
         if (written(tokens, argument).filter(PLAIN_AGGREGATE.asMatchPredicate()).isEmpty()) {
             throw refused(tokens, call, "Give the aggregate as a plain string, like 'quantile(0.5)'.");
@@ -110,7 +115,7 @@ final class SqlInStringRule {
     }
 
     /** The text of an argument that is one string, or one String parameter without escapes. */
-    private static Optional<String> written(Tokens tokens, int argument) {
+    static Optional<String> written(Tokens tokens, int argument) {
         boolean known = tokens.kind(argument) == TokenKind.STRING
                 || (tokens.kind(argument) == TokenKind.TYPED_PLACEHOLDER
                         && Placeholder.of(tokens.text(argument)).type().family().equals("STRING")

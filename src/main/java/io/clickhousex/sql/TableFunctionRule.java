@@ -15,11 +15,12 @@ final class TableFunctionRule {
 
     private TableFunctionRule() {}
 
-    static void check(Tokens tokens, BitSet tables, Views views) {
+    static void check(Tokens tokens, BitSet tables, BitSet admitted, Views views) {
         // Expressions may hold table functions too (after IN, or behind an alias), so known ones are refused anywhere.
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.is(i + 1, '(')
                     && tokens.isName(i)
+                    && !admitted.get(i)
                     && !isQualified(tokens, tables, i)
                     && TableFunctions.reachesOutside(tokens.value(i))) {
                 throw new Failure(
@@ -27,7 +28,7 @@ final class TableFunctionRule {
             }
         }
         Set<Call> calls = new LinkedHashSet<>();
-        tables.stream().filter(tokens::isName).forEach(first -> {
+        tables.stream().filter(first -> tokens.isName(first) && !admitted.get(first)).forEach(first -> {
             int last = tokens.lastPart(first);
             // The parser makes this word part of the function's name.
             String name = tokens.value(last)

@@ -1,12 +1,18 @@
 package io.clickhousex.sql;
 
+import io.clickhousex.config.EmbeddedDsn;
 import java.util.Optional;
 
-/** What the guard needs from the catalogue. */
+/** What the guard needs from the catalogue and the profile. */
 @FunctionalInterface
 public interface Views {
     Views NONE = (database, name) -> false;
 
     /** Asked only for a name that is called where a table stands and is not a table function known to the guard. */
     boolean isParameterisedView(Optional<String> database, String name);
+
+    /** Present on an embedded profile, whose reads may reach what its DSN allows. */
+    default Optional<EmbeddedDsn> embedded() {
+        return Optional.empty();
+    }
 }

@@ -1,0 +1,131 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.clickhouse.tls.SystemTrust;
+import io.clickhousex.config.Dsn;
+import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Failure;
+import io.clickhousex.embedded.ProfileEngine;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The engine of an embedded profile: started on first use, and again after it has died. */
+final class LocalEngine {
+    /** The first start includes a download, which no query's timeout is made for. */
+    private static final Duration START_TIME = Duration.ofMinutes(30);
+
+    private final Profile profile;
+    private final SystemTrust trust;
+    private final Workers workers;
+    private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+    private @Nullable CompletableFuture<Run> latest;
+    private boolean closed;
+
+    private record Run(ProfileEngine started, Clients clients) {
+        boolean isAlive() {
+            return started.engine().isAlive();
+        }
+
+        void close() {
+            clients.close();
+            started.engine().close();
+        }
+    }
+
+    LocalEngine(Profile profile, SystemTrust trust, Workers workers) {
+        this.profile = profile;
+        this.trust = trust;
+        this.workers = workers;
+    }
+
+    /** A start goes on when its caller gives up, so that a slow download ends some day. */
+    void await(CallContext call) {
+        Consumer<String> listener = call.progress();
+        listeners.add(listener);
+        try {
+            await(Deadline.after(START_TIME, "the embedded engine's start", call.cancellation()));
+        } finally {
+            listeners.remove(listener);
+        }
+    }
+
+    /** Takes the database and the settings from the profile, which may be one call's own. */
+    Session connect(Profile caller, Deadline deadline) {
+        Run run = await(deadline);
+        Dsn given = caller.dsn();
+        Dsn reading = given.servedAt(run.started().readerDsn());
+        Dsn writing = given.servedAt(run.started().writerDsn());
+        Sender reader = new Sender(caller, reading, run.clients(), workers);
+        Sender writer = new Sender(caller, writing, run.clients(), workers);
+        return new Session(reader, writer, new SettingsPlan(LoginProbe.ask(reader, reading, deadline), reading));
+    }
+
+    /** Whether the session was made with an engine that has since died. */
+    synchronized boolean hasLeft(CompletableFuture<Session> made) {
+        Session session = result(made);
+        Run run = result(latest);
+        return session != null && (run == null || !run.isAlive() || !session.sender().sendsBy(run.clients()));
+    }
+
+    private static <T> @Nullable T result(@Nullable CompletableFuture<T> work) {
+        return work != null && work.isDone() && !work.isCompletedExceptionally() ? work.join() : null;
+    }
+
+    synchronized void close() {
+        closed = true;
+        if (latest != null) {
+            var unused = latest.thenAccept(Run::close);
+        }
+    }
+
+    private Run await(Deadline deadline) {
+        CompletableFuture<Run> run = running();
+        if (!deadline.awaitDone(run)) {
+            throw new Failure(deadline.cause() + " The embedded engine is still starting. Try again.");
+        }
+        try {
+            return run.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof Failure failure ? failure : e;
+        }
+    }
+
+    private synchronized CompletableFuture<Run> running() {
+        if (closed) {
+            throw new Failure("The server is shutting down.");
+        }
+        Run last = result(latest);
+        if (last != null && !last.isAlive()) {
+            LoggerFactory.getLogger(LocalEngine.class)
+                    .warn("The embedded engine of profile '{}' has stopped; starting it again.", profile.name());
+            last.close();
+            latest = null;
+        }
+        if (latest == null || latest.isCompletedExceptionally()) {
+            latest = CompletableFuture.supplyAsync(this::start, workers.background());
+        }
+        return latest;
+    }
+
+    private Run start() {
+        EmbeddedDsn dsn = profile.dsn().embedded().orElseThrow();
+        try {
+            ProfileEngine started = ProfileEngine.start(
+                    dsn,
+                    profile.get(ProfileSettings.ALLOW_WRITE),
+                    profile.environment(),
+                    message -> listeners.forEach(listener -> listener.accept(message)));
+            return new Run(started, new Clients(Dsn.parse(started.readerDsn()), trust));
+        } catch (Failure failure) {
+            throw new Failure("Profile '" + profile.name() + "' cannot start. " + failure.getMessage());
+        }
+    }
+}

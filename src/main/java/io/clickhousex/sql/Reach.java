@@ -1,0 +1,105 @@
+package io.clickhousex.sql;
+
+import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.core.Failure;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Admits what an embedded profile may read outside its database. What is not admitted here meets the usual rules. */
+record Reach(EmbeddedDsn dsn) {
+    private static final Pattern TAKES_URL = Pattern.compile("url|s3|gcs|oss|cosn|hdfs|azureblobstorage");
+    private static final Pattern SERVERS =
+            Pattern.compile("arrowflight|mongodb|mysql|postgresql|redis|remote|remotesecure|ytsaurus");
+
+    /** Their metadata names further files, out of our sight. */
+    private static final Pattern LAKES = Pattern.compile("(deltalake|hudi|iceberg|paimon)(azure|hdfs|local|s3)?|hive");
+
+    private static final Pattern REMOTE_URL =
+            Pattern.compile("(?i)((https?|s3a?|gs|gcs|oss|hdfs|abfss?|az)://|DefaultEndpointsProtocol=)[^\\\\]*+");
+
+    /** The engine opens a table's name as a file, and these take one that may be computed. */
+    private static final Pattern TAKES_TABLE = Pattern.compile(
+            "loop|cluster(allreplicas)?|hascolumnintable|joinget(ornull)?|mergetree\\w*(index|indexes|projection)"
+                    + "|prometheusquery(range)?|timeseries(data|metrics|samples|selector|tags)");
+
+    /** The text with each path as an absolute one in {@code file(…)}, so that no bare name can reach the folder. */
+    String rewrite(String text, Map<String, String> bound) {
+        if (dsn.files().isEmpty()) {
+            return text;
+        }
+        Tokens tokens = Tokens.of(text, bound);
+        StringBuilder out = new StringBuilder(text);
+        List<FileMention> mentions = FileMention.in(tokens, TablePositions.in(tokens));
+        if (mentions.size() > FileMention.MOST) {
+            throw new Failure("The statement names more than " + FileMention.MOST + " paths. Use a glob, as in '*.csv'.");
+        }
+        Confinement folder = new Confinement(dsn);
+        for (int i = mentions.size() - 1; i >= 0; i--) {
+            FileMention mention = mentions.get(i);
+            String path = Quoting.literal(folder.admit(mention.path()));
+            out.replace(tokens.start(mention.first()), tokens.end(mention.last()), mention.form().formatted(path));
+        }
+        return out.toString();
+    }
+
+    /** The calls, by the index of their names, that {@link #rewrite} and the DSN have cleared. */
+    BitSet admitted(Tokens tokens, BitSet tables) {
+        BitSet admitted = new BitSet();
+        for (int i = 0; i < tokens.size(); i++) {
+            if (tokens.isName(i) && tokens.is(i + 1, '(')) {
+                String name = tokens.value(i).toLowerCase(Locale.ROOT);
+                if (dsn.isConfined() && TAKES_TABLE.matcher(name).matches()) {
+                    throw new Failure(tokens.value(i)
+                            + "() is refused on a profile with files: its table's name could be a path. Query the table.");
+                }
+                admitted.set(i, tables.get(i) && admits(tokens, i, name));
+            }
+        }
+        return admitted;
+    }
+
+    private boolean admits(Tokens tokens, int call, String name) {
+        boolean takesUrl = TAKES_URL.matcher(name).matches();
+        boolean lake = LAKES.matcher(name).matches();
+        if (name.equals("file")) {
+            require(dsn.files().isPresent(), tokens, call, "It needs files=FOLDER in the profile's DSN.");
+            require(
+                    !dsn.isConfined() || FileMention.isWritten(tokens, call + 2),
+                    tokens,
+                    call,
+                    "Give the path as one plain string or String parameter.");
+        } else if (takesUrl || lake || SERVERS.matcher(name).matches()) {
+            require(dsn.network() || (lake && name.endsWith("local")), tokens, call, "It needs network=true in the profile's DSN.");
+            require(!lake || readsAnyFile(), tokens, call, "Its metadata could name any file, so it needs files=/.");
+            require(
+                    !takesUrl || readsAnyFile() || isRemoteUrl(tokens, call + 2),
+                    tokens,
+                    call,
+                    "Give a remote URL as one plain string or String parameter.");
+        } else {
+            return false;
+        }
+        if (!readsAnyFile()) {
+            SourceArguments.check(tokens, call);
+        }
+        return true;
+    }
+
+    private boolean readsAnyFile() {
+        return dsn.files().isPresent() && !dsn.isConfined();
+    }
+
+    private static boolean isRemoteUrl(Tokens tokens, int argument) {
+        return FileMention.isWritten(tokens, argument)
+                && REMOTE_URL.matcher(tokens.value(argument)).matches();
+    }
+
+    private static void require(boolean met, Tokens tokens, int call, String mend) {
+        if (!met) {
+            throw new Failure(tokens.value(call) + "() is refused here. " + mend);
+        }
+    }
+}

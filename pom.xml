@@ -87,6 +87,11 @@
       <artifactId>httpcore5</artifactId>
       <version>5.4.3</version>
     </dependency>
+    <dependency>
+      <groupId>io.github.cdimascio</groupId>
+      <artifactId>dotenv-java</artifactId>
+      <version>3.2.0</version>
+    </dependency>
     <!-- Reads PEM keys. Recent releases need a newer Java. -->
     <dependency>
       <groupId>io.airlift</groupId>

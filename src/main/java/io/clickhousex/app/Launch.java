@@ -1,5 +1,7 @@
 package io.clickhousex.app;
 
+import io.clickhousex.compat.Official;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
@@ -15,8 +17,19 @@ record Launch(Environment environment, InputStream in, OutputStream out) {
     /** Also logs the warnings. */
     Config config(Optional<Path> file) {
         Config config = Config.load(environment, file);
-        config.warnings().forEach(warning -> System.err.println("Warning: " + warning));
+        log(config.warnings());
         return config;
+    }
+
+    /** Also logs the warnings. */
+    Official official(Optional<Path> file) {
+        Official official = new Official(environment, file);
+        log(official.warnings());
+        return official;
+    }
+
+    static void log(List<String> warnings) {
+        warnings.forEach(warning -> System.err.println("Warning: " + warning));
     }
 
     PrintStream printer() {

@@ -1,5 +1,7 @@
 package io.clickhousex.app;
 
+import picocli.CommandLine.Mixin;
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
@@ -25,6 +27,10 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT)
 final class RootCommand implements Callable<Integer> {
+    enum Compat {
+        OFFICIAL
+    }
+
     private final Launch launch;
 
     @Option(
@@ -33,6 +39,16 @@ final class RootCommand implements Callable<Integer> {
             scope = ScopeType.INHERIT,
             description = "Read this file, not ~/.config/mcp-clickhousex/config.json.")
     private @Nullable String configFile;
+
+    @Mixin
+    private @Nullable EnvFileOption envFile;
+
+    @Option(
+            names = "--compat",
+            paramLabel = "official",
+            scope = ScopeType.INHERIT,
+            description = "Use the variables and tools of ClickHouse's own MCP server.")
+    private @Nullable Compat compat;
 
     @Option(names = "--http", description = "Serve Streamable HTTP at /mcp, not stdio.")
     private boolean http;
@@ -44,7 +60,8 @@ final class RootCommand implements Callable<Integer> {
         this.launch = launch;
     }
 
-    static int execute(Launch launch, String[] arguments) {
+    static int execute(Launch process, String[] arguments) {
+        Launch launch = EnvFileOption.apply(process, arguments);
         RootCommand root = new RootCommand(launch);
         CommandLine line = new CommandLine(root);
         line.getCommandSpec().version(Product.NAME + " " + Product.VERSION);
@@ -52,6 +69,8 @@ final class RootCommand implements Callable<Integer> {
                 .addSubcommand(new DoctorCommand(launch, root::config))
                 .addSubcommand(new SetupCommand(launch, root::fileArguments))
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionStrategy(root::run)
                 .setOut(new PrintWriter(launch.out(), true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .setParameterExceptionHandler((problem, given) -> {
@@ -70,6 +89,9 @@ final class RootCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (compat != null) {
+            return Serve.official(launch, launch.official(file()), http, sse);
+        }
         if (sse) {
             return Serve.http(launch, config().with(ServerSettings.HTTP_SSE, "true"));
         }
@@ -77,7 +99,18 @@ final class RootCommand implements Callable<Integer> {
     }
 
     Config config() {
-        return launch.config(Optional.ofNullable(configFile).map(launch.environment()::path));
+        return compat == null ? launch.config(file()) : launch.official(file()).config();
+    }
+
+    private Optional<Path> file() {
+        return Optional.ofNullable(configFile).map(launch.environment()::path);
+    }
+
+    private int run(CommandLine.ParseResult parsed) {
+        if (compat != null && parsed.hasSubcommand() && !(parsed.subcommand().commandSpec().userObject() instanceof DoctorCommand)) {
+            throw new CommandLine.ParameterException(parsed.commandSpec().commandLine(), "--compat is for serving and for doctor");
+        }
+        return new CommandLine.RunLast().execute(parsed);
     }
 
     /** The options that name files, as a host in any folder can pass them. A file that is unusable fails now. */

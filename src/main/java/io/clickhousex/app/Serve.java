@@ -1,5 +1,10 @@
 package io.clickhousex.app;
 
+import java.util.function.Consumer;
+import java.time.Duration;
+import io.clickhousex.clickhouse.tls.SystemTrust;
+import io.clickhousex.core.Failure;
+import io.clickhousex.compat.Official;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
@@ -18,19 +23,42 @@ final class Serve {
     private Serve() {}
 
     static int stdio(Launch launch, Config config) throws IOException {
-        Gateways gateways = new Gateways(config);
+        Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
         warmUp(gateways);
-        StdioServer server = new StdioServer(toolbox(launch, config, gateways), launch.out());
+        return stdio(launch, gateways, toolbox(launch, config, gateways));
+    }
+
+    static int http(Launch launch, Config config) throws InterruptedException {
+        Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
+        return http(config, gateways, toolbox(launch, config, gateways), gateways.of(Optional.empty())::ping);
+    }
+
+    static int official(Launch launch, Official official, boolean http, boolean sse)
+            throws IOException, InterruptedException {
+        Config config = sse ? official.config().with(ServerSettings.HTTP_SSE, "true") : official.config();
+        Gateways gateways = new Gateways(config, official.trust());
+        if (!http && !sse && !official.isRemote()) {
+            warmUp(gateways);
+            return stdio(launch, gateways, official.toolbox(gateways));
+        }
+        try {
+            return http(config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
+        } catch (Failure failure) {
+            throw Official.reworded(failure);
+        }
+    }
+
+    private static int stdio(Launch launch, Gateways gateways, Toolbox toolbox) throws IOException {
+        StdioServer server = new StdioServer(toolbox, launch.out());
         // Both the end of input and SIGTERM lead here.
         atExit(server::stop, gateways);
         server.serve(launch.in());
         return 0;
     }
 
-    static int http(Launch launch, Config config) throws InterruptedException {
-        Gateways gateways = new Gateways(config);
-        RemoteServer server =
-                RemoteServer.start(config, toolbox(launch, config, gateways), gateways.of(Optional.empty())::ping);
+    private static int http(Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
+            throws InterruptedException {
+        RemoteServer server = RemoteServer.start(config, toolbox, probe);
         atExit(server::stop, gateways);
         warmUp(gateways);
         server.join();

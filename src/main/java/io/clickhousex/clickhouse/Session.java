@@ -116,7 +116,7 @@ record Session(Sender sender, Sender writer, SettingsPlan plan) {
         });
     }
 
-    Optional<ReadOutcome> writeForRows(
+    WriteOutcome write(
             WriteStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
@@ -124,7 +124,7 @@ record Session(Sender sender, Sender writer, SettingsPlan plan) {
         return writer.write(
                 new Request(statement, plan.forWriteWithRows(database, deadline), Request.TSV),
                 deadline,
-                transfer -> new ResultReader(writer, transfer, totals, deadline).readIfAny(sink, maxRows, plan));
+                transfer -> WriteOutcome.of(transfer, new ResultReader(writer, transfer, totals, deadline).readIfAny(sink, maxRows, plan)));
     }
 
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
@@ -132,7 +132,7 @@ record Session(Sender sender, Sender writer, SettingsPlan plan) {
         Deadline deadline = plan.limits().tighten(callDeadline);
         return writer.write(new Request(statement, plan.forWrite(database, deadline), "Null"), deadline, transfer -> {
             transfer.body().transferTo(OutputStream.nullOutputStream());
-            return new WriteOutcome(transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id());
+            return WriteOutcome.of(transfer, Optional.empty());
         });
     }
 }

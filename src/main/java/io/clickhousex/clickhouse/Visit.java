@@ -66,6 +66,11 @@ public final class Visit implements Views, AutoCloseable {
         return brief;
     }
 
+    /** For a look at the catalogue, which should not wait behind long queries. */
+    public void skipQueue() {
+        borrowsPlace = true;
+    }
+
     /** Streams at most {@code maxRows} rows to the sink. After an error, what the sink took is worth nothing. */
     public ReadOutcome read(ReadStatement statement, long maxRows, RowSink sink) {
         askedFor = statement;
@@ -104,6 +109,15 @@ public final class Visit implements Views, AutoCloseable {
 
     /** Sends the statement at most once. */
     public WriteOutcome write(WriteStatement statement) {
+        return once(statement, session -> session.write(statement, database, deadline));
+    }
+
+    /** The same, and streams its rows if it has any. A statement with more than {@code maxRows} is stopped there. */
+    public WriteOutcome write(WriteStatement statement, long maxRows, RowSink sink) {
+        return once(statement, session -> session.write(statement, database, deadline, maxRows, sink));
+    }
+
+    private WriteOutcome once(WriteStatement statement, Function<Session, WriteOutcome> write) {
         call.requester().checkMayWrite();
         if (!profile().get(ProfileSettings.ALLOW_WRITE)) {
             throw new Failure("Profile '" + profile().name() + "' is read-only. Use a profile with allow_write.");
@@ -115,8 +129,8 @@ public final class Visit implements Views, AutoCloseable {
         }
         try {
             askedFor = statement;
-            WriteOutcome outcome = relearning(session -> session.write(statement, database, deadline), false);
-            call.trail().counted(outcome.rows());
+            WriteOutcome outcome = relearning(write, false);
+            call.trail().counted(outcome.returned().map(ReadOutcome::rows).orElse(outcome.rows()));
             return outcome;
         } finally {
             // A write that failed may have run in part.

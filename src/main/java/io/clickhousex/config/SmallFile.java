@@ -1,5 +1,9 @@
 package io.clickhousex.config;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.charset.CharacterCodingException;
+import java.nio.ByteBuffer;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +17,17 @@ public final class SmallFile {
     private static final int MAX_BYTES = 1 << 20;
 
     private SmallFile() {}
+
+    /** UTF-8 or, as Windows PowerShell writes, UTF-16 with a byte order mark. */
+    static String text(Path file) {
+        byte[] bytes = read(file);
+        boolean wide = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE;
+        try {
+            return (wide ? UTF_16 : UTF_8).newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\\x{FEFF}", "");
+        } catch (CharacterCodingException e) {
+            throw new Failure("The file is not UTF-8 text. Save it as UTF-8.");
+        }
+    }
 
     public static byte[] read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {

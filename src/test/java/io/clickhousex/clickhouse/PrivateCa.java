@@ -17,7 +17,7 @@ import javax.net.ssl.TrustManagerFactory;
 
 /** An authority of the test's own, and its certificates as OpenSSL writes them. */
 public record PrivateCa(Path folder) {
-    static final String SERVER_NAME = "clickhouse.test";
+    public static final String SERVER_NAME = "clickhouse.test";
 
     public static PrivateCa create(Path folder) throws IOException {
         PrivateCa ca = new PrivateCa(folder);
@@ -41,7 +41,7 @@ public record PrivateCa(Path folder) {
         return folder.resolve(name);
     }
 
-    SSLServerSocket listen(String name, boolean needsClientCertificate) throws IOException, GeneralSecurityException {
+    public SSLServerSocket listen(String name, boolean needsClientCertificate) throws IOException, GeneralSecurityException {
         KeyStore trusted = KeyStore.getInstance("JKS");
         trusted.load(null, null);
         trusted.setCertificateEntry(

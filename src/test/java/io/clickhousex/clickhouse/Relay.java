@@ -22,12 +22,12 @@ import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.SSLSocket;
 
 /** An HTTP proxy on loopback before one server. It records each request, and a rule decides what becomes of it. */
-final class Relay implements AutoCloseable {
+public final class Relay implements AutoCloseable {
     private static final Pattern LENGTH = Pattern.compile("(?i)\r\ncontent-length: (\\d+)");
 
     /** Gets a whole request as text, one character a byte. */
     @FunctionalInterface
-    interface Rule {
+    public interface Rule {
         void apply(String request, Link link) throws IOException;
     }
 
@@ -40,11 +40,11 @@ final class Relay implements AutoCloseable {
     private final List<String> requests = new CopyOnWriteArrayList<>();
     private volatile Rule rule = PASS;
 
-    Relay(String dsn) throws IOException {
+    public Relay(String dsn) throws IOException {
         this(dsn, new ServerSocket(0, 100, InetAddress.getLoopbackAddress()));
     }
 
-    Relay(String dsn, ServerSocket listener) {
+    public Relay(String dsn, ServerSocket listener) {
         this.dsn = dsn;
         this.listener = listener;
         background(() -> {
@@ -56,7 +56,7 @@ final class Relay implements AutoCloseable {
         });
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
     }
 
@@ -66,7 +66,7 @@ final class Relay implements AutoCloseable {
         return dsn.replace(server.getHost() + ":" + server.getPort(), "127.0.0.1:" + port());
     }
 
-    void always(Rule next) {
+    public void always(Rule next) {
         rule = next;
     }
 
@@ -76,7 +76,7 @@ final class Relay implements AutoCloseable {
                 (request.contains(text) && requests(text).size() == 1 ? fault : PASS).apply(request, link);
     }
 
-    List<String> requests(String text) {
+    public List<String> requests(String text) {
         return requests.stream().filter(request -> request.contains(text)).toList();
     }
 
@@ -109,7 +109,7 @@ final class Relay implements AutoCloseable {
     }
 
     /** One client's connection, and its own connection to the server. */
-    final class Link {
+    public final class Link {
         private final Socket client;
         private final Socket server = new Socket();
         private final AtomicLong allowedBytes = new AtomicLong(Long.MAX_VALUE);
@@ -118,7 +118,7 @@ final class Relay implements AutoCloseable {
             this.client = client;
         }
 
-        void forward(String request) throws IOException {
+        public void forward(String request) throws IOException {
             if (!server.isConnected()) {
                 URI target = URI.create(dsn);
                 server.connect(new InetSocketAddress(target.getHost(), target.getPort()));
@@ -142,7 +142,7 @@ final class Relay implements AutoCloseable {
             client.getInputStream().transferTo(server.getOutputStream());
         }
 
-        void answer(int status, String headers) throws IOException {
+        public void answer(int status, String headers) throws IOException {
             send("HTTP/1.1 " + status + " Status\r\n" + headers + "Content-Length: 4\r\n\r\ntext");
         }
 
@@ -154,7 +154,7 @@ final class Relay implements AutoCloseable {
             client.close();
         }
 
-        ExtendedSSLSession tls() {
+        public ExtendedSSLSession tls() {
             return (ExtendedSSLSession) ((SSLSocket) client).getSession();
         }
 

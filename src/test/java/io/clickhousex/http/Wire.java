@@ -10,14 +10,14 @@ import java.net.InetAddress;
 import java.net.Socket;
 
 /** A bare connection to the JAR, for what an HTTP client would not send. */
-record Wire(Socket socket) implements AutoCloseable {
+public record Wire(Socket socket) implements AutoCloseable {
     static Wire to(HttpJar jar) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), jar.url().getPort());
         socket.setSoTimeout((int) Eventually.PATIENCE.toMillis());
         return new Wire(socket);
     }
 
-    static int status(HttpJar jar, String... lines) throws IOException {
+    public static int status(HttpJar jar, String... lines) throws IOException {
         try (Wire wire = to(jar)) {
             wire.send(String.join("\r\n", lines) + "\r\n\r\n");
             return Integer.parseInt(wire.readThrough("\r\n").split(" ", -1)[1]);

@@ -1,0 +1,36 @@
+package io.clickhousex.app;
+
+import io.clickhousex.config.EnvFile;
+import io.clickhousex.config.Environment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** {@code --env-file}. It is read ahead of the other options, so that every command is made with its variables. */
+final class EnvFileOption {
+    private static final String NAME = "--env-file";
+
+    @Option(
+            names = NAME,
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "Read variables that are not set from this dotenv file.")
+    private @Nullable String file;
+
+    static Launch apply(Launch launch, String[] arguments) {
+        if (Arrays.stream(arguments).noneMatch(argument -> argument.startsWith(NAME))) {
+            return launch;
+        }
+        EnvFileOption option = new EnvFileOption();
+        CommandLine line = new CommandLine(option).setExpandAtFiles(false).setUnmatchedArgumentsAllowed(true);
+        // The full parse reports them.
+        line.getCommandSpec().parser().collectErrors(true);
+        line.parseArgs(arguments);
+        Environment process = launch.environment();
+        return option.file == null
+                ? launch
+                : new Launch(EnvFile.beneath(process, process.path(option.file)), launch.in(), launch.out());
+    }
+}

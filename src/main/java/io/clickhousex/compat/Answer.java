@@ -1,0 +1,62 @@
+package io.clickhousex.compat;
+
+import io.clickhousex.clickhouse.ReadOutcome;
+import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.core.Json;
+import io.clickhousex.results.TextRows;
+import io.clickhousex.tools.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A result that has been read, in the two shapes that the official server returns. */
+record Answer(JsonRows rows, ReadOutcome outcome, List<String> notes) {
+    private static final String TRUNCATED = ",\"truncated\":true";
+
+    /** The outcome of a statement that returns nothing. */
+    static final ReadOutcome NOTHING = new ReadOutcome(List.of(), 0, false, "UTC", List.of(), 0);
+
+    static Answer read(JsonRows.Shape shape, Function<RowSink, ReadOutcome> query) {
+        JsonRows rows = new JsonRows(shape);
+        TextRows sink = new TextRows(rows);
+        ReadOutcome outcome = query.apply(sink);
+        List<String> notes = new ArrayList<>(outcome.notes());
+        notes.addAll(sink.finish(rows).notes());
+        if (rows.hasTotals() && rows.totalsRow().isEmpty()) {
+            notes.add("The totals are too long to return; select them without GROUP BY.");
+        }
+        return new Answer(rows, outcome, notes);
+    }
+
+    /** Keys beyond {@code columns} and {@code rows} appear only when there is something to say. */
+    Reply asTable() {
+        String head = "{\"columns\":" + Json.write(rows.names()) + ",\"rows\":";
+        String tail = rows.totalsRow().map(row -> ",\"totals\":" + row).orElse("")
+                + (notes.isEmpty() ? "" : ",\"notes\":" + Json.write(notes))
+                + "}";
+        List<String> kept = rows.beside((head + "[]" + TRUNCATED + tail).length());
+        return texts(List.of(head + JsonRows.array(kept) + (isCut(kept) ? TRUNCATED : "") + tail));
+    }
+
+    /** A bare array has no room for remarks, so they follow in a second block. */
+    Reply asArray() {
+        List<String> kept = rows.beside("[]".length());
+        List<String> remarks = new ArrayList<>();
+        if (isCut(kept)) {
+            remarks.add("Truncated: only the first " + kept.size() + " rows fit. Narrow the query, or aggregate.");
+        }
+        rows.totalsRow().ifPresent(row -> remarks.add("Totals: " + row));
+        remarks.addAll(notes);
+        String array = JsonRows.array(kept);
+        return texts(remarks.isEmpty() ? List.of(array) : List.of(array, String.join("\n", remarks)));
+    }
+
+    static Reply texts(List<String> texts) {
+        return new Reply(Optional.empty(), texts, false);
+    }
+
+    private boolean isCut(List<String> kept) {
+        return outcome.truncated() || kept.size() < outcome.rows();
+    }
+}

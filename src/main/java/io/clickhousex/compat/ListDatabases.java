@@ -1,0 +1,35 @@
+package io.clickhousex.compat;
+
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.Setting;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.tools.Arguments;
+import io.clickhousex.tools.Reply;
+import io.clickhousex.tools.Tool;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The names of the databases that the login can see. */
+record ListDatabases(Gateways gateways, Setting<Integer> timeout) {
+    Tool tool() {
+        return new Tool(
+                "list_databases",
+                "[ClickHouse] List the databases.",
+                List.of(),
+                Optional.empty(),
+                Tool.Effect.READS,
+                Wording.translating(this::call));
+    }
+
+    private Reply call(Arguments arguments, CallContext call) {
+        ReadStatement names = Guard.internal("SHOW DATABASES", Map.of());
+        try (Visit visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
+            visit.skipQueue();
+            return Answer.read(JsonRows.Shape.VALUE, sink -> visit.read(names, JsonRows.MAX_ROWS, sink)).asArray();
+        }
+    }
+}

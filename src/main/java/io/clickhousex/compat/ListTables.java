@@ -1,0 +1,106 @@
+package io.clickhousex.compat;
+
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.Setting;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.Json;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.tools.Argument;
+import io.clickhousex.tools.Arguments;
+import io.clickhousex.tools.Reply;
+import io.clickhousex.tools.Schema;
+import io.clickhousex.tools.Tool;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A database's tables in pages, by name. A page that would not fit in a reply ends early, so none is ever missing. */
+record ListTables(Gateways gateways, Setting<Integer> timeout) {
+    private static final Argument DATABASE = Argument.required("database", Schema.TEXT, "Its name");
+    private static final Argument LIKE = Argument.optional("like", Schema.TEXT, "LIKE pattern of names to keep");
+    private static final Argument NOT_LIKE = Argument.optional("not_like", Schema.TEXT, "LIKE pattern of names to skip");
+    private static final Argument PAGE_TOKEN = Argument.optional("page_token", Schema.TEXT, "A next_page_token");
+    private static final Argument PAGE_SIZE = Argument.optional(
+            "page_size", Schema.INTEGER.with("default", 50).with("minimum", 1), "Tables a page");
+    private static final Argument DETAILED = Argument.optional(
+            "include_detailed_columns", Schema.FLAG.with("default", true), "False leaves columns empty");
+
+    /** Room for the keys around the tables, and for a token that holds a name. */
+    private static final int ENVELOPE_CHARS = 2_000;
+
+    private static final String CHOSEN = """
+            FROM system.tables
+            WHERE database = {database:String} AND name LIKE {like:String} AND name NOT LIKE {not_like:String}
+            """;
+
+    private static final String COUNTS = "SELECT count(), countIf(name > {after:String}) " + CHOSEN;
+
+    /** One row a table, so that a login with a cap on rows still gets every column. */
+    private static final String PAGE = """
+            WITH page AS (SELECT name %s AND name > {after:String} ORDER BY name LIMIT {size:UInt32})
+            SELECT database, name, engine, create_table_query, dependencies_database, dependencies_table, engine_full,
+                   sorting_key, primary_key, total_rows, total_bytes, total_bytes_uncompressed, parts, active_parts,
+                   total_marks, comment,
+                   CAST(details, 'Array(Tuple(database String, table String, name String, column_type String,
+                                  default_kind String, default_expression String, comment String))') AS columns
+            FROM (SELECT database, name, engine, create_table_query, dependencies_database, dependencies_table,
+                         engine_full, sorting_key, primary_key, total_rows, total_bytes, total_bytes_uncompressed,
+                         parts, active_parts, total_marks, comment
+                  FROM system.tables WHERE database = {database:String} AND name IN page) AS tables
+            LEFT JOIN (SELECT table AS owner,
+                              arraySort((detail, place) -> place,
+                                        groupArray((database, table, name, type, default_kind, default_expression, comment)),
+                                        groupArray(position)) AS details
+                       FROM system.columns
+                       WHERE {detailed:Bool} AND database = {database:String} AND table IN page
+                       GROUP BY table) AS described ON owner = name
+            ORDER BY name""".formatted(CHOSEN);
+
+    Tool tool() {
+        return new Tool(
+                "list_tables",
+                "[ClickHouse] List a database's tables with their DDL, sizes and columns, in pages.",
+                List.of(DATABASE, LIKE, NOT_LIKE, PAGE_TOKEN, PAGE_SIZE, DETAILED),
+                Optional.empty(),
+                Tool.Effect.READS,
+                Wording.translating(this::call));
+    }
+
+    private Reply call(Arguments arguments, CallContext call) {
+        int size = arguments.integer(PAGE_SIZE, 50);
+        if (size < 1) {
+            throw new Failure("'page_size' must be above 0.");
+        }
+        String database = arguments.text(DATABASE);
+        String like = arguments.optionalText(LIKE).orElse("%");
+        String notLike = arguments.optionalText(NOT_LIKE).orElse("");
+        PageToken tokens = new PageToken(List.of(database, like, notLike));
+        Map<String, Object> parameters = new HashMap<>(Map.of("database", database, "like", like, "not_like", notLike));
+        parameters.put("after", arguments.optionalText(PAGE_TOKEN).map(token -> tokens.read(token, Instant.now())).orElse(""));
+        parameters.put("detailed", arguments.flag(DETAILED, true));
+        parameters.put("size", Math.min(size, JsonRows.MAX_ROWS));
+        try (Visit visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
+            visit.skipQueue();
+            ReadStatement page = Guard.internal(PAGE, parameters);
+            Answer answer = Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(page, size, sink));
+            List<String> tables = answer.rows().beside(ENVELOPE_CHARS);
+            if (tables.isEmpty() && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {
+                throw new Failure("The next table is over 1,000,000 characters. Set include_detailed_columns=false, or skip it with not_like.");
+            }
+            if (!tables.isEmpty()) {
+                parameters.put("after", Json.tree(tables.get(tables.size() - 1)).path("name").asText());
+            }
+            List<String> counts = visit.rows(Guard.internal(COUNTS, parameters)).get(0);
+            String next = counts.get(1).equals("0")
+                    ? "null"
+                    : Json.write(tokens.write(String.valueOf(parameters.get("after")), Instant.now()));
+            return Answer.texts(List.of("{\"tables\":" + JsonRows.array(tables) + ",\"next_page_token\":" + next
+                    + ",\"total_tables\":" + counts.get(0) + "}"));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package io.clickhousex.compat;
+
+import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.clickhouse.Gateway;
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.Destructive;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.Setting;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.TypedOnly;
+import io.clickhousex.sql.Views;
+import io.clickhousex.sql.WriteStatement;
+import io.clickhousex.tools.Argument;
+import io.clickhousex.tools.Arguments;
+import io.clickhousex.tools.DestructivePolicy;
+import io.clickhousex.tools.Reply;
+import io.clickhousex.tools.Schema;
+import io.clickhousex.tools.Tool;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One tool for reads and writes. What the guard admits as a read always takes the read path. */
+record RunQuery(Gateways gateways, Setting<Integer> timeout) {
+    private static final Argument QUERY = Argument.required("query", Schema.TEXT, "One SQL statement");
+    private static final Argument PARAMS = Argument.optional("params", Schema.MAP, "Values for {name:Type}");
+
+    Tool tool() {
+        Gateway gateway = gateways.of(Optional.empty());
+        String reach = !allowsWrites(gateway)
+                ? "read-only SQL, with no SETTINGS clause"
+                : refusesDrops(gateway) ? "SQL, also writes that remove no data" : "any SQL, also writes";
+        return new Tool(
+                "run_query",
+                "[ClickHouse] Run " + reach + ". Returns columns and up to 10,000 rows.",
+                List.of(QUERY, PARAMS),
+                Optional.empty(),
+                allowsWrites(gateway) ? Tool.Effect.READS_OR_WRITES : Tool.Effect.READS,
+                Wording.translating(this::call));
+    }
+
+    private Reply call(Arguments arguments, CallContext call) {
+        Gateway gateway = gateways.of(Optional.empty(), call);
+        String sql = arguments.text(QUERY);
+        TypedOnly params = new TypedOnly(arguments.map(PARAMS));
+        try (Visit visit = gateway.begin(call, timeout, Optional.empty())) {
+            Optional<ReadStatement> read =
+                    allowsWrites(gateway) ? asRead(sql, params, visit) : Optional.of(Guard.read(sql, params, visit));
+            if (read.isPresent()) {
+                ReadStatement statement = ScanBudget.admit(visit, read.get());
+                return Answer.read(JsonRows.Shape.ARRAY, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
+                        .asTable();
+            }
+        }
+        return write(gateway, Guard.write(sql, params), call);
+    }
+
+    /** Nothing if the guard refuses it. When the catalogue could not be asked, the guard has not decided. */
+    private static Optional<ReadStatement> asRead(String sql, TypedOnly params, Views catalogue) {
+        AtomicBoolean asking = new AtomicBoolean();
+        try {
+            return Optional.of(Guard.read(sql, params, (database, name) -> {
+                asking.set(true);
+                boolean isView = catalogue.isParameterisedView(database, name);
+                asking.set(false);
+                return isView;
+            }));
+        } catch (Failure failure) {
+            if (asking.get()) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private Reply write(Gateway gateway, WriteStatement statement, CallContext call) {
+        call.requester().checkMayWrite();
+        if (statement.destructive().isPresent() && refusesDrops(gateway)) {
+            throw new Failure(statement.destructive().get()
+                    + " was not run: it is destructive. Ask the user to run it, or to set CLICKHOUSE_ALLOW_DROP=true.");
+        }
+        DestructivePolicy.check(gateway.profile(), Optional.empty(), statement, call.confirmation());
+        try (Visit visit = gateway.begin(call, timeout, Optional.empty())) {
+            return Answer.read(
+                            JsonRows.Shape.ARRAY,
+                            sink -> visit.write(statement, JsonRows.MAX_ROWS, sink).returned().orElse(Answer.NOTHING))
+                    .asTable();
+        }
+    }
+
+    private static boolean allowsWrites(Gateway gateway) {
+        return gateway.profile().get(ProfileSettings.ALLOW_WRITE);
+    }
+
+    private static boolean refusesDrops(Gateway gateway) {
+        return gateway.profile().get(ProfileSettings.DESTRUCTIVE) == Destructive.REFUSE;
+    }
+}

@@ -1,0 +1,60 @@
+package io.clickhousex.compat;
+
+import io.clickhousex.clickhouse.QueryFailure;
+import io.clickhousex.core.Failure;
+import io.clickhousex.tools.Tool;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Makes our messages name the variables that this server's user has set, since there is no DSN to mend. */
+final class Wording {
+    private static final Pattern NAME = Pattern.compile("\\b[A-Za-z]++_\\w++");
+    private static final Map<String, String> NAMES = names();
+    private static final List<Map.Entry<String, String>> PHRASES = List.of(
+            Map.entry(
+                    "the user and password in the DSN; write @ : / ? # % in them as %40 %3A %2F %3F %23 %25",
+                    "CLICKHOUSE_USER and CLICKHOUSE_PASSWORD"),
+            Map.entry("the name in the DSN", "CLICKHOUSE_HOST"),
+            Map.entry("mend the DSN", "mend CLICKHOUSE_HOST and CLICKHOUSE_PORT"),
+            Map.entry("The DSN's ", ""),
+            Map.entry("Use http://", "Set CLICKHOUSE_SECURE=false"),
+            Map.entry("heck the scheme", "heck CLICKHOUSE_SECURE"),
+            Map.entry("needs https", "needs CLICKHOUSE_SECURE=true"),
+            Map.entry("and verify=true", "and CLICKHOUSE_VERIFY=true"),
+            Map.entry("Pass the database argument", "Write database.table"));
+
+    private Wording() {}
+
+    static String translate(String message) {
+        String text = message;
+        for (Map.Entry<String, String> phrase : PHRASES) {
+            text = text.replace(phrase.getKey(), phrase.getValue());
+        }
+        return NAME.matcher(text)
+                .replaceAll(name -> Matcher.quoteReplacement(NAMES.getOrDefault(name.group(), name.group())));
+    }
+
+    /** ClickHouse's own errors quote the caller's SQL, and stay as they are. */
+    static Tool.Handler translating(Tool.Handler handler) {
+        return (arguments, call) -> {
+            try {
+                return handler.call(arguments, call);
+            } catch (Failure failure) {
+                throw failure instanceof QueryFailure ? failure : new Failure(translate(failure.getMessage()));
+            }
+        };
+    }
+
+    private static Map<String, String> names() {
+        Map<String, String> names = new HashMap<>();
+        OfficialDsn.OPTIONS.forEach(option -> names.put(option, OfficialDsn.variable(option)));
+        List.of("connect_timeout", "send_receive_timeout").forEach(option -> names.put(option, OfficialDsn.variable(option)));
+        Official.PASSED_ON.forEach((theirs, ours) -> names.put(ours.variable(), theirs));
+        names.put("MCP_CLICKHOUSE_HTTP_AUTH_DISABLED", Official.AUTH_DISABLED);
+        names.put("max_concurrent_queries", Official.MAX_WORKERS);
+        return Map.copyOf(names);
+    }
+}

@@ -41,6 +41,7 @@ final class Serve {
             warmUp(gateways);
             return stdio(launch, gateways, official.toolbox(gateways));
         }
+        Launch.log(official.remoteWarnings());
         try {
             return http(config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
         } catch (Failure failure) {

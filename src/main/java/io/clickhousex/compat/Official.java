@@ -41,6 +41,7 @@ public final class Official {
     private final Variables variables;
     private final Map<String, String> ours;
     private final boolean hasClickHouse;
+    private final boolean hasChdb;
     private final boolean isRemote;
     private final Setting<Integer> timeout;
     private final SystemTrust trust;
@@ -58,12 +59,18 @@ public final class Official {
         int seconds = variables.number(QUERY_TIMEOUT, 30, OfficialDsn.MAX_SECONDS);
         // Not the profile's field, which has a ceiling.
         timeout = new Setting<>(QUERY_TIMEOUT, SettingType.positiveInt(seconds, seconds), "Time for a call");
-        put(ProfileSettings.MAX_CONCURRENT_QUERIES, variables.number(MAX_WORKERS, 10, 1_000));
+        int workers = variables.number(MAX_WORKERS, 10, 1_000);
         hasClickHouse = variables.flag("CLICKHOUSE_ENABLED", true);
         if (hasClickHouse) {
             put(ProfileSettings.DSN, OfficialDsn.of(variables, seconds));
+            put(ProfileSettings.MAX_CONCURRENT_QUERIES, workers);
             mapWrites();
-        } else {
+        }
+        hasChdb = variables.flag("CHDB_ENABLED", false);
+        if (hasChdb) {
+            put(ProfileSettings.DSN.variable(Chdb.PROFILE), Chdb.dsn(variables, environment));
+            put(ProfileSettings.MAX_CONCURRENT_QUERIES.variable(Chdb.PROFILE), workers);
+        } else if (!hasClickHouse) {
             variables.warn("CLICKHOUSE_ENABLED is false and CHDB_ENABLED is not true, so there are no tools.");
         }
         isRemote = mapHttp();
@@ -93,6 +100,13 @@ public final class Official {
         return warnings;
     }
 
+    /** Those that hold only when it serves HTTP. */
+    public List<String> remoteWarnings() {
+        return hasChdb
+                ? List.of("CHDB_ENABLED lets every caller read this server's files and fetch URLs from its network.")
+                : List.of();
+    }
+
     public Toolbox toolbox(Gateways gateways) {
         List<Tool> tools = new ArrayList<>();
         if (hasClickHouse) {
@@ -100,15 +114,18 @@ public final class Official {
             tools.add(new ListTables(gateways, timeout).tool());
             tools.add(new RunQuery(gateways, timeout).tool());
         }
-        return new Toolbox("", List.copyOf(tools), List.of(), List.of());
+        if (hasChdb) {
+            tools.add(new Chdb(gateways, timeout).tool());
+        }
+        return new Toolbox("", List.copyOf(tools), List.of(), hasChdb ? List.of(Chdb.PROMPT) : List.of());
     }
 
     /** Throws a {@link Failure} unless the database answers in time. */
     public void ping(Gateways gateways, Duration patience) {
-        if (!hasClickHouse) {
+        if (!hasClickHouse && !hasChdb) {
             throw new Failure("No database is enabled.");
         }
-        gateways.of(Optional.empty()).ping(patience);
+        gateways.of(hasClickHouse ? Optional.empty() : Optional.of(Chdb.PROFILE)).ping(patience);
     }
 
     /** The same failure, in the names of the official variables. */
@@ -153,7 +170,12 @@ public final class Official {
     }
 
     private void put(Setting<?> setting, Object value) {
-        ours.keySet().removeIf(setting.variable()::equalsIgnoreCase);
-        ours.put(setting.variable(), value.toString());
+        put(setting.variable(), value);
+    }
+
+    /** Our variables count in any case, so each other spelling has to go. */
+    private void put(String variable, Object value) {
+        ours.keySet().removeIf(variable::equalsIgnoreCase);
+        ours.put(variable, value.toString());
     }
 }

@@ -24,6 +24,8 @@ final class Wording {
             Map.entry("heck the scheme", "heck CLICKHOUSE_SECURE"),
             Map.entry("needs https", "needs CLICKHOUSE_SECURE=true"),
             Map.entry("and verify=true", "and CLICKHOUSE_VERIFY=true"),
+            Map.entry("To query them use chdb://?files=", "Query them with file(), under "),
+            Map.entry("for a database name an empty folder", "set CHDB_DATA_PATH to an empty folder"),
             Map.entry("Pass the database argument", "Write database.table"));
 
     private Wording() {}

@@ -83,14 +83,7 @@ class WritingIT {
     @Test
     @Embedded
     void urlIsRead() throws IOException {
-        HttpServer site = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        site.createContext("/", exchange -> {
-            boolean isHead = exchange.getRequestMethod().equals("HEAD");
-exchange.sendResponseHeaders(200, isHead ? -1 : 0);
-            if (!isHead) { exchange.getResponseBody().write("7\n".getBytes(UTF_8)); }
-            exchange.close();
-        });
-        site.start();
+        HttpServer site = ChdbIT.site();
         try {
             assertThat(jar.rows("SELECT * FROM url('http://127.0.0.1:%d/', CSV, 'n UInt8')".formatted(site.getAddress().getPort()))).isEqualTo("[[7]]");
         } finally {

@@ -1,0 +1,79 @@
+package io.clickhousex.compat;
+
+import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.config.Environment;
+import io.clickhousex.config.Setting;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.TypedOnly;
+import io.clickhousex.tools.Argument;
+import io.clickhousex.tools.Arguments;
+import io.clickhousex.tools.Prompt;
+import io.clickhousex.tools.Reply;
+import io.clickhousex.tools.Schema;
+import io.clickhousex.tools.Tool;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads on an embedded profile that may open any file or URL, and the prompt that teaches them. */
+record Chdb(Gateways gateways, Setting<Integer> timeout) {
+    static final String PROFILE = "chdb";
+
+    static final Prompt PROMPT = new Prompt("chdb_initial_prompt", "How to query files and URLs with chDB", """
+            Answer questions about files and URLs with run_chdb_select_query. It runs ClickHouse SQL on the data where \
+            it lies, so nothing needs to be loaded, and it cannot write.
+
+            Name the source with a table function:
+            - file('sales.csv') reads CSV, TSV, JSON lines or Parquet, also compressed. A relative path starts in the \
+            server's working folder.
+            - file('logs/*.jsonl') reads many files as one table, and the column _file tells them apart.
+            - url('https://example.com/sales.parquet') and s3('https://bucket.s3.amazonaws.com/sales/*.parquet', NOSIGN) \
+            read remote data.
+            - If the name does not show the format, pass it: file('sales.txt', CSVWithNames).
+
+            Work in this order:
+            1. DESCRIBE file('sales.csv') gives the columns and the types that were inferred.
+            2. SELECT * FROM file('sales.csv') LIMIT 5 shows whether they were read rightly. If a CSV file comes as one \
+            column, add SETTINGS format_csv_delimiter = ';'.
+            3. Filter, join and aggregate in SQL, so that few rows come back. A result stops at 10,000 rows, and then \
+            says so.
+
+            With each answer, say which files it came from.""");
+
+    private static final Argument QUERY = Argument.required("query", Schema.TEXT, "One SELECT or DESCRIBE");
+
+    static String dsn(Variables variables, Environment environment) {
+        String data = variables.text("CHDB_DATA_PATH").filter(path -> !path.equals(":memory:"))
+                .map(path -> encode(environment.path(path)))
+                .orElse("");
+        return "chdb://" + data + "?files=/&network=true&cwd=" + encode(Path.of(""));
+    }
+
+    Tool tool() {
+        return new Tool(
+                "run_chdb_select_query",
+                "[ClickHouse] Query files and URLs with file(), url() or s3() in the embedded chDB. Returns row objects.",
+                List.of(QUERY),
+                Optional.empty(),
+                Tool.Effect.READS_OUTSIDE,
+                Wording.translating(this::call));
+    }
+
+    private Reply call(Arguments arguments, CallContext call) {
+        String sql = arguments.text(QUERY);
+        try (Visit visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
+            ReadStatement statement = ScanBudget.admit(visit, Guard.read(sql, new TypedOnly(Map.of()), visit));
+            return Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)).asArray();
+        }
+    }
+
+    private static String encode(Path folder) {
+        return OfficialDsn.encode(EmbeddedDsn.text(folder.toAbsolutePath()));
+    }
+}

@@ -1,0 +1,82 @@
+package io.clickhousex.bench;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clickhousex.embedded.EmbeddedEngine;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Time and memory at a usual size and at ten times that, each in a process of its own. */
+record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
+    private static final Map<String, String> ROOMY = Map.of("MCP_CLICKHOUSE_TOOLSETS", "all", "MCP_CLICKHOUSE_QUERY_MAX_CHARS", "1000000");
+
+    private record Cost(double millis, double megabytes) {}
+
+    @FunctionalInterface
+    private interface Work {
+        Cost at(int size) throws IOException;
+    }
+
+    void measure() throws IOException {
+        report.table("Work", "Sizes", "Time", "Peak memory");
+        row("Rows in a result", 100, calling(rows -> Call.query(Benchmark.orders(rows), rows)));
+        row("Rows in an export", 100_000, calling(rows -> Call.export(Benchmark.orders(rows), rows)));
+        row("Columns of 500 rows", 5, calling(Growth::columns));
+        row("Characters of SQL", 10_000, calling(Growth::longSql));
+        row("Profiles, from spawn to first result", 10, this::profiles);
+        row("Tables in `describe_schema`", 200, calling(this::tables));
+    }
+
+    private void row(String name, int usual, Work work) throws IOException {
+        Cost small = work.at(usual);
+        Cost large = work.at(10 * usual);
+        report.row(name, String.format(Locale.ROOT, "%,d → %,d", usual, 10 * usual),
+                Report.millis(small.millis()) + " → " + Report.millis(large.millis()),
+                Report.megabytes(small.megabytes()) + " → " + Report.megabytes(large.megabytes()));
+    }
+
+    private Work calling(IntFunction<Call> sized) {
+        return size -> {
+            Call call = sized.apply(size);
+            try (Host host = new Host(launcher.tuned(ROOMY))) {
+                return new Cost(new Turns(20, 21).medians(() -> host.time(call))[0], host.peakMemory());
+            }
+        };
+    }
+
+    private static Call columns(int count) {
+        String list = IntStream.range(0, count).mapToObj(i -> "id + " + i + " AS c" + i).collect(joining(", "));
+        return Call.query("SELECT " + list + " FROM bench.orders WHERE id < 500", 500);
+    }
+
+    private static Call longSql(int characters) {
+        String ids = IntStream.range(0, characters / 8).mapToObj(i -> Integer.toString(100_000 + i)).collect(joining(", "));
+        return Call.query("SELECT count() FROM bench.orders WHERE id IN (" + ids + ")", 1);
+    }
+
+    private Cost profiles(int count) throws IOException {
+        Map<String, String> variables = new HashMap<>();
+        IntStream.range(1, count).forEach(i -> variables.put("MCP_CLICKHOUSE_PROFILES_P" + i + "_DSN", launcher.dsn()));
+        double millis = new Turns(1, 11).medians(() -> Benchmark.firstResult(launcher.tuned(variables)))[0];
+        try (Host host = new Host(launcher.tuned(variables))) {
+            assertThat(host.call("list_profiles", Map.of()).required("profiles")).hasSize(count);
+            host.time(Call.query("SELECT 1", 1));
+            return new Cost(millis, host.peakMemory());
+        }
+    }
+
+    /** Their names differ too much to be folded into a family. */
+    private Call tables(int count) {
+        String database = "tables_" + count;
+        engine.execute("CREATE DATABASE " + database + " ENGINE = Memory");
+        for (int i = 0; i < count; i++) {
+            engine.execute("CREATE TABLE %s.t%dx0 (id UInt8, amount UInt8) ENGINE = Null".formatted(database, i));
+        }
+        return new Call("describe_schema", Map.of("database", database), result -> assertThat(result.toString()).contains(count + " tables"));
+    }
+}

@@ -66,6 +66,7 @@ final class RootCommand implements Callable<Integer> {
         CommandLine line = new CommandLine(root);
         line.getCommandSpec().version(Product.NAME + " " + Product.VERSION);
         return line.addSubcommand(new DemoCommand(launch))
+                .addSubcommand(new EngineCommand(launch))
                 .addSubcommand(new DoctorCommand(launch, root::config))
                 .addSubcommand(new SetupCommand(launch, root::fileArguments))
                 .setExpandAtFiles(false)

@@ -35,6 +35,16 @@ public final class Report {
         return put(key, kept);
     }
 
+    /** More lines, after those that the key already has. */
+    public Report append(String key, List<String> more) {
+        List<String> lines = new ArrayList<>();
+        if (fields.get(key) instanceof List<?> earlier) {
+            earlier.forEach(line -> lines.add(line.toString()));
+        }
+        lines.addAll(more);
+        return put(key, lines);
+    }
+
     public Report note(String sentence) {
         notes.add(sentence);
         return this;

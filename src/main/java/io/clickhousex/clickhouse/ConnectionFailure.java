@@ -167,6 +167,12 @@ public final class ConnectionFailure extends Failure {
         }
 
         private ConnectionFailure failure(Kind kind, String fault, String mend) {
+            if (dsn.embedded().isPresent() && kind != Kind.REJECTED) {
+                return new ConnectionFailure(
+                        kind,
+                        "The embedded engine of profile '" + profile.name() + "' stopped answering.",
+                        "Try again: it restarts if it has died, and a temporary database then starts empty.");
+            }
             String via = dsn.options()
                     .proxy()
                     .map(proxy -> " (through " + proxy + ")")

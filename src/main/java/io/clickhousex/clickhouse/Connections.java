@@ -50,6 +50,7 @@ final class Connections {
     CloseableHttpClient httpClient(boolean keepAlive) {
         HttpClientBuilder builder = HttpClientBuilder.create()
                 .setConnectionManager(pool)
+                .addResponseInterceptorLast(new ErrorOpening())
                 .disableAutomaticRetries()
                 .disableRedirectHandling()
                 .disableCookieManagement()

@@ -48,6 +48,6 @@ public final class Doctor {
                 profile.name(),
                 ShownSetting.all(profile, Optional.of(dsn)),
                 outcome,
-                LeastPrivilege.statements(profile, database.orElse("default")));
+                profile.isEmbedded() ? List.of() : LeastPrivilege.statements(profile, database.orElse("default")));
     }
 }

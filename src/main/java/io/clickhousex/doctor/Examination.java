@@ -5,6 +5,7 @@ import io.clickhousex.clickhouse.Login;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Failure;
 import io.clickhousex.results.InlineCsv;
 import io.clickhousex.sql.Guard;
@@ -27,7 +28,10 @@ record Examination(Visit visit) {
                 gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));
                 return new Outcome.Reachable();
             }
-            try (Visit visit = gateway.begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+            try (Visit visit = gateway.begin(
+                    new CallContext(new Cancellation(), System.err::println),
+                    ProfileSettings.QUERY_TIMEOUT,
+                    Optional.empty())) {
                 return new Examination(visit).findings();
             }
         } catch (Failure failure) {
@@ -44,6 +48,11 @@ record Examination(Visit visit) {
         boolean mayKill = tryRead("SELECT query_id, user, query FROM system.processes LIMIT 0")
                 .isPresent();
         List<Protection> protections = new Protections(visit.profile(), login, grants(), mayKill).all();
+        if (visit.embedded().isPresent()) {
+            var embedded = new EmbeddedProtections(
+                    visit.embedded().get(), visit.profile().get(ProfileSettings.ALLOW_WRITE));
+            protections = protections.stream().map(embedded::adjust).toList();
+        }
         return new Outcome.Connected(login.version().text(), latencyMillis(), database, protections, warnings);
     }
 
@@ -53,7 +62,9 @@ record Examination(Visit visit) {
         if (login.version().isBefore(24, 8)) {
             warnings.add("ClickHouse before 24.8 is not supported. Upgrade it.");
         }
-        if (visit.profile().get(ProfileSettings.ALLOW_WRITE) && login.number("readonly") > 0) {
+        if (visit.profile().get(ProfileSettings.ALLOW_WRITE)
+                && !visit.profile().isEmbedded()
+                && login.number("readonly") > 0) {
             warnings.add("allow_write is on, but the login is read-only. Turn it off, or use another login.");
         }
         return warnings;

@@ -2,6 +2,7 @@ package io.clickhousex.doctor;
 
 import io.clickhousex.config.ConnectionOptions;
 import io.clickhousex.config.Dsn;
+import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.config.Setting;
@@ -26,7 +27,10 @@ record ShownSetting(String name, String value, String source) {
             String source = profile.source(setting);
             if (setting.equals(ProfileSettings.DSN) && dsn.isPresent()) {
                 shown.add(new ShownSetting(setting.key(), dsn.get().toString(), source));
-                parts(dsn.get())
+                dsn.get()
+                        .embedded()
+                        .map(ShownSetting::parts)
+                        .orElseGet(() -> parts(dsn.get()))
                         .forEach((name, value) -> value.ifPresent(
                                 given -> shown.add(new ShownSetting("dsn." + name, text(given), source))));
             } else {
@@ -63,6 +67,15 @@ record ShownSetting(String name, String value, String source) {
         parts.put(dsn.secure() ? "https_proxy" : "http_proxy", options.proxy());
         // A misspelt "password" lands among these.
         dsn.settings().keySet().forEach(name -> parts.put(name, Optional.of(HIDDEN)));
+        return parts;
+    }
+
+    private static Map<String, Optional<?>> parts(EmbeddedDsn dsn) {
+        Map<String, Optional<?>> parts = new LinkedHashMap<>();
+        parts.put("files", dsn.files().map(EmbeddedDsn::text));
+        parts.put("cwd", dsn.cwd().map(EmbeddedDsn::text));
+        parts.put("network", Optional.of(dsn.network()));
+        parts.put("max_memory", dsn.maxMemory());
         return parts;
     }
 

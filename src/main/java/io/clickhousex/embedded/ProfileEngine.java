@@ -30,6 +30,15 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
               <profiles>
                 <default>
                   <joined_subquery_requires_alias>0</joined_subquery_requires_alias>
+                  <!-- Files as editors and spreadsheets save them. -->
+                  <input_format_csv_allow_cr_end_of_line>1</input_format_csv_allow_cr_end_of_line>
+                  <input_format_csv_skip_trailing_empty_lines>1</input_format_csv_skip_trailing_empty_lines>
+                  <input_format_tsv_skip_trailing_empty_lines>1</input_format_tsv_skip_trailing_empty_lines>
+                  <input_format_tsv_crlf_end_of_line>1</input_format_tsv_crlf_end_of_line>
+                  <input_format_tsv_empty_as_default>1</input_format_tsv_empty_as_default>
+                  <!-- The caches miss a file that was replaced by one with an older time. -->
+                  <schema_inference_use_cache_for_file>0</schema_inference_use_cache_for_file>
+                  <use_cache_for_count_from_files>0</use_cache_for_count_from_files>
                 </default>
                 <reader>
                   <readonly>%s</readonly>
@@ -89,7 +98,8 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
 
     /** The engine would scatter its own folders among the user's, and clear the one called tmp. */
     private static void requireDatabaseOrNothing(Path folder) {
-        if (!Files.exists(folder) || Stream.of("metadata", "status").map(folder::resolve).anyMatch(Files::exists)) {
+        if (!Files.exists(folder)
+                || Stream.of("metadata", "status").map(folder::resolve).anyMatch(Files::exists)) {
             return;
         }
         String name = EmbeddedDsn.text(folder);

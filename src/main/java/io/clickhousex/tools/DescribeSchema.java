@@ -6,6 +6,7 @@ import io.clickhousex.catalog.Overview;
 import io.clickhousex.catalog.Report;
 import io.clickhousex.catalog.SchemaSearch;
 import io.clickhousex.catalog.TableDescription;
+import io.clickhousex.catalog.files.FileSchema;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.ProfileSettings;
@@ -13,6 +14,7 @@ import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Surveys the databases, searches them, or describes one table. */
 record DescribeSchema(Gateways gateways) {
@@ -62,9 +64,13 @@ record DescribeSchema(Gateways gateways) {
         }
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            Report report = search.map(words -> SchemaSearch.of(visit, words, database, table))
+            Supplier<Report> ofTables = () -> search.map(words -> SchemaSearch.of(visit, words, database, table))
                     .or(() -> table.map(name -> TableDescription.of(visit, name, database, values)))
                     .orElseGet(() -> Overview.of(visit, database));
+            Report report = FileSchema.of(visit)
+                    .filter(files -> database.isEmpty())
+                    .map(files -> files.report(search, table, values, ofTables))
+                    .orElseGet(ofTables);
             return Reply.of(report.fields());
         }
     }

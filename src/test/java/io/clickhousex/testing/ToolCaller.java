@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Every tool on one login of the shared server, called in this JVM. */
+/** Every tool on one login of the shared server or on one DSN, called in this JVM. */
 public final class ToolCaller implements AutoCloseable {
     private final Gateways gateways;
     private final Toolbox toolbox;
@@ -30,8 +30,12 @@ public final class ToolCaller implements AutoCloseable {
     }
 
     public ToolCaller(Login login, Map<String, String> profileFields) {
+        this(TestClickHouse.shared().dsn(login), profileFields);
+    }
+
+    public ToolCaller(String dsn, Map<String, String> profileFields) {
         Map<String, String> fields = new HashMap<>(profileFields);
-        fields.put("dsn", TestClickHouse.shared().dsn(login));
+        fields.put("dsn", dsn);
         gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))));
         toolbox = StandardTools.toolbox(
                 gateways, new Snapshots(Path.of("unused")), Path.of("unused"), EnumSet.allOf(Toolset.class));
@@ -69,6 +73,11 @@ public final class ToolCaller implements AutoCloseable {
                     .isEqualToIgnoringCase(field.getValue().getNodeType().name());
         }
         return new Result(text);
+    }
+
+    /** The result or the error, for a test that takes either. */
+    public Reply reply(String name, Map<String, ?> arguments) {
+        return toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
     }
 
     public String error(String name, Map<String, ?> arguments) {

@@ -1,5 +1,6 @@
 package io.clickhousex.advice.notes;
 
+import io.clickhousex.catalog.files.FileNotes;
 import io.clickhousex.clickhouse.QueryFailure;
 import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.RowSink;
@@ -21,13 +22,17 @@ public final class Notes {
 
     /** What may make the statement's answer wrong. It need not have run. */
     public static List<String> onQuery(Visit visit, ReadStatement statement) {
-        if (statement.kind() != ReadStatement.Kind.SELECT) {
-            return List.of();
-        }
+        List<String> notes = new ArrayList<>();
         try (Visit brief = visit.within(CHECK_TIME)) {
-            return quietly(() -> Optional.of(new FinalCheck(brief).notes(statement)))
-                    .orElse(List.of());
+            if (visit.profile().isEmbedded()) {
+                quietly(() -> Optional.of(FileNotes.on(brief, statement))).ifPresent(notes::addAll);
+            }
+            if (statement.kind() == ReadStatement.Kind.SELECT) {
+                quietly(() -> Optional.of(new FinalCheck(brief).notes(statement)))
+                        .ifPresent(notes::addAll);
+            }
         }
+        return notes;
     }
 
     /** Those, and how to read the values of a result that went through {@link #hidingStates}. */
@@ -58,9 +63,14 @@ public final class Notes {
             return work.get();
         } catch (QueryFailure failure) {
             try (Visit brief = visit.within(CHECK_TIME)) {
-                throw quietly(() -> new Errors(new NearestNames(brief), statement).reword(failure))
+                Failure worded = quietly(() -> new Errors(new NearestNames(brief), statement).reword(failure))
                         .map(Failure::new)
                         .orElse(failure);
+                throw visit.profile().isEmbedded()
+                        ? quietly(() -> Optional.of(FileNotes.explain(brief, statement, failure, worded.getMessage())))
+                                .map(Failure::new)
+                                .orElse(worded)
+                        : worded;
             }
         }
     }

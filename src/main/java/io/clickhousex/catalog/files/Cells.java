@@ -1,0 +1,81 @@
+package io.clickhousex.catalog.files;
+
+import io.clickhousex.catalog.Brief;
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.sql.Quoting;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Compares a column's type, as the engine guessed it, with the text in the file. */
+final class Cells {
+    private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+    private static final Pattern WRITTEN_NUMBER = Pattern.compile(
+            "(?U)[-+(]?\\p{Sc}?\\s?\\d{1,15}([,.'’\\s]\\d{3})*([.,]\\d{1,9})?\\s?(\\p{Sc}|%|\\p{L}{1,3})?\\)?");
+    private static final Pattern ZERO_FIRST = Pattern.compile("0\\d+");
+    private static final Pattern DAY_OR_MONTH_FIRST =
+            Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1(\\d{4}|(?<=/)\\d\\d)( .*)?");
+    private static final int FLOAT_DIGITS = 17;
+    private static final String GIVE_TYPES = " Give the columns as file's third argument, with this one as ";
+
+    private Cells() {}
+
+    static boolean isNumber(String cell) {
+        return NUMBER.matcher(cell.strip()).matches();
+    }
+
+    /** What the reader of the column should know, as the rest of a sentence that starts with its name. */
+    static Optional<String> trouble(Column column, List<String> cells) {
+        String type = column.baseType();
+        if (type.startsWith("Date")) {
+            return first(cells, DAY_OR_MONTH_FIRST)
+                    .map(cell -> "has dates like " + cell + ", and day and month were guessed row by row. Add SETTINGS"
+                            + " input_format_try_infer_datetimes = 0, and use parseDateTime with the right pattern.");
+        }
+        if (type.contains("Int") || type.startsWith("Float")) {
+            return first(cells, ZERO_FIRST)
+                    .map(cell -> "is read as a number, so " + cell + " loses its zero." + GIVE_TYPES + "String.")
+                    .or(() -> cells.stream()
+                            .filter(cell -> type.startsWith("Float") && digits(cell) > FLOAT_DIGITS)
+                            .findFirst()
+                            .map(cell -> "is read as a float, which rounds " + quoted(cell) + "." + GIVE_TYPES
+                                    + "Decimal or String."));
+        }
+        return type.equals("String") ? text(cells) : Optional.empty();
+    }
+
+    private static Optional<String> text(List<String> cells) {
+        if (!cells.isEmpty() && cells.stream().allMatch(DAY_OR_MONTH_FIRST.asMatchPredicate())) {
+            return Optional.of("is read as text, so dates like " + quoted(cells.get(0))
+                    + " sort wrongly. Use parseDateTime with the right pattern.");
+        }
+        long numbers = cells.stream()
+                .filter(cell -> isNumber(cell) || WRITTEN_NUMBER.matcher(cell).matches())
+                .count();
+        // Codes such as 08001 are text, and rightly so.
+        if (numbers * 2 <= cells.size() || first(cells, ZERO_FIRST).isPresent()) {
+            return Optional.empty();
+        }
+        return cells.stream()
+                .filter(cell -> !isNumber(cell))
+                .findFirst()
+                .map(cell -> "is read as text because of " + quoted(cell)
+                        + ", so it sorts as text. To compute, tidy it with replaceAll and use toFloat64OrNull.")
+                .or(() -> Optional.of(
+                        "holds numbers but is read as text, so it sorts as text. To compute, use toFloat64OrNull."));
+    }
+
+    private static int digits(String cell) {
+        return isNumber(cell)
+                ? cell.replaceAll("[eE].*|\\D", "").replaceAll("^0+|0+$", "").length()
+                : 0;
+    }
+
+    private static Optional<String> first(List<String> cells, Pattern pattern) {
+        return cells.stream().filter(pattern.asMatchPredicate()).findFirst().map(Cells::quoted);
+    }
+
+    static String quoted(String cell) {
+        return Quoting.literal(Brief.prose(cell, 60));
+    }
+}

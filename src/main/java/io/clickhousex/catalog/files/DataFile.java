@@ -1,0 +1,120 @@
+package io.clickhousex.catalog.files;
+
+import static java.util.stream.Collectors.joining;
+
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.sql.FileRead;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.Quoting;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One file or glob, looked at through the engine, which unpacks it, and the guard, which confines it. */
+record DataFile(Visit visit, String path, FileRead read) {
+    /** Up to this size, the whole file is searched for stray lines. */
+    private static final long SMALL_BYTES = 4 << 20;
+
+    private static final String LINES = """
+            SELECT n, isValidUTF8(line), substring(line, 1, 20000)
+            FROM (SELECT _row_number + 1 AS n, line FROM file({path:String}, 'LineAsString') LIMIT {scanned:UInt64})
+            WHERE n <= {head:UInt64} OR match(line, {stray:String}) OR NOT isValidUTF8(line)
+            ORDER BY n LIMIT {head:UInt64} + 50
+            SETTINGS input_format_parallel_parsing = 0, input_format_max_block_size_bytes = 1000000""";
+
+    enum Kind {
+        COMMAS,
+        TABS,
+        /** The engine guesses the format from the content. */
+        TEXT,
+        JSON,
+        OTHER
+    }
+
+    /** A file that a path matches, with what tells one version of it from the next. */
+    record Match(String path, long bytes, String time) {}
+
+    Kind kind() {
+        String format =
+                read.format().isEmpty() ? extension(path) : read.format().toLowerCase(Locale.ROOT);
+        return switch (format) {
+            case "csv", "csvwithnames" -> Kind.COMMAS;
+            case "tsv", "tsvwithnames", "tabseparated", "tabseparatedwithnames" -> Kind.TABS;
+            case "txt", "tab", "dat" -> Kind.TEXT;
+            case "jsonl", "ndjson", "jsoneachrow", "jsonlines" -> Kind.JSON;
+            default -> Kind.OTHER;
+        };
+    }
+
+    /** In lower case, and without that of a compression. */
+    static String extension(String name) {
+        String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zst|xz|bz2|lz4|br)$", "");
+        return plain.matches("(?s).*\\.\\w+") ? plain.substring(plain.lastIndexOf('.') + 1) : "";
+    }
+
+    /** As the caller would write it. */
+    String shown() {
+        String start = visit.embedded()
+                .flatMap(EmbeddedDsn::startFolder)
+                .flatMap(DataFile::real)
+                .orElse("/");
+        return Quoting.literal(path.startsWith(start + "/") ? path.substring(start.length() + 1) : path);
+    }
+
+    List<Match> matches(int most) {
+        return rows(
+                        "SELECT _path, _size, _time FROM file({path:String}, 'One') ORDER BY 1 LIMIT " + most,
+                        Map.of("path", path))
+                .stream()
+                .map(row -> new Match(row.get(0), row.get(1).isEmpty() ? 0 : Long.parseLong(row.get(1)), row.get(2)))
+                .toList();
+    }
+
+    /** As the statement's own arguments and settings make the engine see them. */
+    List<Column> columns() {
+        String settings = read.settings().entrySet().stream()
+                .map(setting -> setting.getKey() + " = " + Quoting.literal(setting.getValue()))
+                .collect(joining(", "));
+        return rows("DESCRIBE " + call() + (settings.isEmpty() ? "" : " SETTINGS " + settings), Map.of()).stream()
+                .map(row -> new Column(row.get(0), row.get(1)))
+                .toList();
+    }
+
+    List<List<String>> firstRows(int count) {
+        return rows("SELECT * FROM " + call() + " LIMIT " + count, Map.of());
+    }
+
+    Sample sample(long bytes) {
+        long scanned = bytes <= SMALL_BYTES ? 1_000_000 : Sample.HEAD;
+        Map<String, ?> parameters =
+                Map.of("path", path, "scanned", scanned, "head", Sample.HEAD, "stray", Sample.STRAY);
+        return new Sample(rows(LINES, parameters).stream()
+                .map(row ->
+                        new Sample.Line(Long.parseLong(row.get(0)), row.get(1).equals("1"), row.get(2)))
+                .toList());
+    }
+
+    private String call() {
+        return Stream.concat(Stream.of(path), read.arguments().stream())
+                .map(Quoting::literal)
+                .collect(joining(", ", "file(", ")"));
+    }
+
+    private List<List<String>> rows(String sql, Map<String, ?> parameters) {
+        return visit.rows(Guard.read(sql, parameters, visit));
+    }
+
+    private static Optional<String> real(Path folder) {
+        try {
+            return Optional.of(EmbeddedDsn.text(folder.toRealPath()));
+        } catch (IOException gone) {
+            return Optional.empty();
+        }
+    }
+}

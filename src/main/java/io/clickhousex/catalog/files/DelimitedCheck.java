@@ -1,0 +1,174 @@
+package io.clickhousex.catalog.files;
+
+import io.clickhousex.catalog.Brief;
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.sql.FileRead;
+import io.clickhousex.sql.Quoting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Compares how the engine reads a CSV or TSV file with how a person would.
+ *
+ * @param columns empty where the engine could make nothing of the file
+ */
+record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> columns) {
+    private static final String DELIMITER = "format_csv_delimiter";
+    private static final String SKIP = "input_format_csv_skip_first_lines";
+    private static final String RAGGED = "input_format_csv_allow_variable_number_of_columns";
+    private static final Map<Character, String> DELIMITERS =
+            Map.of(',', "commas", ';', "semicolons", '\t', "tabs", '|', "bars");
+    private static final Pattern BLANK = Pattern.compile(Sample.BLANK);
+    private static final Pattern TOTAL = Pattern.compile(Sample.TOTAL);
+    private static final Pattern QUOTED_FIELD = Pattern.compile("(?m)(^|\t)\"(?:[^\"]++|\"\")*+\"(\t|\r?$)");
+    private static final Pattern LONE_RETURN = Pattern.compile("\r[^\n]");
+    private static final Pattern BACKSLASH = Pattern.compile("\\\\[^N]");
+
+    static DelimitedCheck of(DataFile file, Sample sample, List<Column> columns) {
+        return new DelimitedCheck(file, sample, Layout.of(sample, delimiterInForce(file)), columns);
+    }
+
+    List<Finding> findings() {
+        List<String> causes = causes();
+        if (!causes.isEmpty()) {
+            return List.of(
+                    Finding.ofFile(file.shown() + " is misread: " + String.join("; ", causes) + ". Use " + recipe()));
+        }
+        List<Finding> findings = new ArrayList<>();
+        strayRows().forEach(text -> findings.add(Finding.ofFile(file.shown() + text)));
+        for (int i = 0; i < columns.size() && !read().givesColumns(); i++) {
+            String name = columns.get(i).name();
+            Cells.trouble(columns.get(i), layout.cells(i))
+                    .ifPresent(text -> findings.add(
+                            new Finding(name, "In " + file.shown() + ", " + Brief.prose(name, 60) + " " + text)));
+        }
+        return findings;
+    }
+
+    private List<String> causes() {
+        List<String> causes = new ArrayList<>();
+        boolean splitRightly = columns.size() == layout.width() && !read().givesColumns();
+        if (layout.delimiter() != delimiterInForce(file) && !splitRightly) {
+            causes.add("it is separated by " + DELIMITERS.get(layout.delimiter()));
+        }
+        boolean skips = read().isOn(SKIP) || read().isOn("input_format_tsv_skip_first_lines");
+        if (layout.titleRows() > 0 && !skips && !foundHeader()) {
+            causes.add("it has " + Brief.count(layout.titleRows(), "line") + " above its header");
+        }
+        if (columns.isEmpty() && !read().isOn(RAGGED)) {
+            shortRow().ifPresent(causes::add);
+        }
+        if (file.kind() == DataFile.Kind.TABS && layout.delimiter() == '\t') {
+            notTsv().ifPresent(causes::add);
+        }
+        return causes;
+    }
+
+    /** ClickHouse's TSV has escapes and no quotes. A spreadsheet's is CSV with tabs. */
+    private Optional<String> notTsv() {
+        String head = sample.head();
+        if (QUOTED_FIELD.matcher(head).find()) {
+            return Optional.of("its fields are quoted as in CSV");
+        }
+        if (LONE_RETURN.matcher(head).find()) {
+            return Optional.of("its lines end in CR");
+        }
+        return BACKSLASH.matcher(head).find() && read().format().isEmpty()
+                ? Optional.of("its backslashes are read as escapes (name the format 'TSV' if they are)")
+                : Optional.empty();
+    }
+
+    private Optional<String> shortRow() {
+        return blankLine()
+                .filter(line ->
+                        line.text().chars().filter(c -> c == layout.delimiter()).count() + 1 < layout.width())
+                .map(line -> "line " + line.number() + " is blank")
+                .or(() -> layout.ragged()
+                        .filter(row -> layout.rows().get(row).size() < layout.width())
+                        .map(this::widthOf));
+    }
+
+    private String widthOf(int row) {
+        return "row " + (row + 1) + " has " + Brief.count(layout.rows().get(row).size(), "field") + ", not "
+                + layout.width();
+    }
+
+    private String recipe() {
+        List<String> settings = new ArrayList<>();
+        if (layout.delimiter() != ',') {
+            settings.add(DELIMITER + " = " + Quoting.literal(String.valueOf(layout.delimiter())));
+        }
+        if (layout.delimiter() == '\t') {
+            settings.add("input_format_csv_allow_whitespace_or_tab_as_delimiter = 1");
+        }
+        if (layout.titleRows() > 0) {
+            settings.add(SKIP + " = " + layout.titleRows());
+        }
+        if (shortRow().isPresent()) {
+            settings.add(RAGGED + " = 1");
+        }
+        String format = layout.top().stream().anyMatch(Cells::isNumber) ? "CSV" : "CSVWithNames";
+        return "file(" + file.shown() + ", '" + format + "')"
+                + (settings.isEmpty() ? "" : " SETTINGS " + String.join(", ", settings));
+    }
+
+    private List<String> strayRows() {
+        List<String> notes = new ArrayList<>();
+        layout.ragged()
+                .ifPresent(row -> notes.add(" is uneven: " + widthOf(row) + ". "
+                        + (layout.rows().get(row).size() > layout.width()
+                                ? "Quote the field that holds a delimiter, in the file."
+                                : "Filter that row out unless it is data.")));
+        if (columns.isEmpty()) {
+            return notes;
+        }
+        if (isUnnamed() && read().format().isEmpty() && !layout.top().stream().allMatch(Cells::isNumber)) {
+            String format = file.kind() == DataFile.Kind.TABS ? "TSVWithNames" : "CSVWithNames";
+            notes.add(" has its first row read as data. If that is a header, use file(" + file.shown() + ", '" + format
+                    + "').");
+        }
+        blankLine()
+                .filter(line -> layout.width() > 1)
+                .ifPresent(line -> notes.add(
+                        " has an empty row at line " + line.number() + ", which may count as data. Filter it out."));
+        sample.first(line -> line.number() > layout.titleRows() + 2
+                        && TOTAL.matcher(line.text()).find())
+                .ifPresent(line -> notes.add(
+                        " seems to have a total at line " + line.number() + ", which counts as data. Filter it out."));
+        return notes;
+    }
+
+    /** One inside a quoted field is text. */
+    private Optional<Sample.Line> blankLine() {
+        boolean inHead = layout.rows().stream()
+                .skip(layout.titleRows())
+                .anyMatch(row -> row.stream().allMatch(String::isBlank));
+        return sample.first(line -> line.number() > (inHead ? layout.titleRows() : Sample.HEAD)
+                && BLANK.matcher(line.text()).matches());
+    }
+
+    /** A header with few names looks like a title. The engine's own verdict counts unless the format forced it. */
+    private boolean foundHeader() {
+        return !columns.isEmpty()
+                && !isUnnamed()
+                && !read().givesColumns()
+                && !read().format().toLowerCase(Locale.ROOT).endsWith("withnames");
+    }
+
+    private boolean isUnnamed() {
+        return columns.stream().allMatch(column -> column.name().matches("c\\d+"));
+    }
+
+    private FileRead read() {
+        return file.read();
+    }
+
+    private static char delimiterInForce(DataFile file) {
+        String given = file.read().settings().getOrDefault(DELIMITER, ",");
+        return file.kind() == DataFile.Kind.TABS ? '\t' : given.length() == 1 ? given.charAt(0) : ',';
+    }
+}

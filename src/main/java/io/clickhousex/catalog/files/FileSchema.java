@@ -1,0 +1,138 @@
+package io.clickhousex.catalog.files;
+
+import static java.util.stream.Collectors.joining;
+
+import io.clickhousex.catalog.Brief;
+import io.clickhousex.catalog.Lines;
+import io.clickhousex.catalog.Report;
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.QueryFailure;
+import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.FileRead;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.Quoting;
+import io.clickhousex.sql.ReadStatement;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** What {@code describe_schema} says of a profile's files. */
+public record FileSchema(Visit visit, Path folder) {
+    private static final int LIST_CHARS = 4_000;
+    private static final int COLUMN_CHARS = 12_000;
+    private static final int SAMPLE_ROWS = 1_000;
+    private static final int SAMPLE_VALUES = 5;
+
+    /** Empty for a profile that reads no files. */
+    public static Optional<FileSchema> of(Visit visit) {
+        return visit.embedded().flatMap(EmbeddedDsn::startFolder).map(folder -> new FileSchema(visit, folder));
+    }
+
+    /** The report on the tables with the files added, or that on one file in its place. */
+    public Report report(Optional<String> search, Optional<String> table, boolean values, Supplier<Report> ofTables) {
+        if (table.isPresent()) {
+            return describe(table.get(), values, ofTables);
+        }
+        return search.isPresent() ? addMatchesTo(ofTables.get(), search.get()) : addTo(ofTables.get());
+    }
+
+    private Report addTo(Report overview) {
+        return add(overview, "tables", FolderListing::folded)
+                .note("Query a file or a glob by its path, as in FROM 'a.csv'.");
+    }
+
+    /** Adds the files whose path holds one of the words. */
+    private Report addMatchesTo(Report matches, String search) {
+        List<String> words = List.of(search.toLowerCase(Locale.ROOT).strip().split("[\\s,]+"));
+        return add(
+                        matches,
+                        "matches",
+                        listing ->
+                                listing.named(name -> words.stream().anyMatch(name.toLowerCase(Locale.ROOT)::contains)))
+                .note("Files are searched by path, not by column.");
+    }
+
+    /** A name that could be a table's or a file's is the table's. */
+    private Report describe(String name, boolean values, Supplier<Report> table) {
+        boolean quoted = name.matches("(?s)'.+'");
+        if (!quoted && !name.matches("(?s).*[/*?{].*")) {
+            try {
+                return table.get();
+            } catch (Failure noSuchTable) {
+                if (!FolderListing.holdsData(name)) {
+                    throw noSuchTable;
+                }
+            }
+        }
+        String path = quoted ? name.substring(1, name.length() - 1).replace("\\'", "'") : name;
+        ReadStatement select = Guard.read("SELECT * FROM file(" + Quoting.literal(path) + ")", Map.of(), visit);
+        FileRead read = FileRead.in(select).get(0);
+        try {
+            Report report = describe(new DataFile(visit, read.path(), read), values);
+            FileNotes.on(visit, select).forEach(report::note);
+            return report;
+        } catch (QueryFailure failure) {
+            throw new Failure(FileNotes.explain(visit, select, failure, failure.getMessage()));
+        }
+    }
+
+    private static Report describe(DataFile file, boolean values) {
+        List<Column> columns = file.columns();
+        List<DataFile.Match> files = file.matches(FolderListing.MAX_ENTRIES);
+        List<List<String>> rows = values ? file.firstRows(SAMPLE_ROWS) : List.of();
+        List<String> lines = IntStream.range(0, columns.size())
+                .mapToObj(i -> line(columns.get(i)) + (values ? " | " + values(rows, i) : ""))
+                .toList();
+        return new Report()
+                .put(
+                        "table",
+                        file.shown() + " " + Brief.count(files.size(), "file") + " "
+                                + Brief.bytes(files.stream()
+                                        .mapToLong(DataFile.Match::bytes)
+                                        .sum()))
+                .put("sample", values ? "the first " + Brief.count(rows.size(), "row") : "")
+                .put("columns", lines, COLUMN_CHARS);
+    }
+
+    private static String line(Column column) {
+        String name = column.name().matches("[A-Za-z_]\\w*") ? column.name() : Quoting.identifier(column.name());
+        return name + " " + Brief.prose(column.type(), 400);
+    }
+
+    private static String values(List<List<String>> rows, int column) {
+        List<String> distinct = rows.stream()
+                .map(row -> row.get(column))
+                .filter(value -> !value.isEmpty())
+                .distinct()
+                .toList();
+        return distinct.isEmpty()
+                ? "empty"
+                : distinct.stream().limit(SAMPLE_VALUES).map(Cells::quoted).collect(joining(", "))
+                        + (distinct.size() > SAMPLE_VALUES
+                                ? " and " + (distinct.size() - SAMPLE_VALUES) + " more"
+                                : "");
+    }
+
+    private Report add(Report report, String key, Function<FolderListing, List<String>> choose) {
+        if (folder.getNameCount() == 0) {
+            return report.note("Files are not listed, as any on this machine may be read.");
+        }
+        FolderListing listing = FolderListing.of(folder);
+        List<String> all = choose.apply(listing);
+        List<String> shown = Lines.within(all, LIST_CHARS);
+        if (shown.size() < all.size()) {
+            report.note("Not listed: " + (all.size() - shown.size()) + " smaller files. Pass search.");
+        }
+        if (!listing.isWhole()) {
+            report.note("Only the folder's first " + FolderListing.MAX_ENTRIES + " entries were looked at.");
+        }
+        return report.append(key, shown);
+    }
+}

@@ -1,0 +1,121 @@
+package io.clickhousex.catalog.files;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.clickhousex.catalog.Brief;
+import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.core.Failure;
+import io.clickhousex.sql.Quoting;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The data files under a folder. Hidden folders are passed over, and no link is followed out of it. */
+final class FolderListing extends SimpleFileVisitor<Path> {
+    static final int MAX_ENTRIES = 100_000;
+
+    private static final int MAX_UNFOLDED = 12;
+    private static final Set<String> EXTENSIONS = Set.of(
+            "arrow", "avro", "csv", "json", "jsonl", "ndjson", "npy", "orc", "parquet", "tab", "tsv", "txt", "xls",
+            "xlsx");
+
+    private final Path root;
+    private final String prefix;
+    private final List<Entry> files = new ArrayList<>();
+    private int entries;
+
+    private record Entry(String name, int files, long bytes) {
+        /** The glob for this file and its like in the same folder. */
+        String family() {
+            return name.replaceFirst("[^/]*?(?=\\.\\w+(\\.(gz|zst|xz|bz2|lz4|br))?$)", "*");
+        }
+
+        String line() {
+            return Quoting.literal(name) + " " + (files > 1 ? files + " files " : "file ") + Brief.bytes(bytes);
+        }
+    }
+
+    private FolderListing(Path root) {
+        this.root = root;
+        prefix = EmbeddedDsn.text(root) + "/";
+    }
+
+    static FolderListing of(Path folder) {
+        try {
+            FolderListing listing = new FolderListing(folder.toRealPath());
+            Files.walkFileTree(listing.root, listing);
+            return listing;
+        } catch (IOException e) {
+            throw new Failure(EmbeddedDsn.text(folder) + " cannot be listed. Check the DSN's files.");
+        }
+    }
+
+    static boolean holdsData(String name) {
+        return EXTENSIONS.contains(DataFile.extension(name));
+    }
+
+    boolean isWhole() {
+        return entries <= MAX_ENTRIES;
+    }
+
+    /** Largest first. Many files of one kind in one folder become a glob. */
+    List<String> folded() {
+        return lines(files.stream().collect(groupingBy(Entry::family)).entrySet().stream()
+                .flatMap(family -> family.getValue().size() <= MAX_UNFOLDED
+                        ? family.getValue().stream()
+                        : Stream.of(new Entry(
+                                family.getKey(),
+                                family.getValue().size(),
+                                family.getValue().stream()
+                                        .mapToLong(Entry::bytes)
+                                        .sum()))));
+    }
+
+    List<String> named(Predicate<String> test) {
+        return lines(files.stream().filter(file -> test.test(file.name())));
+    }
+
+    @Override
+    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+        return !folder.equals(root) && isHidden(folder) ? FileVisitResult.SKIP_SUBTREE : counted();
+    }
+
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
+        if (holdsData(file.toString())
+                && !isHidden(file)
+                && Files.isRegularFile(file)
+                && (!attributes.isSymbolicLink() || file.toRealPath().startsWith(root))) {
+            files.add(new Entry(EmbeddedDsn.text(file).substring(prefix.length()), 1, Files.size(file)));
+        }
+        return counted();
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
+        return counted();
+    }
+
+    private FileVisitResult counted() {
+        return ++entries > MAX_ENTRIES ? FileVisitResult.TERMINATE : FileVisitResult.CONTINUE;
+    }
+
+    private static boolean isHidden(Path path) {
+        return path.getFileName().toString().matches("\\..*|node_modules");
+    }
+
+    private static List<String> lines(Stream<Entry> entries) {
+        return entries.sorted(comparing(Entry::bytes).reversed().thenComparing(Entry::name))
+                .map(Entry::line)
+                .toList();
+    }
+}

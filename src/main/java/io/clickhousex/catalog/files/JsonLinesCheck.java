@@ -1,0 +1,62 @@
+package io.clickhousex.catalog.files;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.catalog.Brief;
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.core.Json;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds the line that keeps a file of JSON lines from being read, or the keys whose values are misread.
+ *
+ * @param columns empty where the engine could make nothing of the file
+ */
+record JsonLinesCheck(DataFile file, Sample sample, List<Column> columns) {
+    List<Finding> findings() {
+        if (columns.isEmpty()) {
+            return sample.first(line -> !line.text().isBlank() && object(line).isEmpty()).stream()
+                    .map(line -> Finding.ofFile(file.shown() + " is not JSON lines: line " + line.number() + ", "
+                            + Cells.quoted(line.text()) + ", is not one valid object. Mend it, or use file("
+                            + file.shown()
+                            + ", 'LineAsString') with isValidJSON(line) and JSONExtract."))
+                    .toList();
+        }
+        List<JsonNode> objects =
+                sample.lines().stream().flatMap(line -> object(line).stream()).toList();
+        return columns.stream()
+                .filter(column -> !file.read().givesColumns())
+                // JSON says which values are text.
+                .filter(column -> !column.baseType().equals("String")
+                        || objects.stream()
+                                .anyMatch(object -> object.path(column.name()).isNumber()))
+                .flatMap(column -> Cells.trouble(column, cells(objects, column.name())).stream()
+                        .map(text -> new Finding(
+                                column.name(),
+                                "In " + file.shown() + ", " + Brief.prose(column.name(), 60) + " " + text)))
+                .toList();
+    }
+
+    private static List<String> cells(List<JsonNode> objects, String key) {
+        return objects.stream()
+                .filter(object -> object.hasNonNull(key))
+                .map(object -> object.path(key).asText().strip())
+                .filter(text -> !text.isEmpty())
+                .toList();
+    }
+
+    private static Optional<JsonNode> object(Sample.Line line) {
+        try {
+            return Optional.of(Json.MAPPER
+                            .reader(
+                                    DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS,
+                                    DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                            .readTree(line.text().replaceFirst("^\\x{FEFF}", "")))
+                    .filter(JsonNode::isObject);
+        } catch (JsonProcessingException notJson) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.clickhousex.catalog.files;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/**
+ * How a person would read the head of a delimited file.
+ *
+ * @param width the number of fields that most rows have
+ * @param fitting how many rows have that number
+ */
+record Layout(char delimiter, List<List<String>> rows, int width, long fitting) {
+    private static final int MAX_TITLE_ROWS = 20;
+
+    /** The delimiter that makes most rows equally wide. The one in force wins a tie. */
+    static Layout of(Sample sample, char inForce) {
+        Layout usual = split(sample, inForce);
+        return ",;\t|"
+                .chars()
+                .mapToObj(delimiter -> split(sample, (char) delimiter))
+                .filter(other -> other.isTable() && (!usual.isTable() || other.fitting > usual.fitting))
+                .max(comparingLong(Layout::fitting).thenComparingInt(Layout::width))
+                .orElse(usual);
+    }
+
+    /** How many rows stand above the header: a title, notes, or a row that groups columns. */
+    int titleRows() {
+        return IntStream.range(0, Math.min(rows.size(), MAX_TITLE_ROWS))
+                .filter(i -> rows.get(i).size() == width && filled(rows.get(i)) * 2 > width)
+                .boxed()
+                .findFirst()
+                .filter(i -> rows.get(i).stream().noneMatch(Cells::isNumber))
+                .orElse(0);
+    }
+
+    /** The header, or the first row of a file without one. */
+    List<String> top() {
+        return rows.isEmpty() ? List.of() : rows.get(titleRows());
+    }
+
+    /** The index of the first row below the header that is neither blank nor as wide as the others. */
+    Optional<Integer> ragged() {
+        return IntStream.range(titleRows(), rows.size())
+                .filter(i -> rows.get(i).size() != width && filled(rows.get(i)) > 0)
+                .boxed()
+                .findFirst();
+    }
+
+    List<String> cells(int column) {
+        return rows.stream()
+                .skip(titleRows() + 1L)
+                .filter(row -> column < row.size() && !row.get(column).isBlank())
+                .map(row -> row.get(column).strip())
+                .toList();
+    }
+
+    /** One column of text may hold a delimiter in most rows, but then not in its header. */
+    private boolean isTable() {
+        long filledRows = rows.stream().filter(row -> filled(row) > 0).count();
+        return width > 1
+                && fitting * 2 >= filledRows
+                && (width > 2 || rows.get(0).size() > 1);
+    }
+
+    private static Layout split(Sample sample, char delimiter) {
+        CSVFormat format = CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(delimiter)
+                .setIgnoreSurroundingSpaces(delimiter != '\t')
+                .setLenientEof(true)
+                .setTrailingData(true)
+                .get();
+        try (CSVParser parser = CSVParser.parse(sample.head(), format)) {
+            List<List<String>> all = parser.stream().map(CSVRecord::toList).toList();
+            List<List<String>> rows = sample.isCut() && all.size() > 1 ? all.subList(0, all.size() - 1) : all;
+            Map.Entry<Integer, Long> usual = rows.stream()
+                    .filter(row -> filled(row) > 0)
+                    .collect(groupingBy(List::size, counting()))
+                    .entrySet()
+                    .stream()
+                    .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                    .orElse(Map.entry(1, 0L));
+            return new Layout(delimiter, rows, usual.getKey(), usual.getValue());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static long filled(List<String> row) {
+        return row.stream().filter(cell -> !cell.isBlank()).count();
+    }
+}

@@ -15,7 +15,6 @@ import io.clickhousex.results.Snapshots;
 import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.Toolbox;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Optional;
 
 /** Wires a server, and runs it to its end. */
@@ -25,12 +24,12 @@ final class Serve {
     static int stdio(Launch launch, Config config) throws IOException {
         Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
         warmUp(gateways);
-        return stdio(launch, gateways, toolbox(launch, config, gateways));
+        return stdio(launch, gateways, toolbox(config, gateways));
     }
 
     static int http(Launch launch, Config config) throws InterruptedException {
         Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
-        return http(config, gateways, toolbox(launch, config, gateways), gateways.of(Optional.empty())::ping);
+        return http(config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
     }
 
     static int official(Launch launch, Official official, boolean http, boolean sse)
@@ -59,7 +58,7 @@ final class Serve {
 
     private static int http(Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
             throws InterruptedException {
-        RemoteServer server = RemoteServer.start(config, toolbox, probe);
+        RemoteServer server = RemoteServer.start(config, toolbox, gateways.accounts(), probe);
         atExit(server::stop, gateways);
         warmUp(gateways);
         server.join();
@@ -73,11 +72,9 @@ final class Serve {
         }
     }
 
-    private static Toolbox toolbox(Launch launch, Config config, Gateways gateways) {
-        Path cache = launch.environment().cacheDir();
-        Snapshots snapshots = new Snapshots(cache.resolve("snapshots"));
-        return StandardTools.toolbox(
-                gateways, snapshots, cache.resolve("exports"), config.get(ServerSettings.TOOLSETS));
+    private static Toolbox toolbox(Config config, Gateways gateways) {
+        Snapshots snapshots = new Snapshots(config.snapshotDir());
+        return StandardTools.toolbox(gateways, snapshots, config.usualExportDir(), config.get(ServerSettings.TOOLSETS));
     }
 
     private static void atExit(Runnable stop, Gateways gateways) {

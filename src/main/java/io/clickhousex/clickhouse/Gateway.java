@@ -40,7 +40,13 @@ public final class Gateway {
                 profile.isEmbedded() ? new LocalEngine(profile, trust, workers) : null);
     }
 
-    private Gateway(Profile profile, Pool pool, Workers workers, CallQueue queue, Cancellation closing, @Nullable LocalEngine engine) {
+    private Gateway(
+            Profile profile,
+            Pool pool,
+            Workers workers,
+            CallQueue queue,
+            Cancellation closing,
+            @Nullable LocalEngine engine) {
         this.engine = engine;
         this.profile = profile;
         this.pool = pool;
@@ -168,7 +174,9 @@ public final class Gateway {
         if (closing.isCancelled()) {
             throw new Failure("The server is shutting down.");
         }
-        if (attempt == null || attempt.session().isCompletedExceptionally() || (engine != null && engine.hasLeft(attempt.session()))) {
+        if (attempt == null
+                || attempt.session().isCompletedExceptionally()
+                || (engine != null && engine.hasLeft(attempt.session()))) {
             attempt =
                     new Attempt(CompletableFuture.supplyAsync(() -> connect(deadline), workers.background()), deadline);
         }
@@ -190,7 +198,7 @@ public final class Gateway {
         } catch (Failure failure) {
             throw deadline.isOver()
                     ? unanswered(deadline)
-                    : new Failure("Profile '" + profile.name() + "' cannot connect. " + failure.getMessage());
+                    : failure.after("Profile '" + profile.name() + "' cannot connect.");
         }
     }
 

@@ -22,6 +22,7 @@ public final class Gateways implements AutoCloseable {
     private final Workers workers = Workers.start();
     private final Map<String, Gateway> gateways = new ConcurrentHashMap<>();
     private @Nullable Variants variants;
+    private @Nullable Accounts accounts;
 
     public Gateways(Config config) {
         this(config, SystemTrust.of(Environment.ofProcess()));
@@ -45,6 +46,13 @@ public final class Gateways implements AutoCloseable {
             override = override.withLogin(LoginHeaders.read(call.requester()));
         }
         return override.isEmpty() ? usual : variants().of(usual, override);
+    }
+
+    public synchronized Accounts accounts() {
+        if (accounts == null) {
+            accounts = new Accounts(this, workers);
+        }
+        return accounts;
     }
 
     synchronized Variants variants() {

@@ -72,7 +72,8 @@ final class LocalEngine {
     synchronized boolean hasLeft(CompletableFuture<Session> made) {
         Session session = result(made);
         Run run = result(latest);
-        return session != null && (run == null || !run.isAlive() || !session.sender().sendsBy(run.clients()));
+        return session != null
+                && (run == null || !run.isAlive() || !session.sender().sendsBy(run.clients()));
     }
 
     private static <T> @Nullable T result(@Nullable CompletableFuture<T> work) {
@@ -125,7 +126,8 @@ final class LocalEngine {
                     message -> listeners.forEach(listener -> listener.accept(message)));
             return new Run(started, new Clients(Dsn.parse(started.readerDsn()), trust));
         } catch (Failure failure) {
-            throw new Failure("Profile '" + profile.name() + "' cannot start. " + failure.getMessage());
+            String fault = "Profile '" + profile.name() + "' cannot start. ";
+            throw new Failure(fault + failure.getMessage(), fault + "Ask the server's operator to run doctor.");
         }
     }
 }

@@ -6,7 +6,6 @@ import com.google.common.cache.CacheBuilder;
 import io.clickhousex.core.ConnectionOverride;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /** The gateways of overridden connections. One that is dropped serves its calls to their end, and costs one probe. */
@@ -33,16 +32,10 @@ final class Variants {
                 .<Key, Gateway>removalListener(
                         removed -> Objects.requireNonNull(removed.getValue()).retire())
                 .build();
-        // The cache tidies only while it is used, and passwords should not outstay a quiet night.
-        var unused = workers.timer().scheduleWithFixedDelay(gateways::cleanUp, 1, 1, TimeUnit.MINUTES);
+        workers.everyMinute(gateways::cleanUp);
     }
 
     Gateway of(Gateway usual, ConnectionOverride override) {
         return gateways.asMap().computeIfAbsent(new Key(usual.profile().name(), override), key -> usual.with(override));
-    }
-
-    void drop(Gateway variant) {
-        gateways.asMap()
-                .remove(new Key(variant.profile().name(), variant.profile().override()), variant);
     }
 }

@@ -4,6 +4,7 @@ import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Caller;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
@@ -161,7 +162,11 @@ public final class Visit implements Views, AutoCloseable {
     private <T> T relearning(Function<Session, T> work, boolean repeatable) {
         Session session = gateway.session(deadline);
         if (place == null && !borrowsPlace) {
-            place = gateway.queue().enter(deadline, call.requester().subject());
+            if (call.connection().login().isEmpty()) {
+                profile().override().login().ifPresent(own -> call.trail().loggedIn(own.user()));
+            }
+            place = gateway.queue()
+                    .enter(deadline, Optional.of(call.requester().caller()).filter(Caller::isNamed));
         }
         try {
             return work.apply(session);

@@ -18,6 +18,11 @@ record Workers(ScheduledExecutorService timer, ExecutorService background) imple
                 Daemons.timer("clickhouse-watchdog"), Executors.newCachedThreadPool(Daemons.named("clickhouse")));
     }
 
+    /** For a cache, which tidies only while it is used. Passwords should not outstay a quiet night. */
+    void everyMinute(Runnable tidy) {
+        var unused = timer.scheduleWithFixedDelay(tidy, 1, 1, TimeUnit.MINUTES);
+    }
+
     /** Lets kills that are under way arrive. */
     @Override
     public void close() {

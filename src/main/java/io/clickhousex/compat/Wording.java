@@ -45,7 +45,7 @@ final class Wording {
             try {
                 return handler.call(arguments, call);
             } catch (Failure failure) {
-                throw failure instanceof QueryFailure ? failure : new Failure(translate(failure.getMessage()));
+                throw failure instanceof QueryFailure ? failure : new Failure(translate(failure.messageFor(call.requester())));
             }
         };
     }

@@ -39,7 +39,8 @@ public final class Config {
      * @throws Failure when the named file cannot be read or parsed
      */
     public static Config load(Environment environment, Optional<Path> namedFile) {
-        return merge(namedFile.isPresent() ? readNamed(namedFile.get(), environment) : readUsual(environment), environment);
+        return merge(
+                namedFile.isPresent() ? readNamed(namedFile.get(), environment) : readUsual(environment), environment);
     }
 
     /** The variables alone, whatever the home folder holds. */
@@ -69,6 +70,16 @@ public final class Config {
     /** The value of one of {@link ServerSettings}. */
     public <T> T get(Setting<T> serverSetting) {
         return server.get(serverSetting);
+    }
+
+    public Path snapshotDir() {
+        return get(ServerSettings.SNAPSHOT_DIR)
+                .orElse(server.environment().cacheDir().resolve("snapshots"));
+    }
+
+    /** For a profile without {@code export_dir}. */
+    public Path usualExportDir() {
+        return server.environment().cacheDir().resolve("exports");
     }
 
     /** {@code default} first, then by name. */

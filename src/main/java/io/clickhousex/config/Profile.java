@@ -163,8 +163,10 @@ public final class Profile {
     }
 
     private Failure unusable(Setting<?> setting, Failure cause) {
-        return new Failure("Profile '" + name + "' cannot use its " + setting.key() + " ("
-                + values.givenIn(setting).orElse("default") + "). " + cause.getMessage());
+        String fault = "Profile '" + name + "' cannot use its " + setting.key();
+        return new Failure(
+                fault + " (" + values.givenIn(setting).orElse("default") + "). " + cause.getMessage(),
+                fault + ". Tell the server's operator.");
     }
 
     @Override

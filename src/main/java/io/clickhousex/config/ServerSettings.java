@@ -11,6 +11,11 @@ public final class ServerSettings {
     public static final Setting<Set<Toolset>> TOOLSETS = new Setting<>(
             "toolsets", SettingType.subset(Toolset.class), "Further tools: schema, status, export or all");
 
+    public static final Setting<Optional<Path>> SNAPSHOT_DIR = new Setting<>(
+            "snapshot_dir",
+            SettingType.path(),
+            "The folder of snapshots, in place of ~/.cache/mcp-clickhousex/snapshots");
+
     public static final Setting<String> HTTP_HOST =
             new Setting<>("http_host", SettingType.text("127.0.0.1"), "The address to listen on");
     public static final Setting<Integer> HTTP_PORT =
@@ -76,7 +81,7 @@ public final class ServerSettings {
             HTTP_OAUTH_WRITE_SCOPE);
 
     public static final List<Setting<?>> ALL =
-            Stream.concat(Stream.of(TOOLSETS), HTTP.stream()).toList();
+            Stream.concat(Stream.of(TOOLSETS, SNAPSHOT_DIR), HTTP.stream()).toList();
 
     private ServerSettings() {}
 

@@ -4,6 +4,13 @@ package io.clickhousex.core;
 public interface Confirmation {
     Confirmation UNAVAILABLE = question -> Answer.CANNOT_ASK;
 
+    /** Ends a call that will be made again with the answer. */
+    class Pending extends RuntimeException {
+        protected Pending() {
+            super(null, null, false, false);
+        }
+    }
+
     enum Answer {
         APPROVED,
         DECLINED,

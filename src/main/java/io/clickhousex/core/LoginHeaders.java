@@ -12,18 +12,24 @@ public final class LoginHeaders {
     public static final String USER = "X-ClickHouse-User";
     public static final String KEY = "X-ClickHouse-Key";
 
+    public static final class Malformed extends Failure {
+        private Malformed(String message) {
+            super(message);
+        }
+    }
+
     private LoginHeaders() {}
 
     public static boolean areIn(Requester requester) {
         return !requester.header(USER).isEmpty() || !requester.header(KEY).isEmpty();
     }
 
-    /** Throws a {@link Failure} unless there is exactly one of each. */
+    /** Throws a {@link Malformed} unless there is exactly one of each, and the user has a name. */
     public static Credential read(Requester requester) {
         List<String> user = requester.header(USER);
         List<String> key = requester.header(KEY);
-        if (user.size() != 1 || key.size() != 1) {
-            throw new Failure("This needs your own ClickHouse login. Ask the user to have the host send one " + USER
+        if (user.size() != 1 || key.size() != 1 || user.get(0).isBlank()) {
+            throw new Malformed("This needs your own ClickHouse login. Ask the user to have the host send one " + USER
                     + " and one " + KEY + " header" + (requester.remote() ? "." : ", which needs --http."));
         }
         return new Credential(decoded(user.get(0)), decoded(key.get(0)));

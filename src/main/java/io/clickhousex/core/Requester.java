@@ -6,21 +6,40 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Who sent a request, as far as its transport can vouch. A ClickHouse login among the headers is only a claim.
+ * Who sent a request, as far as its transport can vouch. A login among the headers is only a claim.
  *
  * @param remote whether the sender cannot reach this machine's files
  * @param subject from a verified OAuth token
  * @param mayWrite false for a token that lacks the write scope
  * @param headers by lower-case name
+ * @param account that login, if ClickHouse has lately accepted it
+ * @param baseUrl what the sender's links to this server start with
  */
 public record Requester(
-        boolean remote, Optional<Subject> subject, boolean mayWrite, Map<String, List<String>> headers) {
+        boolean remote,
+        Optional<Subject> subject,
+        boolean mayWrite,
+        Map<String, List<String>> headers,
+        Optional<Caller.Account> account,
+        String baseUrl) {
     public static final Requester LOCAL = new Requester(false, Optional.empty(), true, Map.of());
 
     public record Subject(String issuer, String name) {}
 
     public Requester {
         headers = Map.copyOf(headers);
+    }
+
+    public Requester(boolean remote, Optional<Subject> subject, boolean mayWrite, Map<String, List<String>> headers) {
+        this(remote, subject, mayWrite, headers, Optional.empty(), "");
+    }
+
+    public Requester arrived(Optional<Caller.Account> accepted, String url) {
+        return new Requester(remote, subject, mayWrite, headers, accepted, url);
+    }
+
+    public Caller caller() {
+        return new Caller(subject, account);
     }
 
     public List<String> header(String name) {

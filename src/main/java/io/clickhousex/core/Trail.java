@@ -6,12 +6,18 @@ import org.jspecify.annotations.Nullable;
 /** What a call did, for its audit line. Only the call's own thread writes it. */
 public final class Trail {
     private @Nullable String profile;
+    private @Nullable String login;
     private @Nullable String queryId;
     private @Nullable Long rows;
     private boolean askedFor;
 
     public void used(String profileName) {
         profile = profileName;
+    }
+
+    /** ClickHouse has accepted the caller's own login. */
+    public void loggedIn(String user) {
+        login = user;
     }
 
     /** A statement whose result the caller asked for stands for the call, rather than the lookups around it. */
@@ -29,6 +35,10 @@ public final class Trail {
 
     public Optional<String> profile() {
         return Optional.ofNullable(profile);
+    }
+
+    public Optional<String> login() {
+        return Optional.ofNullable(login);
     }
 
     public Optional<String> queryId() {

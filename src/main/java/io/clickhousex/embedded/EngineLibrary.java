@@ -70,7 +70,7 @@ public final class EngineLibrary {
             } finally {
                 Folders.delete(staging);
             }
-            progress.accept("Stored the embedded engine in " + library.getParent());
+            progress.accept("Stored the embedded engine for later runs");
         }
     }
 

@@ -1,16 +1,43 @@
 package io.clickhousex.http;
 
+import io.clickhousex.clickhouse.Accounts;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.LoginHeaders;
 import io.clickhousex.core.Requester;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.net.URI;
 import java.util.List;
+import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
 
-/** Tells callers apart. Limits and cancellations belong to the name that this gives. */
-interface Callers {
-    /** Those who bring no OAuth token are one caller. */
-    Callers BY_SUBJECT = requester -> requester
-            .subject()
-            .map(subject -> Json.write(List.of(subject.issuer(), subject.name())))
-            .orElse("shared");
+/**
+ * Tells callers apart.
+ *
+ * @param prefix the part of the public path that a proxy removes
+ */
+record Callers(Accounts accounts, Optional<URI> publicUrl, String prefix) {
+    /** May wait for ClickHouse. */
+    Exchange identify(HttpServletRequest request, HttpServletResponse response, String origin, Requester admitted) {
+        String site = publicUrl
+                .map(url -> url.getScheme() + "://" + url.getRawAuthority())
+                .orElse(origin);
+        Requester requester = admitted.arrived(accounts.recentlyAccepted(admitted), site + prefix);
+        // Logins that are not accepted count together, so that they neither gain room nor take anyone's.
+        boolean isDoubted = requester.account().isEmpty() && accounts.claimsLogin(requester);
+        String caller = requester.caller().key() + (isDoubted ? "?" : "");
+        return new Exchange(request, response, origin, requester, caller, credentialsOf(requester));
+    }
 
-    String nameOf(Requester requester);
+    /** Equal only for the same subject, user and key, whether or not ClickHouse can be asked just now. */
+    String credentialsOf(Requester requester) {
+        List<?> login = accounts.claimsLogin(requester)
+                ? List.of(requester.header(LoginHeaders.USER), requester.header(LoginHeaders.KEY))
+                : List.of();
+        List<String> subject = requester
+                .subject()
+                .map(known -> List.of(known.issuer(), known.name()))
+                .orElse(List.of());
+        return DigestUtils.sha256Hex(Json.write(List.of(subject, login)));
+    }
 }

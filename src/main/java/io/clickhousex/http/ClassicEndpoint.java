@@ -54,7 +54,9 @@ record ClassicEndpoint(ClassicSessions sessions, Running running) {
         for (JsonNode message : messages) {
             if (session.isPresent() && Messages.method(message).equals("notifications/cancelled")) {
                 running.withdraw(
-                        exchange.caller(), session.get(), message.path("params").path("requestId"));
+                        exchange.credentials(),
+                        session.get(),
+                        message.path("params").path("requestId"));
             }
         }
         List<JsonNode> requests = messages.stream().filter(Messages::isRequest).toList();

@@ -8,10 +8,16 @@ import jakarta.servlet.http.HttpServletResponse;
  * A request that has passed authentication, and its response.
  *
  * @param origin the scheme and host by which the client reached us
- * @param caller as {@link Callers} names it
+ * @param caller whose limits it counts against
+ * @param credentials a digest, which a request must share with this one to cancel it or to join its stream
  */
 record Exchange(
-        HttpServletRequest request, HttpServletResponse response, String origin, Requester requester, String caller) {
+        HttpServletRequest request,
+        HttpServletResponse response,
+        String origin,
+        Requester requester,
+        String caller,
+        String credentials) {
     void require(String method) {
         if (!request.getMethod().equals(method)) {
             throw Refusal.onlyMethod(method);

@@ -22,7 +22,7 @@ final class Front extends HttpServlet {
     private final BooleanSupplier isUp;
     private final Map<String, Route> routes;
 
-    /** A route whose path ends in a slash also serves the names in that folder. */
+    /** A route whose path ends in a slash also serves everything below it. */
     Front(Gate gate, Access access, Callers callers, Quota requests, BooleanSupplier isUp, Map<String, Route> routes) {
         this.gate = gate;
         this.access = access;
@@ -52,7 +52,7 @@ final class Front extends HttpServlet {
             } else if (!Gate.answersPreflight(request, response)) {
                 Route route = route(path);
                 Requester requester = access.admit(request, origin);
-                serve(route, new Exchange(request, response, origin, requester, callers.nameOf(requester)));
+                serve(route, callers.identify(request, response, origin, requester));
             }
         } catch (Refusal refusal) {
             refusal.send(response);
@@ -69,7 +69,7 @@ final class Front extends HttpServlet {
     }
 
     private Route route(String path) {
-        return Stream.of(path, WebUrl.withoutSlash(path), path.substring(0, path.lastIndexOf('/') + 1))
+        return Stream.of(path, WebUrl.withoutSlash(path), path.substring(0, path.indexOf('/', 1) + 1))
                 .flatMap(candidate -> Stream.ofNullable(routes.get(candidate)))
                 .findFirst()
                 .orElseThrow(Front::notFound);

@@ -3,14 +3,11 @@ package io.clickhousex.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Daemons;
 import io.clickhousex.core.Json;
-import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.Calls;
 import io.clickhousex.mcp.ModernServer;
 import io.clickhousex.mcp.Sdk;
 import io.clickhousex.tools.Toolbox;
 import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
-import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
 import io.modelcontextprotocol.server.transport.ServerHttpHeaderValidator;
 import jakarta.servlet.ServletException;
@@ -18,8 +15,6 @@ import jakarta.servlet.http.HttpServlet;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** The SDK's servlet for revision 2026-07-28, under which closing the connection cancels the call. */
@@ -28,15 +23,10 @@ final class ModernEndpoint {
     private final Running running;
     private final HttpServlet servlet;
 
-    ModernEndpoint(Toolbox toolbox, Calls calls, Running running) {
+    ModernEndpoint(Toolbox toolbox, Calls calls, Running running, Approvals approvals) {
         this.running = running;
-        // Its key is random, so an approval is good in this process alone.
-        RequestStateCodec seal = HmacRequestStateCodec.builder()
-                .ttl(ApprovalForm.PATIENCE)
-                .jsonMapper(Sdk.MAPPER)
-                .build();
-        Set<String> spent = ConcurrentHashMap.newKeySet();
-        servlet = HttpServletMcpTransport.builder(ModernServer.build(toolbox, calls, seal, spent::add))
+        servlet = HttpServletMcpTransport.builder(
+                        ModernServer.build(toolbox, calls, approvals, approvals.folder()::spend))
                 .jsonMapper(Sdk.MAPPER)
                 // The gate and the intake have seen to the path, the headers and the size.
                 .httpHeaderValidator(ServerHttpHeaderValidator.NOOP)

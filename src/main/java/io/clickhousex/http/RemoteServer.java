@@ -7,9 +7,11 @@ import static io.clickhousex.config.ServerSettings.HTTP_MAX_CALLS;
 import static io.clickhousex.config.ServerSettings.HTTP_PUBLIC_URL;
 import static io.clickhousex.config.ServerSettings.HTTP_SSE;
 
+import io.clickhousex.clickhouse.Accounts;
 import io.clickhousex.config.Config;
 import io.clickhousex.core.Failure;
 import io.clickhousex.mcp.Calls;
+import io.clickhousex.results.export.ExportLink;
 import io.clickhousex.tools.Toolbox;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -35,12 +37,12 @@ public final class RemoteServer {
      *
      * @param probe throws unless the database answers within the time that it is given
      */
-    public static RemoteServer start(Config config, Toolbox toolbox, Consumer<Duration> probe) {
+    public static RemoteServer start(Config config, Toolbox toolbox, Accounts accounts, Consumer<Duration> probe) {
         if (!config.httpFaults().isEmpty()) {
             throw new Failure("A remote server starts only with settings that it fully understands. Mend these:\n"
                     + String.join("\n", config.httpFaults()));
         }
-        RemoteServer server = new RemoteServer(config, toolbox, new Health(probe));
+        RemoteServer server = new RemoteServer(config, toolbox, accounts, new Health(probe));
         if (config.get(HTTP_AUTH_DISABLED)) {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
         }
@@ -51,13 +53,14 @@ public final class RemoteServer {
         return server;
     }
 
-    private RemoteServer(Config config, Toolbox toolbox, Health health) {
+    private RemoteServer(Config config, Toolbox toolbox, Accounts accounts, Health health) {
         Access access = Access.of(config);
         InetAddress address = address(config.get(HTTP_HOST));
         Gate gate = Gate.of(config, address);
         String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
                 .map(url -> url.getRawPath().replaceFirst("(" + PATH + ")?/?$", ""))
                 .orElse("");
+        Callers callers = new Callers(accounts, WebUrl.of(config, HTTP_PUBLIC_URL), prefix);
         int maxCalls = config.get(HTTP_MAX_CALLS);
         running = new Running(maxCalls);
         Calls calls = new Calls();
@@ -66,7 +69,11 @@ public final class RemoteServer {
         sse = new SseRoutes(intake, classic, maxCalls, prefix);
 
         Map<String, Route> routes = new HashMap<>();
-        routes.put(PATH, new McpRoute(intake, classic, new ModernEndpoint(toolbox, calls, running)));
+        routes.put(
+                PATH,
+                new McpRoute(
+                        intake, classic, new ModernEndpoint(toolbox, calls, running, Approvals.of(config, callers))));
+        routes.put(ExportLink.FOLDER, new ExportRoute(config, accounts));
         if (config.get(HTTP_SSE)) {
             routes.put("/sse", sse::stream);
             routes.put("/messages", sse::message);
@@ -74,7 +81,7 @@ public final class RemoteServer {
         // Room for a caller's calls, its streams, and a cancellation of each call.
         Quota requests = new Quota(3 * maxCalls, "requests open");
         BooleanSupplier isUp = () -> !running.isDraining() && health.isUp();
-        listener = new Listener(config, address, new Front(gate, access, Callers.BY_SUBJECT, requests, isUp, routes));
+        listener = new Listener(config, address, new Front(gate, access, callers, requests, isUp, routes));
     }
 
     /** Returns once {@link #stop} has run. */

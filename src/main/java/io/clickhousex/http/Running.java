@@ -49,12 +49,14 @@ final class Running {
     /** One POST that awaits an answer. */
     final class Call implements AutoCloseable {
         private final String caller;
+        private final String credentials;
         private final Optional<String> session;
         private final Map<JsonNode, Part> byId = new HashMap<>();
 
         private Call(Exchange exchange, Optional<String> session, List<JsonNode> requests) {
             this.session = session;
             caller = exchange.caller();
+            credentials = exchange.credentials();
             requests.forEach(request -> byId.put(request.path("id"), new Part(exchange.requester())));
         }
 
@@ -91,8 +93,8 @@ final class Running {
     }
 
     /** Older clients all count their ids from zero, so an id means something only within a session. */
-    void withdraw(String caller, String session, JsonNode id) {
-        of(caller, session)
+    void withdraw(String credentials, String session, JsonNode id) {
+        of(credentials, session)
                 .flatMap(call -> Stream.ofNullable(call.byId.get(id)))
                 .forEach(part -> {
                     part.withdrawn = true;
@@ -100,8 +102,8 @@ final class Running {
                 });
     }
 
-    void cancelSession(String caller, String session) {
-        of(caller, session).forEach(Call::cancel);
+    void cancelSession(String credentials, String session) {
+        of(credentials, session).forEach(Call::cancel);
     }
 
     boolean isDraining() {
@@ -116,8 +118,9 @@ final class Running {
         awaitNone(toStop);
     }
 
-    private Stream<Call> of(String caller, String session) {
-        return calls.stream().filter(call -> call.caller.equals(caller) && call.session.equals(Optional.of(session)));
+    private Stream<Call> of(String credentials, String session) {
+        return calls.stream()
+                .filter(call -> call.credentials.equals(credentials) && call.session.equals(Optional.of(session)));
     }
 
     private void awaitNone(Duration patience) {

@@ -29,7 +29,7 @@ final class SseRoutes {
     private final String prefix;
 
     /** Nothing, in the queue, ends the stream. */
-    private record Session(String caller, BlockingQueue<Optional<Object>> unsent) {
+    private record Session(String credentials, BlockingQueue<Optional<Object>> unsent) {
         void send(Object message) {
             if (unsent.size() < MAX_UNSENT) {
                 unsent.add(Optional.of(message));
@@ -54,7 +54,7 @@ final class SseRoutes {
     void stream(Exchange exchange) throws IOException {
         exchange.require("GET");
         String id = UUID.randomUUID().toString();
-        Session session = new Session(exchange.caller(), new LinkedBlockingQueue<>());
+        Session session = new Session(exchange.credentials(), new LinkedBlockingQueue<>());
         streams.take(exchange.caller());
         sessions.put(id, session);
         HangUpWatch watch = new HangUpWatch(exchange.request(), timer, session::end);
@@ -66,7 +66,7 @@ final class SseRoutes {
             Thread.currentThread().interrupt();
         } finally {
             sessions.remove(id);
-            classic.running().cancelSession(exchange.caller(), id);
+            classic.running().cancelSession(exchange.credentials(), id);
             streams.release(exchange.caller());
         }
     }
@@ -76,7 +76,7 @@ final class SseRoutes {
         exchange.require("POST");
         String id = String.valueOf(exchange.request().getQueryString()).replaceFirst("^sessionId=", "");
         Session session = sessions.get(id);
-        if (session == null || !session.caller().equals(exchange.caller())) {
+        if (session == null || !session.credentials().equals(exchange.credentials())) {
             throw new Refusal(404, "No such session on this server. Open /sse again.");
         }
         intake.read(exchange, body -> {

@@ -1,9 +1,9 @@
 package io.clickhousex.mcp;
 
-import io.clickhousex.tools.Prompt;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
 import io.clickhousex.tools.MissingResource;
+import io.clickhousex.tools.Prompt;
 import io.clickhousex.tools.Reply;
 import io.clickhousex.tools.Resource;
 import io.clickhousex.tools.Tool;
@@ -25,12 +25,15 @@ public final class ClassicSchema {
     }
 
     static McpSchema.Prompt prompt(Prompt prompt) {
-        return McpSchema.Prompt.builder(prompt.name()).description(prompt.description()).build();
+        return McpSchema.Prompt.builder(prompt.name())
+                .description(prompt.description())
+                .build();
     }
 
     static McpSchema.GetPromptResult message(Prompt prompt) {
         McpSchema.Content text = McpSchema.TextContent.builder(prompt.text()).build();
-        return new McpSchema.GetPromptResult(null, List.of(new McpSchema.PromptMessage(McpSchema.Role.USER, text)), null);
+        return new McpSchema.GetPromptResult(
+                null, List.of(new McpSchema.PromptMessage(McpSchema.Role.USER, text)), null);
     }
 
     public static McpSchema.Tool tool(Tool tool) {
@@ -80,7 +83,7 @@ public final class ClassicSchema {
                             failure instanceof MissingResource
                                     ? McpSchema.ErrorCodes.RESOURCE_NOT_FOUND
                                     : McpSchema.ErrorCodes.INTERNAL_ERROR)
-                    .message(failure.getMessage())
+                    .message(failure.messageFor(call.requester()))
                     .build();
         }
     }
@@ -92,8 +95,10 @@ public final class ClassicSchema {
             case McpSchema.METHOD_INITIALIZE ->
                 lacking(params, "protocolVersion").or(() -> misfit(params, McpSchema.InitializeRequest.class));
             case McpSchema.METHOD_RESOURCES_READ -> lacking(params, "uri");
-            case McpSchema.METHOD_PROMPT_GET -> toolbox.prompts().isEmpty() ? Optional.empty()
-                : lacking(params, "name").or(() -> misfit(params, McpSchema.GetPromptRequest.class));
+            case McpSchema.METHOD_PROMPT_GET ->
+                toolbox.prompts().isEmpty()
+                        ? Optional.empty()
+                        : lacking(params, "name").or(() -> misfit(params, McpSchema.GetPromptRequest.class));
             case McpSchema.METHOD_TOOLS_CALL -> lacking(params, "name").or(() -> invalidCall(toolbox, params));
             case McpSchema.METHOD_LOGGING_SET_LEVEL ->
                 lacking(params, "level").or(() -> misfit(params, McpSchema.SetLevelRequest.class));

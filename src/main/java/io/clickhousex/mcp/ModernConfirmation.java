@@ -16,11 +16,10 @@ record ModernConfirmation(McpRequestContext context, McpSchema.CallToolRequest r
         implements Confirmation {
     private static final String KEY = "approval";
 
-    static final class AnswerNeeded extends RuntimeException {
+    static final class AnswerNeeded extends Pending {
         private final transient McpSchema.InputRequiredResult result;
 
         AnswerNeeded(McpSchema.InputRequiredResult result) {
-            super(null, null, false, false);
             this.result = result;
         }
 

@@ -62,7 +62,7 @@ record ModernResources(Toolbox toolbox, Calls calls) implements McpAsyncResource
         } catch (MissingResource missing) {
             throw McpException.invalidParams(missing.getMessage(), Map.of("uri", uri));
         } catch (Failure failure) {
-            throw new McpException(ErrorCodes.INTERNAL_ERROR, failure.getMessage());
+            throw new McpException(ErrorCodes.INTERNAL_ERROR, failure.messageFor(call.requester()));
         }
     }
 }

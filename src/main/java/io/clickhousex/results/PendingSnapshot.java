@@ -18,15 +18,17 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
 
     private final SnapshotFolder folder;
     private final String id;
+    private final String fileName;
     private final FileChannel file;
     private final CsvFile csv;
     private boolean finished;
 
-    PendingSnapshot(SnapshotFolder folder, String id) {
+    PendingSnapshot(SnapshotFolder folder, String id, String fileName) {
         this.folder = folder;
         this.id = id;
+        this.fileName = fileName;
         try {
-            file = folder.createPending(id);
+            file = folder.createPending(fileName);
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -66,12 +68,12 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
     /** Call once, after the read has succeeded. */
     public Rendered<Snapshot> finish() {
         Rendered<Long> written = csv.finish();
-        Path path = folder.whole(id);
+        Path path = folder.whole(fileName);
         try {
             // Otherwise a power cut could keep the name and lose the rows.
             file.force(false);
             file.close();
-            Files.move(folder.pending(id), path, ATOMIC_MOVE);
+            Files.move(folder.pending(fileName), path, ATOMIC_MOVE);
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -95,13 +97,15 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
         } catch (IOException unwanted) {
             // What could not be written is about to be removed.
         }
-        SnapshotFolder.delete(folder.pending(id));
+        SnapshotFolder.delete(folder.pending(fileName));
         // If the disk was full, this may let the next try through.
-        folder.prune(folder.whole(id));
+        folder.prune(folder.whole(fileName));
     }
 
     private Failure unwritable(IOException fault) {
-        return new Failure("The snapshot could not be written in " + folder.path() + ": " + FileFaults.cause(fault)
-                + ". Check that folder's free space and permissions, or run the query without snapshot.");
+        return new Failure(
+                "The snapshot could not be written in " + folder.path() + ": " + FileFaults.cause(fault)
+                        + ". Check that folder's free space and permissions, or run the query without snapshot.",
+                "The snapshot could not be written: " + FileFaults.cause(fault) + ". Run the query without snapshot.");
     }
 }

@@ -58,10 +58,14 @@ record SnapshotFolder(Path path) {
         return path.resolve(id + PENDING);
     }
 
-    FileChannel createPending(String id) throws IOException {
+    void create() throws IOException {
         if (!Files.isDirectory(path)) {
             Files.createDirectories(path, permissions("rwx------"));
         }
+    }
+
+    FileChannel createPending(String id) throws IOException {
+        create();
         return FileChannel.open(pending(id), Set.of(CREATE_NEW, READ, WRITE), permissions("rw-------"));
     }
 

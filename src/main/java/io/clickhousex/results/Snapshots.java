@@ -3,6 +3,7 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.clickhousex.core.Caller;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** Results that are kept as CSV files, by unguessable ids. The folder is made when the first one is written. */
 public final class Snapshots {
@@ -23,15 +25,32 @@ public final class Snapshots {
     private static final long HEAP_RESERVE = 24L << 20;
 
     private final SnapshotFolder folder;
+    private final Optional<Caller> owner;
 
+    /** Those of the local user. */
     public Snapshots(Path folder) {
-        this.folder = new SnapshotFolder(folder.toAbsolutePath());
+        this(new SnapshotFolder(folder.toAbsolutePath()), Optional.empty());
+    }
+
+    private Snapshots(SnapshotFolder folder, Optional<Caller> owner) {
+        this.folder = folder;
+        this.owner = owner;
+    }
+
+    /** Those of a remote caller, in the same folder. */
+    public Snapshots of(Caller caller) {
+        return new Snapshots(folder, Optional.of(caller));
+    }
+
+    public boolean has(String id) {
+        return SnapshotFolder.ID.matcher(id).matches() && Files.exists(folder.whole(fileName(id)), NOFOLLOW_LINKS);
     }
 
     public PendingSnapshot create() {
-        byte[] id = new byte[ID_BYTES];
-        new SecureRandom().nextBytes(id);
-        return new PendingSnapshot(folder, HexFormat.of().formatHex(id));
+        byte[] random = new byte[ID_BYTES];
+        new SecureRandom().nextBytes(random);
+        String id = HexFormat.of().formatHex(random);
+        return new PendingSnapshot(folder, id, fileName(id));
     }
 
     /** The whole CSV. Throws {@link UnknownSnapshot} for an id that is malformed, missing or expired. */
@@ -39,7 +58,7 @@ public final class Snapshots {
         if (!SnapshotFolder.ID.matcher(id).matches()) {
             throw new UnknownSnapshot();
         }
-        Path path = folder.whole(id);
+        Path path = folder.whole(fileName(id));
         try {
             SnapshotFolder.Entry entry = SnapshotFolder.entry(path).orElseThrow(UnknownSnapshot::new);
             if (entry.isExpired()) {
@@ -53,16 +72,24 @@ public final class Snapshots {
         } catch (NoSuchFileException pruned) {
             throw new UnknownSnapshot();
         } catch (IOException e) {
-            throw new Failure("The snapshot " + path + " could not be read: " + FileFaults.cause(e)
-                    + ". Check its permissions, or run the query again.");
+            throw new Failure(
+                    "The snapshot " + path + " could not be read: " + FileFaults.cause(e)
+                            + ". Check its permissions, or run the query again.",
+                    "The snapshot could not be read: " + FileFaults.cause(e) + ". Run the query again.");
         }
+    }
+
+    private String fileName(String id) {
+        return owner.map(caller -> caller.fileName(id)).orElse(id);
     }
 
     private static void requireRoomFor(SnapshotFolder.Entry entry) {
         long heap = Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE);
         if (entry.bytes() > Math.max(heap - HEAP_RESERVE, heap / 4) / HEAP_PER_BYTE) {
-            throw new Failure("The snapshot (" + entry.bytes() + " bytes) is too large for this server's memory. Read "
-                    + entry.path() + " directly, or raise Java's -Xmx.");
+            throw new Failure(
+                    "The snapshot (" + entry.bytes() + " bytes) is too large for this server's memory. Read "
+                            + entry.path() + " directly, or raise Java's -Xmx.",
+                    "The snapshot (" + entry.bytes() + " bytes) is too large for this server's memory. Select less.");
         }
     }
 }

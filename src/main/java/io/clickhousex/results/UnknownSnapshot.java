@@ -2,9 +2,9 @@ package io.clickhousex.results;
 
 import io.clickhousex.core.Failure;
 
-/** The id is malformed, or its snapshot is missing or has expired. */
+/** The id is malformed, or its snapshot is missing, has expired or is another caller's. */
 public final class UnknownSnapshot extends Failure {
-    UnknownSnapshot() {
+    public UnknownSnapshot() {
         super("No such snapshot. They last " + SnapshotFolder.LIFETIME.toDays()
                 + " days at most; run the query again with snapshot=true.");
     }

@@ -4,6 +4,7 @@ import io.clickhousex.config.Destructive;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.Confirmation;
+import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.WriteStatement;
@@ -41,8 +42,17 @@ public final class DestructivePolicy {
     }
 
     private static String question(Profile profile, Optional<String> database, WriteStatement statement) {
+        ConnectionOverride override = profile.override();
         String question = "Run this destructive statement on profile '" + profile.name() + "'"
-                + database.map(name -> ", database " + Json.write(name)).orElse("") + "?\n\n" + statement.text()
+                + override.address()
+                        .map(address -> ", host " + Json.write(address))
+                        .orElse("")
+                + override.login()
+                        .map(login -> ", as " + Json.write(login.user()))
+                        .orElse("")
+                + database.or(override::database)
+                        .map(name -> ", database " + Json.write(name))
+                        .orElse("") + "?\n\n" + statement.text()
                 + (statement.parameters().isEmpty()
                         ? ""
                         : "\n\nParameters: " + Json.write(new TreeMap<>(statement.parameters())));

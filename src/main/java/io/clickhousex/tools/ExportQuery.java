@@ -11,6 +11,7 @@ import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.results.export.Export;
+import io.clickhousex.results.export.ExportLink;
 import io.clickhousex.results.export.Exported;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
@@ -33,7 +34,8 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
     private static final Argument FILE =
             Argument.required("file", Schema.TEXT, "New file's name, ending .csv, .tsv, .jsonl, .parquet or .xlsx");
     private static final Schema RESULT = Schema.object()
-            .required("path", Schema.TEXT)
+            .optional("path", Schema.TEXT)
+            .optional("url", Schema.TEXT)
             .required("row_count", Schema.INTEGER)
             .required("bytes", Schema.INTEGER)
             .optional("totals", Schema.TEXT)
@@ -58,12 +60,20 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)
                     .toAbsolutePath();
+            Optional<ExportLink> link =
+                    call.requester().remote() ? Optional.of(ExportLink.create(name)) : Optional.empty();
+            String file = link.map(own -> own.fileName(gateways.accounts().owner(visit.profile(), call)))
+                    .orElse(name);
             Exported exported = Notes.helping(
-                    visit, statement, () -> Export.run(visit, ScanBudget.admit(visit, statement), folder, name));
+                    visit, statement, () -> Export.run(visit, ScanBudget.admit(visit, statement), folder, file));
 
             Map<String, Object> fields = new LinkedHashMap<>();
-            // Joined as text, because without a locale a Path prints other letters as question marks.
-            fields.put("path", folder + File.separator + name);
+            if (link.isPresent()) {
+                fields.put("url", link.get().url(call.requester().baseUrl()));
+            } else {
+                // Joined as text, because without a locale a Path prints other letters as question marks.
+                fields.put("path", folder + File.separator + name);
+            }
             fields.put("row_count", exported.rows());
             fields.put("bytes", exported.bytes());
             exported.totals().ifPresent(totals -> fields.put("totals", totals));
@@ -71,6 +81,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
             notes.addAll(
                     Slips.inRead(arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
             notes.addAll(exported.notes());
+            link.ifPresent(own -> notes.add("Fetching url needs this connection's authentication headers."));
             if (statement.formatDropped()) {
                 notes.add("FORMAT was ignored: the extension chooses.");
             }

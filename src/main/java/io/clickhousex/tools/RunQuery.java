@@ -61,7 +61,7 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
                     Slips.inRead(arguments.text(SQL), arguments.map(PARAMETERS).keySet());
             return Notes.helping(visit, given, () -> {
                 ReadStatement statement = ScanBudget.admit(visit, given);
-                return Reply.of(snapshot ? snapshot(visit, statement, slips) : inline(visit, statement, slips));
+                return Reply.of(snapshot ? snapshot(visit, statement, slips, call) : inline(visit, statement, slips));
             });
         }
     }
@@ -76,14 +76,18 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
         return describe(fields, visit, statement, outcome, rendered, slips);
     }
 
-    private Map<String, Object> snapshot(Visit visit, ReadStatement statement, List<String> slips) {
-        try (PendingSnapshot pending = snapshots.create()) {
+    private Map<String, Object> snapshot(Visit visit, ReadStatement statement, List<String> slips, CallContext call) {
+        boolean remote = call.requester().remote();
+        Snapshots own = remote ? snapshots.of(gateways.accounts().owner(visit.profile(), call)) : snapshots;
+        try (PendingSnapshot pending = own.create()) {
             ReadOutcome outcome = visit.read(
                     statement, visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), Notes.hidingStates(pending));
             Rendered<Snapshot> rendered = pending.finish();
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("snapshot_uri", SnapshotResource.uri(rendered.body().id()));
-            fields.put("snapshot_path", rendered.body().path().toString());
+            if (!remote) {
+                fields.put("snapshot_path", rendered.body().path().toString());
+            }
             return describe(fields, visit, statement, outcome, rendered, slips);
         }
     }

@@ -1,5 +1,7 @@
 package io.clickhousex.tools;
 
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.results.Snapshots;
 import io.clickhousex.results.UnknownSnapshot;
 
@@ -11,14 +13,21 @@ final class SnapshotResource {
         return "chx://snapshots/" + id;
     }
 
-    static Resource of(Snapshots snapshots) {
+    static Resource of(Gateways gateways, Snapshots snapshots) {
         return new Resource(
                 uri("{id}"), "snapshot", "[ClickHouse] The rows of a snapshot=true query", "text/csv", (id, call) -> {
                     try {
-                        return snapshots.read(id);
+                        return (call.requester().remote() ? own(gateways, snapshots, id, call) : snapshots).read(id);
                     } catch (UnknownSnapshot unknown) {
                         throw new MissingResource(unknown.getMessage());
                     }
                 });
+    }
+
+    private static Snapshots own(Gateways gateways, Snapshots all, String id, CallContext call) {
+        return gateways.accounts()
+                .owning(caller -> all.of(caller).has(id), call)
+                .map(all::of)
+                .orElseThrow(UnknownSnapshot::new);
     }
 }

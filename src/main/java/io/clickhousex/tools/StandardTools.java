@@ -41,7 +41,7 @@ public final class StandardTools {
         return new Toolbox(
                 instructions(toolsets),
                 List.copyOf(tools),
-                List.of(profiles.resource(), SnapshotResource.of(snapshots)));
+                List.of(profiles.resource(), SnapshotResource.of(gateways, snapshots)));
     }
 
     /** They name only tools that are on. */

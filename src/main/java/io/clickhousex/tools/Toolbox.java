@@ -29,18 +29,30 @@ public record Toolbox(String instructions, List<Tool> tools, List<Resource> reso
 
     /** What the caller can mend is a result. Any other exception is a bug, and becomes a protocol error. */
     public Reply call(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
+        return call.requester().remote()
+                ? Audit.record(tool.name(), call, () -> reply(tool, arguments, call), Reply::isError)
+                : reply(tool, arguments, call);
+    }
+
+    private static Reply reply(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
         try {
             if (tool.effect() == Tool.Effect.WRITES) {
                 call.requester().checkMayWrite();
             }
             return tool.handler().call(new Arguments(tool.arguments(), arguments), call);
         } catch (Failure failure) {
-            return Reply.error(failure.getMessage());
+            return Reply.error(failure.messageFor(call.requester()));
         }
     }
 
     /** Throws {@link MissingResource}, or another {@link Failure} for a resource that exists but cannot be read. */
     public Content read(String uri, CallContext call) {
+        return call.requester().remote()
+                ? Audit.record("resources/read", call, () -> content(uri, call), content -> false)
+                : content(uri, call);
+    }
+
+    private Content content(String uri, CallContext call) {
         for (Resource resource : resources) {
             Optional<String> id = resource.match(uri);
             if (id.isPresent()) {

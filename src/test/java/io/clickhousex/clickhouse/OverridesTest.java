@@ -37,7 +37,8 @@ class OverridesTest {
             assertThatThrownBy(() -> caller.text(WHO, as("readonly_1", "wrong")))
                     .hasMessageContaining("rejected the login. Ask the user to check X-ClickHouse-User");
             assertThatThrownBy(() -> caller.text(WHO, as("admin", ""))).hasMessageContaining("rejected the login");
-            assertThatThrownBy(() -> caller.text(WHO, as("", Login.PASSWORD))).hasMessageContaining("name is empty");
+            assertThatThrownBy(() -> caller.text(WHO, as("", Login.PASSWORD)))
+                    .hasMessageContaining("needs your own ClickHouse login");
             assertThatThrownBy(() -> caller.gateway()
                             .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty()))
                     .isInstanceOf(IllegalStateException.class);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +23,29 @@ class ServerSettingsTest {
         Config config = Configs.load(home, "{\"Server\": {\"Toolsets\": " + list + "}}");
         assertThat(config.get(TOOLSETS)).containsExactly(Toolset.SCHEMA, Toolset.EXPORT);
         assertThat(config.warnings()).isEmpty();
+    }
+
+    @Test
+    void theSnapshotFolderCanBeMoved() throws IOException {
+        byte[] file = "{}".getBytes(UTF_8);
+        assertThat(Configs.load(home, file, Map.of()).snapshotDir())
+                .isEqualTo(home.resolve(".cache/mcp-clickhousex/snapshots"));
+        assertThat(Configs.load(home, file, Map.of("MCP_CLICKHOUSE_SNAPSHOT_DIR", "~/shared"))
+                        .snapshotDir())
+                .isEqualTo(home.resolve("shared"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"credential", "credentails"})
+    void aMisspeltCredentialsFieldStopsARemoteServer(String key) throws IOException {
+        assertThat(Configs.load(home, "{\"profiles\": {\"p\": {\"" + key + "\": \"caller\"}}}")
+                        .httpFaults())
+                .hasSize(1);
+        for (String prefix : List.of("MCP_CLICKHOUSE_", "MCP_CLICKHOUSE_PROFILES_P_")) {
+            assertThat(Configs.load(home, "{}".getBytes(UTF_8), Map.of(prefix + key, "caller"))
+                            .httpFaults())
+                    .hasSize(1);
+        }
     }
 
     @Test

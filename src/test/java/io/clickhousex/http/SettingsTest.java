@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.net.InetAddresses;
+import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Environment;
 import io.clickhousex.config.ServerSettings;
@@ -136,8 +137,13 @@ class SettingsTest {
     }
 
     private static void assertRefused(Config config, String cause) {
-        assertThatThrownBy(() -> RemoteServer.start(config, new Toolbox("", List.of(), List.of()), patience -> {})
-                        .stop())
+        assertThatThrownBy(() -> {
+                    try (Gateways gateways = new Gateways(config)) {
+                        Toolbox none = new Toolbox("", List.of(), List.of());
+                        RemoteServer.start(config, none, gateways.accounts(), patience -> {})
+                                .stop();
+                    }
+                })
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining("secret");

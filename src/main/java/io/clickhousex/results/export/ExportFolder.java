@@ -18,14 +18,18 @@ record ExportFolder(Path root) {
 
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}]");
 
-    /** Where the name leads. Nothing is there yet, and nothing is made. */
-    Path target(String name) throws IOException {
+    static void requirePlain(String name) {
         if (name.length() > MAX_NAME_CHARS || INVISIBLE.matcher(name).find()) {
             throw new Failure("'file' must be at most " + MAX_NAME_CHARS + " printable characters.");
         }
         if (LEAVES.matcher(name).find()) {
             throw outside();
         }
+    }
+
+    /** Where the name leads. Nothing is there yet, and nothing is made. */
+    Path target(String name) throws IOException {
+        requirePlain(name);
         Path target = root.resolve(Environment.literalPath(name));
         requireInside(target);
         if (Files.exists(target, NOFOLLOW_LINKS)) {

@@ -1,0 +1,131 @@
+package io.clickhousex.clickhouse;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Caller;
+import io.clickhousex.core.Caller.Account;
+import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.ConnectionOverride;
+import io.clickhousex.core.Credential;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.LoginHeaders;
+import io.clickhousex.core.Requester;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Predicate;
+
+/** Has ClickHouse judge the logins that remote callers claim. Only profiles with {@code credentials: caller} are asked. */
+public final class Accounts {
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final int MAX_REMEMBERED = 4_096;
+    private static final int MAX_CHECKS = 32;
+
+    private final Gateways gateways;
+    private final List<Profile> judges;
+    /** These checks precede every limit on a caller, so they have one of their own. */
+    private final Semaphore checks = new Semaphore(MAX_CHECKS, true);
+
+    private final Cache<Credential, Account> accepted = CacheBuilder.newBuilder()
+            .maximumSize(MAX_REMEMBERED)
+            .expireAfterWrite(Facts.LIFE)
+            .build();
+
+    Accounts(Gateways gateways, Workers workers) {
+        this.gateways = gateways;
+        judges = gateways.profiles().stream().filter(Profile::logsInAsCaller).toList();
+        workers.everyMinute(accepted::cleanUp);
+    }
+
+    /** Where no profile takes a caller's login, the headers mean nothing. */
+    public boolean claimsLogin(Requester requester) {
+        return !judges.isEmpty() && LoginHeaders.areIn(requester);
+    }
+
+    /** The claimed login, if a server has lately accepted it. A fault is left for the call to meet. */
+    public Optional<Account> recentlyAccepted(Requester requester) {
+        if (!claimsLogin(requester)) {
+            return Optional.empty();
+        }
+        try {
+            Credential login = LoginHeaders.read(requester);
+            return Optional.ofNullable(accepted.getIfPresent(login)).or(() -> check(login));
+        } catch (Failure notAccepted) {
+            return Optional.empty();
+        }
+    }
+
+    /** To whom a file made on the profile belongs. Throws a {@link Failure} unless a claimed login is accepted now. */
+    public Caller owner(Profile profile, CallContext call) {
+        Requester requester = call.requester();
+        if (!claimsLogin(requester)) {
+            return new Caller(requester.subject(), Optional.empty());
+        }
+        List<Profile> asked = profile.logsInAsCaller() ? List.of(profile) : judges;
+        Account account = first(asked, LoginHeaders.read(requester), Optional.empty(), call.cancellation());
+        return new Caller(requester.subject(), Optional.of(account));
+    }
+
+    /**
+     * The requester as the caller who has a certain file. ClickHouse is asked each time, so a dropped login reads no
+     * more, and a wrong key cannot tell a file that exists from one that does not.
+     */
+    public Optional<Caller> owning(Predicate<Caller> hasFile, CallContext call) {
+        Requester requester = call.requester();
+        if (!claimsLogin(requester)) {
+            return Optional.of(new Caller(requester.subject(), Optional.empty()))
+                    .filter(hasFile);
+        }
+        Credential login = LoginHeaders.read(requester);
+        for (Profile judge : judges) {
+            Caller claimed = new Caller(requester.subject(), Optional.of(new Account(judge.name(), login.user())));
+            try {
+                if (hasFile.test(claimed)) {
+                    first(List.of(judge), login, Optional.empty(), call.cancellation());
+                    return Optional.of(claimed);
+                }
+            } catch (ConnectionFailure failure) {
+                if (failure.kind() != ConnectionFailure.Kind.REJECTED) {
+                    throw failure;
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Account> check(Credential login) {
+        if (!Deadline.after(PATIENCE, "a check of the login", new Cancellation())
+                .await(checks::tryAcquire)) {
+            return Optional.empty();
+        }
+        try {
+            Account account = first(judges, login, Optional.of(PATIENCE), new Cancellation());
+            accepted.put(login, account);
+            return Optional.of(account);
+        } finally {
+            checks.release();
+        }
+    }
+
+    /** Throws the last refusal if none accepts. Without a patience, each has its own query timeout. */
+    private Account first(List<Profile> asked, Credential login, Optional<Duration> patience, Cancellation stop) {
+        for (int i = 0; ; i++) {
+            Profile judge = asked.get(i);
+            Duration time = patience.orElse(Duration.ofSeconds(judge.get(ProfileSettings.QUERY_TIMEOUT)));
+            try {
+                gateways.variants()
+                        .of(gateways.of(Optional.of(judge.name())), ConnectionOverride.NONE.withLogin(login))
+                        .logIn(Deadline.after(time, "a check of the login", stop));
+                return new Account(judge.name(), login.user());
+            } catch (Failure failure) {
+                if (i == asked.size() - 1) {
+                    throw failure;
+                }
+            }
+        }
+    }
+}

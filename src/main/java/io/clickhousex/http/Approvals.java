@@ -1,0 +1,60 @@
+package io.clickhousex.http;
+
+import io.clickhousex.config.Config;
+import io.clickhousex.config.Destructive;
+import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.core.Failure;
+import io.clickhousex.core.Requester;
+import io.clickhousex.mcp.ApprovalForm;
+import io.clickhousex.mcp.CallScope;
+import io.clickhousex.mcp.Sdk;
+import io.clickhousex.results.ApprovalFolder;
+import io.modelcontextprotocol.modern.McpException;
+import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
+import io.modelcontextprotocol.modern.server.RequestStateCodec;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import java.util.function.Function;
+import org.apache.commons.codec.digest.HmacAlgorithms;
+import org.apache.commons.codec.digest.HmacUtils;
+
+/** Signs a pending approval for its caller, with the key that all replicas share. */
+record Approvals(ApprovalFolder folder, Function<Requester, String> credentials) implements RequestStateCodec {
+    /** Throws a {@link Failure} now if a profile will need the folder, and it cannot be used. */
+    static Approvals of(Config config, Callers callers) {
+        ApprovalFolder folder = new ApprovalFolder(config.snapshotDir());
+        if (config.profiles().stream()
+                .anyMatch(profile -> profile.get(ProfileSettings.ALLOW_WRITE)
+                        && profile.get(ProfileSettings.DESTRUCTIVE) == Destructive.CONFIRM)) {
+            folder.key();
+        }
+        return new Approvals(folder, callers::credentialsOf);
+    }
+
+    @Override
+    public String seal(McpRequestContext context, String state) {
+        return codec(context).seal(context, state);
+    }
+
+    @Override
+    public String open(McpRequestContext context, String sealed) {
+        return codec(context).open(context, sealed);
+    }
+
+    /** The key is read each time, so that replicas still agree after the folder has been emptied. */
+    private RequestStateCodec codec(McpRequestContext context) {
+        Requester requester = CallScope.of(context.transportContext()).requester();
+        byte[] key;
+        try {
+            key = folder.key();
+        } catch (Failure failure) {
+            throw new McpException(ErrorCodes.INTERNAL_ERROR, failure.messageFor(requester));
+        }
+        return HmacRequestStateCodec.builder()
+                // A key for each caller, since the host can read whatever is in the state itself.
+                .key(new HmacUtils(HmacAlgorithms.HMAC_SHA_256, key).hmac(credentials.apply(requester)))
+                .ttl(ApprovalForm.PATIENCE)
+                .jsonMapper(Sdk.MAPPER)
+                .build();
+    }
+}

@@ -23,13 +23,15 @@ record Examination(Visit visit) {
     private static final ReadStatement PING = read("SELECT 1");
 
     static Outcome run(Gateway gateway) {
+        // The embedded engine may have to be fetched first.
+        CallContext call = new CallContext(new Cancellation(), System.err::println);
         try {
             if (gateway.profile().logsInAsCaller()) {
                 gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));
                 return new Outcome.Reachable();
             }
             try (Visit visit = gateway.begin(
-                    new CallContext(new Cancellation(), System.err::println),
+                    call,
                     ProfileSettings.QUERY_TIMEOUT,
                     Optional.empty())) {
                 return new Examination(visit).findings();

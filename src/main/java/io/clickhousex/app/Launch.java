@@ -1,15 +1,15 @@
 package io.clickhousex.app;
 
-import io.clickhousex.compat.Official;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clickhousex.compat.Official;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Environment;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** What the process was given: its variables, and its real standard streams. */

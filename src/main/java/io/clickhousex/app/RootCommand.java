@@ -1,7 +1,5 @@
 package io.clickhousex.app;
 
-import picocli.CommandLine.Mixin;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
@@ -10,12 +8,14 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.core.Product;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -108,8 +108,11 @@ final class RootCommand implements Callable<Integer> {
     }
 
     private int run(CommandLine.ParseResult parsed) {
-        if (compat != null && parsed.hasSubcommand() && !(parsed.subcommand().commandSpec().userObject() instanceof DoctorCommand)) {
-            throw new CommandLine.ParameterException(parsed.commandSpec().commandLine(), "--compat is for serving and for doctor");
+        if (compat != null
+                && parsed.hasSubcommand()
+                && !(parsed.subcommand().commandSpec().userObject() instanceof DoctorCommand)) {
+            throw new CommandLine.ParameterException(
+                    parsed.commandSpec().commandLine(), "--compat is for serving and for doctor");
         }
         return new CommandLine.RunLast().execute(parsed);
     }

@@ -1,21 +1,21 @@
 package io.clickhousex.app;
 
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.clickhousex.clickhouse.tls.SystemTrust;
-import io.clickhousex.core.Failure;
-import io.clickhousex.compat.Official;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.tls.SystemTrust;
+import io.clickhousex.compat.Official;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.ServerSettings;
+import io.clickhousex.core.Failure;
 import io.clickhousex.http.RemoteServer;
 import io.clickhousex.mcp.stdio.StdioServer;
 import io.clickhousex.results.Snapshots;
 import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.Toolbox;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Wires a server, and runs it to its end. */
 final class Serve {

@@ -1,12 +1,12 @@
 package io.clickhousex.clickhouse;
 
-import java.util.Optional;
 import io.clickhousex.clickhouse.TsvReader.Ahead;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -35,7 +35,7 @@ final class ResultReader {
         reader = new TsvReader(transfer.body());
     }
 
-    /** Most writes answer with nothing at all, and a SETTINGS clause can choose a format that we do not read. */
+    /** Most writes answer with nothing at all, and a FORMAT clause that the guard does not know stays in. */
     Optional<ReadOutcome> readIfAny(RowSink sink, long maxRows, SettingsPlan plan) throws IOException {
         if (!reader.hasLine()) {
             return Optional.empty();

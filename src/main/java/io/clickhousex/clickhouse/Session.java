@@ -118,13 +118,17 @@ record Session(Sender sender, Sender writer, SettingsPlan plan) {
 
     WriteOutcome write(
             WriteStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
+        statement.selectSets(SettingsPlan.PINNED.keySet()).ifPresent(name -> {
+            throw new Failure("The setting " + name + " is refused: the rows could not be read rightly. Remove it.");
+        });
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
         return writer.write(
                 new Request(statement, plan.forWriteWithRows(database, deadline), Request.TSV),
                 deadline,
-                transfer -> WriteOutcome.of(transfer, new ResultReader(writer, transfer, totals, deadline).readIfAny(sink, maxRows, plan)));
+                transfer -> WriteOutcome.of(
+                        transfer, new ResultReader(writer, transfer, totals, deadline).readIfAny(sink, maxRows, plan)));
     }
 
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {

@@ -1,11 +1,11 @@
 package io.clickhousex.clickhouse;
 
-import io.clickhousex.sql.Statement;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.Explain;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.Statement;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.Set;

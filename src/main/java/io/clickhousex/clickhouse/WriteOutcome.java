@@ -9,6 +9,7 @@ import java.util.Optional;
  */
 public record WriteOutcome(long rows, long bytes, String queryId, Optional<ReadOutcome> returned) {
     static WriteOutcome of(Transfer transfer, Optional<ReadOutcome> returned) {
-        return new WriteOutcome(transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id(), returned);
+        return new WriteOutcome(
+                transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id(), returned);
     }
 }

@@ -49,7 +49,9 @@ record Chdb(Gateways gateways, Setting<Integer> timeout) {
     private static final Argument QUERY = Argument.required("query", Schema.TEXT, "One SELECT or DESCRIBE");
 
     static String dsn(Variables variables, Environment environment) {
-        String data = variables.text("CHDB_DATA_PATH").filter(path -> !path.equals(":memory:"))
+        String data = variables
+                .text("CHDB_DATA_PATH")
+                .filter(path -> !path.equals(":memory:"))
                 .map(path -> encode(environment.path(path)))
                 .orElse("");
         return "chdb://" + data + "?files=/&network=true&cwd=" + encode(Path.of(""));
@@ -69,7 +71,8 @@ record Chdb(Gateways gateways, Setting<Integer> timeout) {
         String sql = arguments.text(QUERY);
         try (Visit visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
             ReadStatement statement = ScanBudget.admit(visit, Guard.read(sql, new TypedOnly(Map.of()), visit));
-            return Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)).asArray();
+            return Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
+                    .asArray();
         }
     }
 

@@ -23,10 +23,11 @@ import java.util.Optional;
 record ListTables(Gateways gateways, Setting<Integer> timeout) {
     private static final Argument DATABASE = Argument.required("database", Schema.TEXT, "Its name");
     private static final Argument LIKE = Argument.optional("like", Schema.TEXT, "LIKE pattern of names to keep");
-    private static final Argument NOT_LIKE = Argument.optional("not_like", Schema.TEXT, "LIKE pattern of names to skip");
+    private static final Argument NOT_LIKE =
+            Argument.optional("not_like", Schema.TEXT, "LIKE pattern of names to skip");
     private static final Argument PAGE_TOKEN = Argument.optional("page_token", Schema.TEXT, "A next_page_token");
-    private static final Argument PAGE_SIZE = Argument.optional(
-            "page_size", Schema.INTEGER.with("default", 50).with("minimum", 1), "Tables a page");
+    private static final Argument PAGE_SIZE =
+            Argument.optional("page_size", Schema.INTEGER.with("default", 50).with("minimum", 1), "Tables a page");
     private static final Argument DETAILED = Argument.optional(
             "include_detailed_columns", Schema.FLAG.with("default", true), "False leaves columns empty");
 
@@ -81,7 +82,12 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
         String notLike = arguments.optionalText(NOT_LIKE).orElse("");
         PageToken tokens = new PageToken(List.of(database, like, notLike));
         Map<String, Object> parameters = new HashMap<>(Map.of("database", database, "like", like, "not_like", notLike));
-        parameters.put("after", arguments.optionalText(PAGE_TOKEN).map(token -> tokens.read(token, Instant.now())).orElse(""));
+        parameters.put(
+                "after",
+                arguments
+                        .optionalText(PAGE_TOKEN)
+                        .map(token -> tokens.read(token, Instant.now()))
+                        .orElse(""));
         parameters.put("detailed", arguments.flag(DETAILED, true));
         parameters.put("size", Math.min(size, JsonRows.MAX_ROWS));
         try (Visit visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
@@ -89,11 +95,15 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
             ReadStatement page = Guard.internal(PAGE, parameters);
             Answer answer = Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(page, size, sink));
             List<String> tables = answer.rows().beside(ENVELOPE_CHARS);
-            if (tables.isEmpty() && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {
-                throw new Failure("The next table is over 1,000,000 characters. Set include_detailed_columns=false, or skip it with not_like.");
+            if (tables.isEmpty()
+                    && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {
+                throw new Failure(
+                        "The next table is over 1,000,000 characters. Set include_detailed_columns=false, or skip it with not_like.");
             }
             if (!tables.isEmpty()) {
-                parameters.put("after", Json.tree(tables.get(tables.size() - 1)).path("name").asText());
+                parameters.put(
+                        "after",
+                        Json.tree(tables.get(tables.size() - 1)).path("name").asText());
             }
             List<String> counts = visit.rows(Guard.internal(COUNTS, parameters)).get(0);
             String next = counts.get(1).equals("0")

@@ -75,7 +75,9 @@ public final class Official {
         }
         isRemote = mapHttp();
         ours.remove(TRUSTSTORE_DISABLE);
-        trust = variables.text(TRUSTSTORE_DISABLE).equals(Optional.of("1")) ? SystemTrust.none() : SystemTrust.of(environment);
+        trust = variables.text(TRUSTSTORE_DISABLE).equals(Optional.of("1"))
+                ? SystemTrust.none()
+                : SystemTrust.of(environment);
         variables.check();
         Environment mapped = new Environment(ours);
         config = file.isPresent() ? Config.load(mapped, file) : Config.ofVariables(mapped);
@@ -125,7 +127,8 @@ public final class Official {
         if (!hasClickHouse && !hasChdb) {
             throw new Failure("No database is enabled.");
         }
-        gateways.of(hasClickHouse ? Optional.empty() : Optional.of(Chdb.PROFILE)).ping(patience);
+        gateways.of(hasClickHouse ? Optional.empty() : Optional.of(Chdb.PROFILE))
+                .ping(patience);
     }
 
     /** The same failure, in the names of the official variables. */
@@ -141,7 +144,7 @@ public final class Official {
         }
         if (variables.text("MCP_MIDDLEWARE_MODULE").isPresent()) {
             variables.fault("MCP_MIDDLEWARE_MODULE names a Python module, which this server cannot load."
-                    + " Replace it with an interceptor plugin; see docs/migrating.md.");
+                    + " Replace it with --plugin JAR; see docs/migrating.md.");
         }
     }
 

@@ -12,7 +12,14 @@ import java.util.Locale;
 final class OfficialDsn {
     /** Options whose variable is {@code CLICKHOUSE_} and their name. */
     static final List<String> OPTIONS = List.of(
-            "database", "role", "proxy_path", "server_host_name", "ca_cert", "client_cert", "client_cert_key", "tls_mode");
+            "database",
+            "role",
+            "proxy_path",
+            "server_host_name",
+            "ca_cert",
+            "client_cert",
+            "client_cert_key",
+            "tls_mode");
 
     static final int MAX_SECONDS = 999_999;
 

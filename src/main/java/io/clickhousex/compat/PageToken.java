@@ -19,7 +19,12 @@ record PageToken(List<String> filter) {
     private static final int RADIX = 36;
 
     String write(String lastTable, Instant now) {
-        String text = String.join(":", Long.toString(now.plus(LIFE).getEpochSecond(), RADIX), digest(filter), digest(lastTable), lastTable);
+        String text = String.join(
+                ":",
+                Long.toString(now.plus(LIFE).getEpochSecond(), RADIX),
+                digest(filter),
+                digest(lastTable),
+                lastTable);
         return Base64.getUrlEncoder().withoutPadding().encodeToString(text.getBytes(UTF_8));
     }
 

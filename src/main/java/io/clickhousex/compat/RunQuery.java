@@ -87,7 +87,9 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
         try (Visit visit = gateway.begin(call, timeout, Optional.empty())) {
             return Answer.read(
                             JsonRows.Shape.ARRAY,
-                            sink -> visit.write(statement, JsonRows.MAX_ROWS, sink).returned().orElse(Answer.NOTHING))
+                            sink -> visit.write(statement, JsonRows.MAX_ROWS, sink)
+                                    .returned()
+                                    .orElse(Answer.NOTHING))
                     .asTable();
         }
     }

@@ -45,7 +45,9 @@ final class Wording {
             try {
                 return handler.call(arguments, call);
             } catch (Failure failure) {
-                throw failure instanceof QueryFailure ? failure : new Failure(translate(failure.messageFor(call.requester())));
+                throw failure instanceof QueryFailure
+                        ? failure
+                        : new Failure(translate(failure.messageFor(call.requester())));
             }
         };
     }
@@ -53,7 +55,8 @@ final class Wording {
     private static Map<String, String> names() {
         Map<String, String> names = new HashMap<>();
         OfficialDsn.OPTIONS.forEach(option -> names.put(option, OfficialDsn.variable(option)));
-        List.of("connect_timeout", "send_receive_timeout").forEach(option -> names.put(option, OfficialDsn.variable(option)));
+        List.of("connect_timeout", "send_receive_timeout")
+                .forEach(option -> names.put(option, OfficialDsn.variable(option)));
         Official.PASSED_ON.forEach((theirs, ours) -> names.put(ours.variable(), theirs));
         names.put("MCP_CLICKHOUSE_HTTP_AUTH_DISABLED", Official.AUTH_DISABLED);
         names.put("max_concurrent_queries", Official.MAX_WORKERS);

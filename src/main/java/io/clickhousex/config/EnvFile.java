@@ -58,9 +58,12 @@ public final class EnvFile {
             if (SINGLE_QUOTED.matcher(text).lookingAt()) {
                 variables.put(name, value.substring(1, value.length() - 1));
             } else if (OURS.matcher(name).matches() && value.contains("${")) {
-                throw new Failure("Line " + number + " has ${…}, which is not expanded. Write the value, or put it in single quotes.");
+                throw new Failure("Line " + number
+                        + " has ${…}, which is not expanded. Write the value, or put it in single quotes.");
             } else {
-                variables.put(name, DOUBLE_QUOTED.matcher(text).lookingAt() ? value.replaceAll("\\\\([\\\\\"])", "$1") : value);
+                variables.put(
+                        name,
+                        DOUBLE_QUOTED.matcher(text).lookingAt() ? value.replaceAll("\\\\([\\\\\"])", "$1") : value);
             }
         }
         return variables;
@@ -75,9 +78,11 @@ public final class EnvFile {
             }
         };
         try {
-            return new DotenvParser(reader, true, true).parse().stream()
-                    .filter(entry -> !SINGLE_QUOTED.matcher(text).lookingAt() || entry.getValue().matches("(?s)'.*'"))
-                    .findFirst();
+            return new DotenvParser(reader, true, true)
+                    .parse().stream()
+                            .filter(entry -> !SINGLE_QUOTED.matcher(text).lookingAt()
+                                    || entry.getValue().matches("(?s)'.*'"))
+                            .findFirst();
         } catch (DotenvException malformed) {
             throw new Failure("Line " + line + " is not NAME=value. Check its quotes.");
         }

@@ -2,11 +2,12 @@ package io.clickhousex.config;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.charset.CharacterCodingException;
-import java.nio.ByteBuffer;
+
 import io.clickhousex.core.Failure;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -23,7 +24,11 @@ public final class SmallFile {
         byte[] bytes = read(file);
         boolean wide = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE;
         try {
-            return (wide ? UTF_16 : UTF_8).newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\\x{FEFF}", "");
+            return (wide ? UTF_16 : UTF_8)
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString()
+                    .replaceFirst("^\\x{FEFF}", "");
         } catch (CharacterCodingException e) {
             throw new Failure("The file is not UTF-8 text. Save it as UTF-8.");
         }

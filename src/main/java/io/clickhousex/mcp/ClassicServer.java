@@ -1,15 +1,15 @@
 package io.clickhousex.mcp;
 
-import io.modelcontextprotocol.server.McpServerFeatures.AsyncPromptSpecification;
-import io.clickhousex.tools.Prompt;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Product;
+import io.clickhousex.tools.Prompt;
 import io.clickhousex.tools.Resource;
 import io.clickhousex.tools.Tool;
 import io.clickhousex.tools.Toolbox;
 import io.modelcontextprotocol.server.McpAsyncServer;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.server.McpServer;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncPromptSpecification;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceSpecification;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceTemplateSpecification;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncToolSpecification;

@@ -15,7 +15,8 @@ import reactor.core.publisher.Mono;
 record ModernPrompts(List<Prompt> prompts) implements McpAsyncPromptRepository {
     @Override
     public Mono<PromptsPage> list(McpRequestContext context, String cursor) {
-        return Mono.just(PromptsPage.of(prompts.stream().map(ModernPrompts::define).toList()));
+        return Mono.just(
+                PromptsPage.of(prompts.stream().map(ModernPrompts::define).toList()));
     }
 
     @Override
@@ -28,11 +29,14 @@ record ModernPrompts(List<Prompt> prompts) implements McpAsyncPromptRepository {
     }
 
     private static McpSchema.Prompt define(Prompt prompt) {
-        return McpSchema.Prompt.builder(prompt.name()).description(prompt.description()).build();
+        return McpSchema.Prompt.builder(prompt.name())
+                .description(prompt.description())
+                .build();
     }
 
     private static McpSchema.GetPromptOutcome message(Prompt prompt) {
         McpSchema.Content text = McpSchema.TextContent.builder(prompt.text()).build();
-        return McpSchema.GetPromptResult.builder(List.of(new McpSchema.PromptMessage(McpSchema.Role.USER, text))).build();
+        return McpSchema.GetPromptResult.builder(List.of(new McpSchema.PromptMessage(McpSchema.Role.USER, text)))
+                .build();
     }
 }

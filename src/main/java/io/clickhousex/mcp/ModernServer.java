@@ -1,11 +1,11 @@
 package io.clickhousex.mcp;
 
-import io.modelcontextprotocol.modern.server.feature.PromptsFeature;
 import io.clickhousex.core.Product;
 import io.clickhousex.tools.Toolbox;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
+import io.modelcontextprotocol.modern.server.feature.PromptsFeature;
 import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import java.util.function.Predicate;

@@ -1,11 +1,11 @@
 package io.clickhousex.results;
 
-import java.util.Optional;
 import io.clickhousex.clickhouse.Column;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a result on row by row as text, for formats that cannot take a cell in parts. */

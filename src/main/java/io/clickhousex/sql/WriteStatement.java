@@ -2,6 +2,8 @@ package io.clickhousex.sql;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Any one statement, for a profile that allows writes. */
 public final class WriteStatement implements Statement {
@@ -23,6 +25,21 @@ public final class WriteStatement implements Statement {
     @Override
     public Map<String, String> parameters() {
         return parameters;
+    }
+
+    /** The first of these settings that the statement names in a SETTINGS clause, if it is a select. */
+    public Optional<String> selectSets(Set<String> settings) {
+        InsertHead insert = new InsertHead();
+        Tokens tokens = Tokens.until(text, Map.of(), insert);
+        if (insert.isInsert() || !(tokens.is(0, '(') || Grammar.opensSelect(tokens, 0))) {
+            return Optional.empty();
+        }
+        return IntStream.range(0, tokens.size())
+                .dropWhile(i -> !tokens.is(i, "SETTINGS"))
+                .filter(i -> tokens.isName(i) && (tokens.is(i - 1, "SETTINGS") || tokens.is(i - 1, ',')))
+                .mapToObj(tokens::value)
+                .filter(settings::contains)
+                .findFirst();
     }
 
     /** The operation that removes or overwrites data, such as {@code DROP PARTITION}, if there is one. */

@@ -41,7 +41,8 @@ public record PrivateCa(Path folder) {
         return folder.resolve(name);
     }
 
-    public SSLServerSocket listen(String name, boolean needsClientCertificate) throws IOException, GeneralSecurityException {
+    public SSLServerSocket listen(String name, boolean needsClientCertificate)
+            throws IOException, GeneralSecurityException {
         KeyStore trusted = KeyStore.getInstance("JKS");
         trusted.load(null, null);
         trusted.setCertificateEntry(

@@ -51,7 +51,8 @@ class ChdbIT {
         Path relative = Path.of("").toAbsolutePath().relativize(sales);
 
         assertThat(text("SELECT * FROM file('" + sales + "')")).isEqualTo(rows);
-        assertThat(text("SELECT * FROM file('" + relative + "') SETTINGS format_csv_delimiter = ','")).isEqualTo(rows);
+        assertThat(text("SELECT * FROM file('" + relative + "') SETTINGS format_csv_delimiter = ','"))
+                .isEqualTo(rows);
         assertThat(text("DESCRIBE file('" + sales + "')")).startsWith("[{\"name\":\"city\"");
         assertThat(text("SELECT 1 WHERE 0")).isEqualTo("[]");
     }
@@ -60,7 +61,9 @@ class ChdbIT {
     void readsAUrl() throws IOException {
         HttpServer site = site();
         try {
-            assertThat(text("SELECT * FROM url('http://127.0.0.1:%d/', CSV, 'n UInt8')".formatted(site.getAddress().getPort()))).isEqualTo("[{\"n\":7}]");
+            assertThat(text("SELECT * FROM url('http://127.0.0.1:%d/', CSV, 'n UInt8')"
+                            .formatted(site.getAddress().getPort())))
+                    .isEqualTo("[{\"n\":7}]");
         } finally {
             site.stop(0);
         }
@@ -71,7 +74,10 @@ class ChdbIT {
         Path target = sales.resolveSibling("written.csv");
 
         assertThat(text("INSERT INTO FUNCTION file('" + target + "') SELECT 1")).contains("read-only");
-        assertThat(query("CREATE TABLE t (n UInt8) ENGINE = Memory").path("isError").asBoolean()).isTrue();
+        assertThat(query("CREATE TABLE t (n UInt8) ENGINE = Memory")
+                        .path("isError")
+                        .asBoolean())
+                .isTrue();
         assertThat(target).doesNotExist();
     }
 
@@ -90,14 +96,20 @@ class ChdbIT {
     @EnumSource
     void thePromptIsListedAndGiven(Generation generation) {
         JsonNode listed = ask(generation, "prompts/list", Map.of()).at("/result/prompts");
-        JsonNode message = ask(generation, "prompts/get", Map.of("name", "chdb_initial_prompt")).at("/result/messages/0");
+        JsonNode message = ask(generation, "prompts/get", Map.of("name", "chdb_initial_prompt"))
+                .at("/result/messages/0");
 
         assertThat(listed.findValuesAsText("name")).containsExactly("chdb_initial_prompt");
         assertThat(message.path("role").asText()).isEqualTo("user");
         assertThat(message.at("/content/text").asText()).contains(TOOL, "file(", "url(");
-        assertThat(ask(generation, "prompts/get", Map.of("name", "other")).at("/error/code").asInt()).isEqualTo(-32602);
-        assertThat(ask(generation, "prompts/get", Map.of()).at("/error/code").asInt()).isEqualTo(-32602);
-        assertThat(ask(generation, "tools/list", Map.of()).at("/result/tools")).extracting(tool -> tool.path("name").asText())
+        assertThat(ask(generation, "prompts/get", Map.of("name", "other"))
+                        .at("/error/code")
+                        .asInt())
+                .isEqualTo(-32602);
+        assertThat(ask(generation, "prompts/get", Map.of()).at("/error/code").asInt())
+                .isEqualTo(-32602);
+        assertThat(ask(generation, "tools/list", Map.of()).at("/result/tools"))
+                .extracting(tool -> tool.path("name").asText())
                 .containsExactly("list_databases", "list_tables", "run_query", TOOL);
         assertThat(host.stderr()).isEmpty();
     }
@@ -105,21 +117,32 @@ class ChdbIT {
     @Test
     void promptsAreAdvertisedOnlyWithChdb() {
         try (RawHost plain = RawHost.start(OfficialJar.launch())) {
-            assertThat(plain.ask(plain.request(MODERN, "server/discover", Map.of())).at("/result/capabilities").fieldNames())
-                    .toIterable().contains("tools").doesNotContain("prompts");
+            assertThat(plain.ask(plain.request(MODERN, "server/discover", Map.of()))
+                            .at("/result/capabilities")
+                            .fieldNames())
+                    .toIterable()
+                    .contains("tools")
+                    .doesNotContain("prompts");
         }
-        assertThat(ask(MODERN, "server/discover", Map.of()).at("/result/capabilities").has("prompts")).isTrue();
+        assertThat(ask(MODERN, "server/discover", Map.of())
+                        .at("/result/capabilities")
+                        .has("prompts"))
+                .isTrue();
     }
 
     @Test
     void aloneOverHttpItWarnsAndOpensItsDataPath(@TempDir Path home) {
         Path data = home.resolve("kept data?");
         try (JarServer writer = JarServer.start(Map.of(
-                "MCP_CLICKHOUSE_DSN", "chdb://" + OfficialDsn.encode(data.toString()),
-                "MCP_CLICKHOUSE_ALLOW_WRITE", "true",
-                "CHDB_LIBRARY_PATH", TestClickHouse.library().toString()))) {
+                "MCP_CLICKHOUSE_DSN",
+                "chdb://" + OfficialDsn.encode(data.toString()),
+                "MCP_CLICKHOUSE_ALLOW_WRITE",
+                "true",
+                "CHDB_LIBRARY_PATH",
+                TestClickHouse.library().toString()))) {
             String sql = "CREATE TABLE kept ENGINE = MergeTree ORDER BY n AS SELECT 7 AS n";
-            assertThat(writer.reply("run_command", Map.of("sql", sql)).field("written_rows")).isEqualTo("1");
+            assertThat(writer.reply("run_command", Map.of("sql", sql)).field("written_rows"))
+                    .isEqualTo("1");
         }
         JarServer.Builder launch = withChdb(OfficialJar.bare())
                 .arguments("--http")
@@ -128,12 +151,27 @@ class ChdbIT {
                 .env("CLICKHOUSE_MCP_BIND_PORT", "0")
                 .env("CLICKHOUSE_MCP_AUTH_TOKEN", HttpJar.TOKEN);
         try (HttpJar jar = HttpJar.start(launch, home)) {
-            Eventually.holds("it is up", () -> jar.anonymous(CLASSIC).at("/health").send("GET").status() == 200);
+            Eventually.holds(
+                    "it is up",
+                    () -> jar.anonymous(CLASSIC).at("/health").send("GET").status() == 200);
 
             assertThat(jar.log()).contains("Warning: CHDB_ENABLED lets every caller read this server's files");
-            assertThat(jar.host(CLASSIC).initialize().result().path("capabilities").has("prompts")).isTrue();
-            assertThat(jar.host(MODERN).request(1, "tools/list", Map.of()).join().result().path("tools")).hasSize(1);
-            assertThat(jar.host(MODERN).call(TOOL, Map.of("query", "SELECT * FROM kept")).text()).isEqualTo("[{\"n\":7}]");
+            assertThat(jar.host(CLASSIC)
+                            .initialize()
+                            .result()
+                            .path("capabilities")
+                            .has("prompts"))
+                    .isTrue();
+            assertThat(jar.host(MODERN)
+                            .request(1, "tools/list", Map.of())
+                            .join()
+                            .result()
+                            .path("tools"))
+                    .hasSize(1);
+            assertThat(jar.host(MODERN)
+                            .call(TOOL, Map.of("query", "SELECT * FROM kept"))
+                            .text())
+                    .isEqualTo("[{\"n\":7}]");
         }
     }
 
@@ -153,7 +191,8 @@ class ChdbIT {
     }
 
     private static JarServer.Builder withChdb(JarServer.Builder launch) {
-        return launch.env("CHDB_ENABLED", "true").env("CHDB_LIBRARY_PATH", TestClickHouse.library().toString());
+        return launch.env("CHDB_ENABLED", "true")
+                .env("CHDB_LIBRARY_PATH", TestClickHouse.library().toString());
     }
 
     private static JsonNode ask(Generation generation, String method, Map<String, ?> params) {

@@ -30,7 +30,8 @@ class ConnectingIT {
     @BeforeAll
     static void createAuthority(@TempDir Path folder) throws IOException {
         ca = PrivateCa.create(Files.createDirectory(folder.resolve("certs & keys")));
-        Files.writeString(ca.file("both.pem"), Files.readString(ca.file("ec.key")) + Files.readString(ca.file("ec.crt")));
+        Files.writeString(
+                ca.file("both.pem"), Files.readString(ca.file("ec.key")) + Files.readString(ca.file("ec.crt")));
     }
 
     @Test
@@ -73,16 +74,22 @@ class ConnectingIT {
             String request = relay.requests("").get(0);
 
             assertThat(request).contains("role=read%26only").doesNotContain("unsent");
-            assertThat(request.contains("x-clickhouse-ssl-certificate-auth: on")).isEqualTo(!sent);
+            assertThat(request.contains("x-clickhouse-ssl-certificate-auth: on"))
+                    .isEqualTo(!sent);
             assertThat(request.contains("Authorization")).isEqualTo(sent);
-            assertThat(request).contains(sent ? Base64.getEncoder().encodeToString(("me@org:" + password).getBytes(UTF_8)) : "me@org");
+            assertThat(request)
+                    .contains(
+                            sent
+                                    ? Base64.getEncoder().encodeToString(("me@org:" + password).getBytes(UTF_8))
+                                    : "me@org");
         }
     }
 
     @Test
     void theSystemsTrustStoreCountsUnlessItIsDisabled() throws Exception {
         try (Relay relay = relay("loopback", false)) {
-            JarServer.Builder launch = through(relay).env("SSL_CERT_FILE", ca.file("ca.crt").toString());
+            JarServer.Builder launch =
+                    through(relay).env("SSL_CERT_FILE", ca.file("ca.crt").toString());
             try (OfficialJar trusting = OfficialJar.start(launch);
                     OfficialJar wary = OfficialJar.start(launch.env("MCP_CLICKHOUSE_TRUSTSTORE_DISABLE", "1"))) {
                 assertThat(trusting.rows("SELECT 1")).isEqualTo("[[1]]");
@@ -95,7 +102,8 @@ class ConnectingIT {
     @Test
     void aRejectedLoginNamesItsVariables() {
         try (OfficialJar jar = OfficialJar.start(OfficialJar.launch().env("CLICKHOUSE_PASSWORD", "mistyped"))) {
-            assertThat(jar.error("list_databases", Map.of())).endsWith("rejected the login. Check CLICKHOUSE_USER and CLICKHOUSE_PASSWORD.");
+            assertThat(jar.error("list_databases", Map.of()))
+                    .endsWith("rejected the login. Check CLICKHOUSE_USER and CLICKHOUSE_PASSWORD.");
         }
     }
 

@@ -27,7 +27,8 @@ class DefaultsTest {
         assertThat(dsn).hasToString("https://db.test:8443");
         assertThat(dsn.options().verify()).isTrue();
         assertThat(dsn.options().connectTimeout()).contains(Duration.ofSeconds(30));
-        assertThat(config.profile(null).get(ProfileSettings.MAX_CONCURRENT_QUERIES)).isEqualTo(10);
+        assertThat(config.profile(null).get(ProfileSettings.MAX_CONCURRENT_QUERIES))
+                .isEqualTo(10);
         assertThat(config.profile(null).get(ProfileSettings.ALLOW_WRITE)).isFalse();
         assertThat(config.get(ServerSettings.HTTP_HOST)).isEqualTo("127.0.0.1");
         assertThat(config.get(ServerSettings.HTTP_PORT)).isEqualTo(8000);
@@ -47,7 +48,8 @@ class DefaultsTest {
     @ParameterizedTest
     @ValueSource(strings = {"https://db.test", "db.test:8443", "db.test/path", "db.test?verify=false&", "me@db.test"})
     void aHostIsNothingMore(String host) {
-        assertThatThrownBy(() -> config("CLICKHOUSE_HOST", host)).hasMessageStartingWith("CLICKHOUSE_HOST must be a bare name");
+        assertThatThrownBy(() -> config("CLICKHOUSE_HOST", host))
+                .hasMessageStartingWith("CLICKHOUSE_HOST must be a bare name");
     }
 
     @ParameterizedTest
@@ -59,7 +61,8 @@ class DefaultsTest {
     }
 
     private static Config config(String name, String value) {
-        Map<String, String> variables = new HashMap<>(Map.of("CLICKHOUSE_HOST", "db.test", "CLICKHOUSE_USER", "me", "CLICKHOUSE_PASSWORD", ""));
+        Map<String, String> variables =
+                new HashMap<>(Map.of("CLICKHOUSE_HOST", "db.test", "CLICKHOUSE_USER", "me", "CLICKHOUSE_PASSWORD", ""));
         variables.put(name, value);
         return new Official(new Environment(variables), Optional.empty()).config();
     }

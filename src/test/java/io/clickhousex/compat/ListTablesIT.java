@@ -21,7 +21,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ListTablesIT {
-    private static final List<String> MANY = IntStream.range(100, 160).mapToObj(n -> "t" + n).toList();
+    private static final List<String> MANY =
+            IntStream.range(100, 160).mapToObj(n -> "t" + n).toList();
     private static final TestClickHouse SERVER = TestClickHouse.shared();
     private static OfficialJar jar;
 
@@ -36,7 +37,8 @@ class ListTablesIT {
         SERVER.execute("CREATE TABLE listed.sink (z UInt64) ENGINE = Null");
         SERVER.execute("CREATE MATERIALIZED VIEW listed.view TO listed.sink AS SELECT z FROM listed.`it's é`");
         for (String name : List.of("a", "b", "c")) {
-            SERVER.execute("CREATE TABLE wordy.%s (n UInt8 COMMENT '%s') ENGINE = Null".formatted(name, "x".repeat(200_000)));
+            SERVER.execute(
+                    "CREATE TABLE wordy.%s (n UInt8 COMMENT '%s') ENGINE = Null".formatted(name, "x".repeat(200_000)));
         }
         jar = OfficialJar.start(OfficialJar.launch());
     }
@@ -67,13 +69,15 @@ class ListTablesIT {
                     "default_kind": "DEFAULT", "default_expression": "'x'", "comment": ""}]}""").properties());
         assertThat(table.path("engine_full").textValue()).startsWith("MergeTree PRIMARY KEY z");
         assertThat(table.path("create_table_query").textValue()).startsWith("CREATE TABLE listed.");
-        assertThat(List.of("total_bytes", "total_bytes_uncompressed", "total_marks")).allMatch(size -> table.path(size).intValue() > 0);
+        assertThat(List.of("total_bytes", "total_bytes_uncompressed", "total_marks"))
+                .allMatch(size -> table.path(size).intValue() > 0);
         assertThat(page.path("tables").path(1).path("parts").isNull()).isTrue();
     }
 
     @Test
     void columnsCanBeLeftOut() {
-        assertThat(jar.tables(Map.of("database", "listed", "include_detailed_columns", false)).path("tables"))
+        assertThat(jar.tables(Map.of("database", "listed", "include_detailed_columns", false))
+                        .path("tables"))
                 .extracting(table -> table.path("columns").toString())
                 .containsExactly("[]", "[]", "[]");
     }
@@ -81,9 +85,12 @@ class ListTablesIT {
     @Test
     void pagesHoldFiftyUnlessTold() {
         assertThat(pages(jar, Map.of("database", "paged"))).containsExactly(MANY.subList(0, 50), MANY.subList(50, 60));
-        assertThat(pages(jar, Map.of("database", "paged", "page_size", 30))).containsExactly(MANY.subList(0, 30), MANY.subList(30, 60));
-        assertThat(pages(jar, Map.of("database", "listed", "page_size", "1"))).containsExactly(List.of("it's é"), List.of("sink"), List.of("view"));
-        assertThat(jar.error("list_tables", Map.of("database", "paged", "page_size", 0))).contains("above 0");
+        assertThat(pages(jar, Map.of("database", "paged", "page_size", 30)))
+                .containsExactly(MANY.subList(0, 30), MANY.subList(30, 60));
+        assertThat(pages(jar, Map.of("database", "listed", "page_size", "1")))
+                .containsExactly(List.of("it's é"), List.of("sink"), List.of("view"));
+        assertThat(jar.error("list_tables", Map.of("database", "paged", "page_size", 0)))
+                .contains("above 0");
     }
 
     @Test
@@ -93,7 +100,8 @@ class ListTablesIT {
         assertThat(jar.tables(some).path("total_tables").intValue()).isEqualTo(5);
         assertThat(pages(jar, some)).containsExactly(List.of("t100", "t110", "t130"), List.of("t140", "t150"));
         assertThat(pages(jar, Map.of("database", "listed", "like", "%'%"))).containsExactly(List.of("it's é"));
-        assertThat(jar.text("list_tables", Map.of("database", "absent"))).isEqualTo("{\"tables\":[],\"next_page_token\":null,\"total_tables\":0}");
+        assertThat(jar.text("list_tables", Map.of("database", "absent")))
+                .isEqualTo("{\"tables\":[],\"next_page_token\":null,\"total_tables\":0}");
     }
 
     @Test
@@ -107,11 +115,15 @@ class ListTablesIT {
         String recent = tokens.write("t158", Instant.now().minus(Duration.ofMinutes(55)));
         String old = tokens.write("t158", Instant.now().minus(Duration.ofMinutes(61)));
 
-        assertThat(pages(jar, Map.of("database", "paged", "page_token", recent))).containsExactly(List.of("t159"));
-        assertThat(jar.error("list_tables", Map.of("database", "paged", "page_token", old))).contains("over an hour old");
-        assertThat(jar.error("list_tables", Map.of("database", "listed", "page_token", recent))).contains("another database");
+        assertThat(pages(jar, Map.of("database", "paged", "page_token", recent)))
+                .containsExactly(List.of("t159"));
+        assertThat(jar.error("list_tables", Map.of("database", "paged", "page_token", old)))
+                .contains("over an hour old");
+        assertThat(jar.error("list_tables", Map.of("database", "listed", "page_token", recent)))
+                .contains("another database");
         for (String damaged : List.of("?", "abcd", recent.substring(0, recent.length() - 2))) {
-            assertThat(jar.error("list_tables", Map.of("database", "paged", "page_token", damaged))).contains("damaged");
+            assertThat(jar.error("list_tables", Map.of("database", "paged", "page_token", damaged)))
+                    .contains("damaged");
         }
     }
 
@@ -120,8 +132,10 @@ class ListTablesIT {
     @EnumSource(names = {"CONSTRAINED", "QUERY_CACHE", "LIMIT_20"})
     void aRestrictedLoginGetsEveryTable(Login login) {
         try (OfficialJar restricted = OfficialJar.start(OfficialJar.bare().env(OfficialJar.variables(login)))) {
-            assertThat(pages(restricted, Map.of("database", "paged")).stream().flatMap(List::stream)).isEqualTo(MANY);
-            assertThat(restricted.tables(Map.of("database", "paged")).path("tables")).allMatch(table -> table.path("columns").size() == 2);
+            assertThat(pages(restricted, Map.of("database", "paged")).stream().flatMap(List::stream))
+                    .isEqualTo(MANY);
+            assertThat(restricted.tables(Map.of("database", "paged")).path("tables"))
+                    .allMatch(table -> table.path("columns").size() == 2);
         }
     }
 
@@ -130,7 +144,10 @@ class ListTablesIT {
         List<List<String>> pages = new ArrayList<>();
         while (pages.size() < 10) {
             JsonNode page = server.tables(arguments);
-            pages.add(page.path("tables").valueStream().map(table -> table.path("name").textValue()).toList());
+            pages.add(page.path("tables")
+                    .valueStream()
+                    .map(table -> table.path("name").textValue())
+                    .toList());
             if (page.path("next_page_token").isNull()) {
                 break;
             }

@@ -24,7 +24,8 @@ record OfficialJar(JarServer server) implements AutoCloseable {
                 "CLICKHOUSE_USER", dsn.user(),
                 "CLICKHOUSE_PASSWORD", dsn.password(),
                 "CLICKHOUSE_SECURE", String.valueOf(dsn.secure()),
-                "CLICKHOUSE_PROXY_PATH", dsn.options().proxyPath().map(path -> "/" + path).orElse("")));
+                "CLICKHOUSE_PROXY_PATH",
+                        dsn.options().proxyPath().map(path -> "/" + path).orElse("")));
     }
 
     static JarServer.Builder bare() {

@@ -25,8 +25,11 @@ class ReadingIT {
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
         TestClickHouse.shared().execute("CREATE DATABASE `official é`");
-        TestClickHouse.shared().execute("CREATE TABLE `official é`.t ENGINE = MergeTree ORDER BY n AS SELECT number AS n FROM numbers(3)");
-        Files.writeString(Files.createDirectories(home.resolve(".config/mcp-clickhousex")).resolve("config.json"), """
+        TestClickHouse.shared()
+                .execute(
+                        "CREATE TABLE `official é`.t ENGINE = MergeTree ORDER BY n AS SELECT number AS n FROM numbers(3)");
+        Files.writeString(
+                Files.createDirectories(home.resolve(".config/mcp-clickhousex")).resolve("config.json"), """
                 {"profiles": {"default": {"allow_write": true, "password_file": "~/absent"}}}""");
         jar = OfficialJar.start(OfficialJar.launch()
                 .home(home)
@@ -45,7 +48,9 @@ class ReadingIT {
 
     @Test
     void offersTheThreeToolsAndNothingElse() {
-        assertThat(jar.tools()).extracting(McpSchema.Tool::name).containsExactly("list_databases", "list_tables", "run_query");
+        assertThat(jar.tools())
+                .extracting(McpSchema.Tool::name)
+                .containsExactly("list_databases", "list_tables", "run_query");
         assertThat(jar.tools())
                 .extracting(tool -> Json.MAPPER.valueToTree(tool.inputSchema()).path("properties").properties().stream()
                         .map(Map.Entry::getKey)
@@ -89,8 +94,10 @@ class ReadingIT {
         Map<String, ?> params = Map.of("s", "a'b", "ids", List.of(1, 2), "t", "t");
         String sql = "SELECT {s:String}, '%(s)s', count() FROM {t:Identifier} WHERE n IN {ids:Array(UInt8)}";
 
-        assertThat(jar.text("run_query", Map.of("query", sql, "params", params))).endsWith("[[\"a'b\",\"%(s)s\",2]]}");
-        assertThat(jar.error("run_query", Map.of("query", "SELECT %(s)s", "params", params))).contains("Write {name:Type}");
+        assertThat(jar.text("run_query", Map.of("query", sql, "params", params)))
+                .endsWith("[[\"a'b\",\"%(s)s\",2]]}");
+        assertThat(jar.error("run_query", Map.of("query", "SELECT %(s)s", "params", params)))
+                .contains("Write {name:Type}");
     }
 
     @Test
@@ -103,7 +110,8 @@ class ReadingIT {
     void totalsAndBytesAreNotPassedOffAsRowsAndText() {
         assertThat(jar.query("SELECT n % 2 AS k, count() AS c FROM t GROUP BY k WITH TOTALS ORDER BY k"))
                 .endsWith("\"rows\":[[0,2],[1,1]],\"totals\":[0,3]}");
-        assertThat(jar.query("SELECT unhex('FF') AS raw")).contains("[[\"\\\\xFF\"]],\"notes\":[\"Bytes that are not UTF-8");
+        assertThat(jar.query("SELECT unhex('FF') AS raw"))
+                .contains("[[\"\\\\xFF\"]],\"notes\":[\"Bytes that are not UTF-8");
     }
 
     @Test
@@ -151,11 +159,17 @@ class ReadingIT {
 
     @Test
     void theTimeoutHasNoCeiling() {
-        assertThat(Json.tree(jar.rows("SELECT getSetting('max_execution_time')")).path(0).path(0).asDouble()).isBetween(800.0, 901.0);
+        assertThat(Json.tree(jar.rows("SELECT getSetting('max_execution_time')"))
+                        .path(0)
+                        .path(0)
+                        .asDouble())
+                .isBetween(800.0, 901.0);
     }
 
     @Test
     void listsDatabases() {
-        assertThat(Json.tree(jar.text("list_databases", Map.of()))).extracting(JsonNode::textValue).contains("system", "official é");
+        assertThat(Json.tree(jar.text("list_databases", Map.of())))
+                .extracting(JsonNode::textValue)
+                .contains("system", "official é");
     }
 }

@@ -63,23 +63,29 @@ class RemoteIT {
     void theTokenAdmitsBothGenerationsAtMcp() {
         assertThat(listed.url()).hasHost("127.0.0.1").hasPath("/mcp");
         assertThat(listed.host(MODERN).call("run_query", ONE).text()).isEqualTo(ANSWER);
-        assertThat(listed.host(CLASSIC).inSession().call("run_query", ONE).text()).isEqualTo(ANSWER);
+        assertThat(listed.host(CLASSIC).inSession().call("run_query", ONE).text())
+                .isEqualTo(ANSWER);
         assertThat(listed.anonymous(MODERN).call("run_query", ONE).status()).isEqualTo(401);
         assertThat(listed.host(CLASSIC).at("/sse").send("GET").status()).isEqualTo(404);
     }
 
     @Test
     void aRequestWithoutAVersionIsAnOlderClients() {
-        Map<String, String> headers = new HashMap<>(listed.host(CLASSIC).inSession().headers());
+        Map<String, String> headers =
+                new HashMap<>(listed.host(CLASSIC).inSession().headers());
         headers.keySet().removeIf("MCP-Protocol-Version"::equalsIgnoreCase);
 
-        assertThat(new HttpHost(listed.url(), CLASSIC, headers).call("run_query", ONE).text()).isEqualTo(ANSWER);
+        assertThat(new HttpHost(listed.url(), CLASSIC, headers)
+                        .call("run_query", ONE)
+                        .text())
+                .isEqualTo(ANSWER);
     }
 
     @Test
     void sseIsServedWithAWarningAndAuthenticationCanBeOff() throws IOException {
         assertThat(open.log()).contains("deprecated", "authentication is off");
-        assertThat(Wire.status(open, "GET /sse HTTP/1.1", "Host: localhost:1", "Accept: text/event-stream")).isEqualTo(200);
+        assertThat(Wire.status(open, "GET /sse HTTP/1.1", "Host: localhost:1", "Accept: text/event-stream"))
+                .isEqualTo(200);
     }
 
     /** 405 is the answer to a GET that has passed every check. */
@@ -101,7 +107,8 @@ class RemoteIT {
             Host: 127.0.0.1:9;Origin: https://other.test                     | 403 | 403
             """)
     void checksHostOriginAndProxy(String headers, int byDefault, int withLists) throws IOException {
-        String[] request = {"GET /mcp HTTP/1.0", headers.replace(";", "\r\n"), "Authorization: Bearer " + HttpJar.TOKEN};
+        String[] request = {"GET /mcp HTTP/1.0", headers.replace(";", "\r\n"), "Authorization: Bearer " + HttpJar.TOKEN
+        };
 
         assertThat(Wire.status(open, request)).isEqualTo(byDefault);
         assertThat(Wire.status(listed, request)).isEqualTo(withLists);
@@ -109,9 +116,12 @@ class RemoteIT {
 
     @Test
     void healthSkipsEveryCheck() throws IOException {
-        Eventually.holds("it is up", () -> listed.anonymous(CLASSIC).at("/health").send("GET").body().equals("OK"));
+        Eventually.holds(
+                "it is up",
+                () -> listed.anonymous(CLASSIC).at("/health").send("GET").body().equals("OK"));
 
-        assertThat(Wire.status(listed, "HEAD /health HTTP/1.1", "Host: pod", "Origin: https://other.test")).isEqualTo(200);
+        assertThat(Wire.status(listed, "HEAD /health HTTP/1.1", "Host: pod", "Origin: https://other.test"))
+                .isEqualTo(200);
     }
 
     @Test
@@ -122,13 +132,19 @@ class RemoteIT {
         Eventually.holds("it is down", () -> health.send("GET").status() == 503);
         int before = relay.requests("").size();
 
-        var checks = Stream.generate(() -> health.send("GET", HttpRequest.BodyPublishers.noBody())).limit(20).toList();
+        var checks = Stream.generate(() -> health.send("GET", HttpRequest.BodyPublishers.noBody()))
+                .limit(20)
+                .toList();
 
-        assertThat(checks).extracting(check -> List.of(check.join().status(), check.join().body())).containsOnly(List.of(503, "Unavailable"));
+        assertThat(checks)
+                .extracting(check -> List.of(check.join().status(), check.join().body()))
+                .containsOnly(List.of(503, "Unavailable"));
         assertThat(relay.requests("").size() - before).isLessThan(10);
     }
 
     private static JarServer.Builder launch(String transport) {
-        return OfficialJar.launch().env("CLICKHOUSE_MCP_SERVER_TRANSPORT", transport).env("CLICKHOUSE_MCP_BIND_PORT", "0");
+        return OfficialJar.launch()
+                .env("CLICKHOUSE_MCP_SERVER_TRANSPORT", transport)
+                .env("CLICKHOUSE_MCP_BIND_PORT", "0");
     }
 }

@@ -38,7 +38,8 @@ class StartingIT {
         assertThat(run.out()).isEmpty();
         assertThat(run.err().lines()).hasSize(10);
         assertThat(run.err())
-                .containsSubsequence("FASTMCP_SERVER_AUTH", "MCP_CLICKHOUSE_HTTP_OAUTH_ISSUER", "MCP_MIDDLEWARE_MODULE", "plugin")
+                .containsSubsequence(
+                        "FASTMCP_SERVER_AUTH", "MCP_CLICKHOUSE_HTTP_OAUTH_ISSUER", "MCP_MIDDLEWARE_MODULE", "plugin")
                 .contains(
                         "CLICKHOUSE_HOST is not set",
                         "CLICKHOUSE_USER is not set",
@@ -83,21 +84,33 @@ class StartingIT {
 
     @Test
     void withoutTheFlagNoneIsReadAndTheEnvFileStillIs() throws IOException {
-        Files.writeString(home.resolve("ours.env"), "MCP_CLICKHOUSE_DSN=" + TestClickHouse.shared().dsn());
+        Files.writeString(
+                home.resolve("ours.env"),
+                "MCP_CLICKHOUSE_DSN=" + TestClickHouse.shared().dsn());
         try (JarServer jar = JarServer.builder()
                 .home(home)
                 .arguments("--env-file=~/ours.env")
-                .env(Map.of("CLICKHOUSE_DATABASE", "absent", "CLICKHOUSE_ALLOW_WRITE_ACCESS", "true", "MCP_MIDDLEWARE_MODULE", "checks"))
+                .env(Map.of(
+                        "CLICKHOUSE_DATABASE",
+                        "absent",
+                        "CLICKHOUSE_ALLOW_WRITE_ACCESS",
+                        "true",
+                        "MCP_MIDDLEWARE_MODULE",
+                        "checks"))
                 .start()) {
-            assertThat(jar.client().listTools().tools()).extracting(McpSchema.Tool::name).containsExactly("list_profiles", "run_query", "analyze_query");
-            assertThat(jar.reply("run_query", Map.of("sql", "SELECT 1 AS n")).field("data")).isEqualTo("n\r\n1\r\n");
+            assertThat(jar.client().listTools().tools())
+                    .extracting(McpSchema.Tool::name)
+                    .containsExactly("list_profiles", "run_query", "analyze_query");
+            assertThat(jar.reply("run_query", Map.of("sql", "SELECT 1 AS n")).field("data"))
+                    .isEqualTo("n\r\n1\r\n");
         }
     }
 
     @Test
     void theProcesssOwnValuesWinOverTheEnvFile() throws IOException {
         Path file = envFile();
-        try (OfficialJar jar = OfficialJar.start(OfficialJar.bare().arguments("--env-file", file.toString()).env("CLICKHOUSE_DATABASE", "system"))) {
+        try (OfficialJar jar = OfficialJar.start(
+                OfficialJar.bare().arguments("--env-file", file.toString()).env("CLICKHOUSE_DATABASE", "system"))) {
             assertThat(jar.rows("SELECT currentDatabase()")).isEqualTo("[[\"system\"]]");
         }
     }
@@ -105,7 +118,9 @@ class StartingIT {
     @Test
     void doctorTakesBothOptions() throws IOException {
         JarRun run = JarRun.of(
-                JarServer.builder().arguments("doctor", "--env-file", envFile().toString(), "--compat", "official").env("CLICKHOUSE_DATABASE", "system"),
+                JarServer.builder()
+                        .arguments("doctor", "--env-file", envFile().toString(), "--compat", "official")
+                        .env("CLICKHOUSE_DATABASE", "system"),
                 home);
 
         assertThat(run.exitCode()).as(run.err()).isZero();
@@ -115,7 +130,8 @@ class StartingIT {
     @Test
     void noEnvFileIsReadUnasked() throws Exception {
         envFile();
-        Process process = OfficialJar.bare().process(home).directory(home.toFile()).start();
+        Process process =
+                OfficialJar.bare().process(home).directory(home.toFile()).start();
         process.getOutputStream().close();
 
         assertThat(process.errorReader().lines()).contains("CLICKHOUSE_HOST is not set.");
@@ -123,7 +139,12 @@ class StartingIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"--env-file ~/absent, 1, does not exist", "--env-file, 2, Missing required", "--compat other, 2, --compat", "demo --compat official, 2, for serving"})
+    @CsvSource({
+        "--env-file ~/absent, 1, does not exist",
+        "--env-file, 2, Missing required",
+        "--compat other, 2, --compat",
+        "demo --compat official, 2, for serving"
+    })
     void aWrongOptionGetsOneLine(String arguments, int exitCode, String message) {
         JarRun run = JarRun.of(JarServer.builder().arguments(arguments.split(" ", -1)), home);
 
@@ -136,6 +157,8 @@ class StartingIT {
         variables.put("CLICKHOUSE_DATABASE", "absent");
         return Files.writeString(
                 home.resolve(".env"),
-                variables.entrySet().stream().map(entry -> entry.getKey() + "='" + entry.getValue() + "'").collect(joining("\n")));
+                variables.entrySet().stream()
+                        .map(entry -> entry.getKey() + "='" + entry.getValue() + "'")
+                        .collect(joining("\n")));
     }
 }

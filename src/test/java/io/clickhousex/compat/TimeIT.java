@@ -20,7 +20,8 @@ class TimeIT {
                         .env("CLICKHOUSE_ALLOW_WRITE_ACCESS", "true"));
                 Watched query = Watched.silent()) {
             assertThat(jar.error(query.sql())).contains("Timed out after 1 s (CLICKHOUSE_MCP_QUERY_TIMEOUT)");
-            assertThat(jar.error(query.sql() + " SETTINGS max_execution_time = 0")).contains("Timed out after 1 s");
+            assertThat(jar.error(query.sql() + " SETTINGS max_execution_time = 0"))
+                    .contains("Timed out after 1 s");
             query.awaitRunning(0);
         }
     }
@@ -34,8 +35,10 @@ class TimeIT {
             first.awaitRunning(1);
             host.send(host.toolCall(MODERN, "run_query", Map.of("query", second.sql())));
 
-            assertThat(RawHost.text(host.call(MODERN, "list_databases", Map.of()))).contains("\"system\"");
-            assertThat(RawHost.text(host.call(MODERN, "list_tables", Map.of("database", "system", "like", "one")))).contains("\"dummy\"");
+            assertThat(RawHost.text(host.call(MODERN, "list_databases", Map.of())))
+                    .contains("\"system\"");
+            assertThat(RawHost.text(host.call(MODERN, "list_tables", Map.of("database", "system", "like", "one"))))
+                    .contains("\"dummy\"");
             assertThat(first.running()).isOne();
             assertThat(second.running()).isZero();
 

@@ -1,6 +1,5 @@
 package io.clickhousex.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,8 +10,6 @@ import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,9 +36,16 @@ class WritingIT {
 
     @Test
     void writesRunAndTheToolSaysThatItMayWrite() {
-        assertThat(jar.query("CREATE TABLE notes (n UInt8, s String) ENGINE = MergeTree ORDER BY n")).isEqualTo(NO_ROWS);
+        assertThat(jar.query("CREATE TABLE notes (n UInt8, s String) ENGINE = MergeTree ORDER BY n"))
+                .isEqualTo(NO_ROWS);
         assertThat(jar.query("INSERT INTO notes FORMAT CSV\n1,it's %(raw)s")).isEqualTo(NO_ROWS);
-        assertThat(jar.text("run_query", Map.of("query", "INSERT INTO notes VALUES (2, {drop:String})", "params", Map.of("drop", "DROP"))))
+        assertThat(jar.text(
+                        "run_query",
+                        Map.of(
+                                "query",
+                                "INSERT INTO notes VALUES (2, {drop:String})",
+                                "params",
+                                Map.of("drop", "DROP"))))
                 .isEqualTo(NO_ROWS);
 
         assertThat(jar.rows("SELECT * FROM notes ORDER BY n")).isEqualTo("[[1,\"it's %(raw)s\"],[2,\"DROP\"]]");
@@ -51,21 +55,26 @@ class WritingIT {
     @Test
     void onlyWhatTheGuardRefusesTakesTheWritePath() {
         assertThat(jar.rows("SELECT getSetting('readonly')")).isEqualTo("[[1]]");
-        assertThat(jar.rows("SELECT getSetting('readonly'), getSetting('max_block_size') SETTINGS max_block_size = 7")).isEqualTo("[[0,7]]");
+        assertThat(jar.rows("SELECT getSetting('readonly'), getSetting('max_block_size') SETTINGS max_block_size = 7"))
+                .isEqualTo("[[0,7]]");
     }
 
     @Test
     void theWritePathReturnsRowsAsTheReadPathDoes() {
-        assertThat(jar.rows("CHECK TABLE kept SETTINGS check_query_single_value_result = 1")).isEqualTo("[[1]]");
+        assertThat(jar.rows("CHECK TABLE kept SETTINGS check_query_single_value_result = 1"))
+                .isEqualTo("[[1]]");
         assertThat(jar.query("SELECT 9007199254740993 AS n, NULL AS z FORMAT JSON SETTINGS max_threads = 1"))
                 .isEqualTo("{\"columns\":[\"n\",\"z\"],\"rows\":[[\"9007199254740993\",null]]}");
-        assertThat(jar.query("SELECT 'a' AS s FROM kept GROUP BY n WITH TOTALS SETTINGS max_threads = 1")).endsWith("[[\"a\"]],\"totals\":[\"a\"]}");
-        assertThat(jar.rows("SELECT arrayJoin(['a', '', 'b']) SETTINGS max_threads = 1")).isEqualTo("[[\"a\"],[\"\"],[\"b\"]]");
+        assertThat(jar.query("SELECT 'a' AS s FROM kept GROUP BY n WITH TOTALS SETTINGS max_threads = 1"))
+                .endsWith("[[\"a\"]],\"totals\":[\"a\"]}");
+        assertThat(jar.rows("SELECT arrayJoin(['a', '', 'b']) SETTINGS max_threads = 1"))
+                .isEqualTo("[[\"a\"],[\"\"],[\"b\"]]");
     }
 
     @Test
     void anEndlessSelectOnTheWritePathIsCutAndStopped() {
-        try (Watched endless = Watched.of("SELECT * FROM (SELECT number, repeat('z', 20) FROM numbers(1e15) WHERE number + sleep(0.05) < 200000)")) {
+        try (Watched endless = Watched.of(
+                "SELECT * FROM (SELECT number, repeat('z', 20) FROM numbers(1e15) WHERE number + sleep(0.05) < 200000)")) {
             JsonNode result = Json.tree(jar.query(endless.sql() + " SETTINGS max_threads = 1"));
 
             assertThat(result.path("rows").size()).isEqualTo(10_000);
@@ -75,8 +84,22 @@ class WritingIT {
     }
 
     @Test
+    void outputThatWouldBeMisreadIsAnError() {
+        assertThat(jar.error("SELECT 'x' SETTINGS max_threads = 1, extremes = 1"))
+                .contains("extremes is refused");
+        assertThat(jar.error("(SELECT NULL SETTINGS format_tsv_null_representation = '')"))
+                .contains("is refused");
+        assertThat(jar.error("SELECT 1 SETTINGS max_threads = 1 FORMAT ODBCDriver2"))
+                .contains("its own output format");
+        assertThat(jar.rows("SELECT 1, 2 AS extremes SETTINGS max_threads = 1")).isEqualTo("[[1,2]]");
+    }
+
+    @Test
     void anErrorAfterRowsIsAnError() {
-        assertThat(jar.error("SELECT repeat('z', 100), throwIf(number = 9000, 'late') FROM numbers(9001) SETTINGS max_block_size = 100")).contains("late");
+        assertThat(
+                        jar.error(
+                                "SELECT repeat('z', 100), throwIf(number = 9000, 'late') FROM numbers(9001) SETTINGS max_block_size = 100"))
+                .contains("late");
     }
 
     /** The embedded engine shares the test's loopback. */
@@ -85,32 +108,35 @@ class WritingIT {
     void urlIsRead() throws IOException {
         HttpServer site = ChdbIT.site();
         try {
-            assertThat(jar.rows("SELECT * FROM url('http://127.0.0.1:%d/', CSV, 'n UInt8')".formatted(site.getAddress().getPort()))).isEqualTo("[[7]]");
+            assertThat(jar.rows("SELECT * FROM url('http://127.0.0.1:%d/', CSV, 'n UInt8')"
+                            .formatted(site.getAddress().getPort())))
+                    .isEqualTo("[[7]]");
         } finally {
             site.stop(0);
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "DROP TABLE kept",
-        "drop/**/database written",
-        "ALTER TABLE kept DROP PARTITION tuple()",
-        "ALTER TABLE kept DROP PART 'all_1_1_0'",
-        "ALTER TABLE kept DROP COLUMN v",
-        "TRUNCATE kept",
-        "DELETE FROM kept WHERE 1",
-        "UPDATE kept SET v = 0 WHERE 1",
-        "ALTER TABLE kept DELETE WHERE 1",
-        "ALTER TABLE kept UPDATE v = 0 WHERE 1",
-        "REPLACE TABLE kept (n UInt8) ENGINE = Null",
-        "CREATE OR REPLACE TABLE kept (n UInt8) ENGINE = Null",
-        "ALTER TABLE kept REPLACE PARTITION tuple() FROM other",
-        "ALTER TABLE kept CLEAR COLUMN v",
-        "ALTER TABLE kept CLEAR INDEX i",
-        "ALTER TABLE kept CLEAR PROJECTION p",
-        "DETACH TABLE kept PERMANENTLY"
-    })
+    @ValueSource(
+            strings = {
+                "DROP TABLE kept",
+                "drop/**/database written",
+                "ALTER TABLE kept DROP PARTITION tuple()",
+                "ALTER TABLE kept DROP PART 'all_1_1_0'",
+                "ALTER TABLE kept DROP COLUMN v",
+                "TRUNCATE kept",
+                "DELETE FROM kept WHERE 1",
+                "UPDATE kept SET v = 0 WHERE 1",
+                "ALTER TABLE kept DELETE WHERE 1",
+                "ALTER TABLE kept UPDATE v = 0 WHERE 1",
+                "REPLACE TABLE kept (n UInt8) ENGINE = Null",
+                "CREATE OR REPLACE TABLE kept (n UInt8) ENGINE = Null",
+                "ALTER TABLE kept REPLACE PARTITION tuple() FROM other",
+                "ALTER TABLE kept CLEAR COLUMN v",
+                "ALTER TABLE kept CLEAR INDEX i",
+                "ALTER TABLE kept CLEAR PROJECTION p",
+                "DETACH TABLE kept PERMANENTLY"
+            })
     void aDestructiveStatementNeedsAllowDrop(String sql) {
         assertThat(jar.error(sql)).contains("was not run", "CLICKHOUSE_ALLOW_DROP=true");
         assertThat(jar.rows("SELECT * FROM kept")).isEqualTo("[[1,2]]");
@@ -118,8 +144,15 @@ class WritingIT {
 
     @Test
     void wordsInStringsNamesAndCommentsDoNotCount() {
-        jar.query("CREATE TABLE words (`drop table` String, \"delete\" String) ENGINE = MergeTree ORDER BY () -- DROP TABLE x");
-        jar.text("run_query", Map.of("query", "ALTER TABLE {truncate:Identifier} /* UPDATE */ COMMENT COLUMN `delete` 'DROP TABLE'", "params", Map.of("truncate", "words")));
+        jar.query(
+                "CREATE TABLE words (`drop table` String, \"delete\" String) ENGINE = MergeTree ORDER BY () -- DROP TABLE x");
+        jar.text(
+                "run_query",
+                Map.of(
+                        "query",
+                        "ALTER TABLE {truncate:Identifier} /* UPDATE */ COMMENT COLUMN `delete` 'DROP TABLE'",
+                        "params",
+                        Map.of("truncate", "words")));
 
         assertThat(jar.rows("DESCRIBE words")).contains("\"DROP TABLE\"");
     }

@@ -45,7 +45,8 @@ class EnvFileTest {
     void readsAFileAsEditorsSaveIt(String charset) throws IOException {
         String text = "\uFEFFA=é\r\n\r\n  # B=no\r\nKEY=\"one\r\ntwo\"\r\nOTHER=${HOME}\r\nC=1\r\nC=2";
 
-        assertThat(read(text, Charset.forName(charset))).isEqualTo(Map.of("A", "é", "KEY", "one\ntwo", "OTHER", "${HOME}", "C", "2"));
+        assertThat(read(text, Charset.forName(charset)))
+                .isEqualTo(Map.of("A", "é", "KEY", "one\ntwo", "OTHER", "${HOME}", "C", "2"));
     }
 
     @ParameterizedTest
@@ -59,17 +60,22 @@ class EnvFileTest {
             MCP_A=secrét          | not UTF-8
             """)
     void aFaultNamesItsLineAndNotItsText(String line, String message) {
-        assertThatThrownBy(() -> read("A=1\n" + line + "\nB=2", ISO_8859_1)).hasMessageContaining(message).hasMessageNotContaining("secr");
+        assertThatThrownBy(() -> read("A=1\n" + line + "\nB=2", ISO_8859_1))
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("secr");
     }
 
     @Test
     void theProcessWinsEvenWithAnEmptyValue() throws IOException {
         Path file = Files.writeString(folder.resolve("file"), "A=file\nB=file\nC=file");
 
-        assertThat(EnvFile.beneath(new Environment(Map.of("A", "own", "B", "")), file).variables()).isEqualTo(Map.of("A", "own", "B", "", "C", "file"));
+        assertThat(EnvFile.beneath(new Environment(Map.of("A", "own", "B", "")), file)
+                        .variables())
+                .isEqualTo(Map.of("A", "own", "B", "", "C", "file"));
     }
 
     private Map<String, String> read(String text, Charset charset) throws IOException {
-        return EnvFile.beneath(new Environment(Map.of()), Files.writeString(folder.resolve(".env"), text, charset)).variables();
+        return EnvFile.beneath(new Environment(Map.of()), Files.writeString(folder.resolve(".env"), text, charset))
+                .variables();
     }
 }

@@ -1,7 +1,8 @@
 package io.clickhousex.app;
 
+import java.nio.file.Path;
+import java.util.Optional;
 import io.clickhousex.config.EnvFile;
-import io.clickhousex.config.Environment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -10,7 +11,7 @@ import picocli.CommandLine.ScopeType;
 
 /** {@code --env-file}. It is read ahead of the other options, so that every command is made with its variables. */
 final class EnvFileOption {
-    private static final String NAME = "--env-file";
+    static final String NAME = "--env-file";
 
     @Option(
             names = NAME,
@@ -28,9 +29,12 @@ final class EnvFileOption {
         // The full parse reports them.
         line.getCommandSpec().parser().collectErrors(true);
         line.parseArgs(arguments);
-        Environment process = launch.environment();
-        return option.file == null
-                ? launch
-                : new Launch(EnvFile.beneath(process, process.path(option.file)), launch.in(), launch.out());
+        return option.file(launch)
+                .map(file -> new Launch(EnvFile.beneath(launch.environment(), file), launch.in(), launch.out()))
+                .orElse(launch);
+    }
+
+    Optional<Path> file(Launch launch) {
+        return Optional.ofNullable(file).map(launch.environment()::path);
     }
 }

@@ -1,5 +1,6 @@
 package io.clickhousex.app;
 
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
@@ -41,7 +42,7 @@ final class RootCommand implements Callable<Integer> {
     private @Nullable String configFile;
 
     @Mixin
-    private @Nullable EnvFileOption envFile;
+    private final EnvFileOption envFile = new EnvFileOption();
 
     @Option(
             names = "--compat",
@@ -68,7 +69,7 @@ final class RootCommand implements Callable<Integer> {
         return line.addSubcommand(new DemoCommand(launch))
                 .addSubcommand(new EngineCommand(launch))
                 .addSubcommand(new DoctorCommand(launch, root::config))
-                .addSubcommand(new SetupCommand(launch, root::fileArguments))
+                .addSubcommand(new SetupCommand(process, root::fileArguments))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionStrategy(root::run)
@@ -120,11 +121,10 @@ final class RootCommand implements Callable<Integer> {
     /** The options that name files, as a host in any folder can pass them. A file that is unusable fails now. */
     private List<String> fileArguments() {
         config();
-        return configFile == null
-                ? List.of()
-                : List.of(
-                        "--config",
-                        launch.environment().path(configFile).toAbsolutePath().toString());
+        List<String> arguments = new ArrayList<>();
+        file().ifPresent(file -> arguments.addAll(List.of("--config", file.toAbsolutePath().toString())));
+        envFile.file(launch).ifPresent(file -> arguments.addAll(List.of(EnvFileOption.NAME, file.toAbsolutePath().toString())));
+        return arguments;
     }
 
     /** A stray argument may be a DSN or a password, so only a plain name is repeated. */

@@ -1,5 +1,6 @@
 package io.clickhousex.compat;
 
+import java.util.stream.Stream;
 import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Json;
@@ -27,6 +28,10 @@ record Answer(JsonRows rows, ReadOutcome outcome, List<String> notes) {
             notes.add("The totals are too long to return; select them without GROUP BY.");
         }
         return new Answer(rows, outcome, notes);
+    }
+
+    Answer with(List<String> more) {
+        return new Answer(rows, outcome, Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     /** Keys beyond {@code columns} and {@code rows} appear only when there is something to say. */

@@ -1,5 +1,6 @@
 package io.clickhousex.compat;
 
+import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.Visit;
@@ -71,8 +72,8 @@ record Chdb(Gateways gateways, Setting<Integer> timeout) {
         String sql = arguments.text(QUERY);
         try (Visit visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
             ReadStatement statement = ScanBudget.admit(visit, Guard.read(sql, new TypedOnly(Map.of()), visit));
-            return Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
-                    .asArray();
+            Answer answer = Notes.helping(visit, statement, () -> Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)));
+            return answer.with(Notes.onFiles(visit, statement)).asArray();
         }
     }
 

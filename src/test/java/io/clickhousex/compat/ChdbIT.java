@@ -58,6 +58,13 @@ class ChdbIT {
     }
 
     @Test
+    void aMisreadFileIsNotPassedOff() throws IOException {
+        Path file = Files.writeString(sales.resolveSibling("german.csv"), "city;id\nKöln;1\nOslo;2\n");
+
+        assertThat(query("SELECT * FROM file('" + file + "')").at("/content/1/text").asText()).contains("format_csv_delimiter");
+    }
+
+    @Test
     void readsAUrl() throws IOException {
         HttpServer site = site();
         try {

@@ -29,7 +29,7 @@ record OfficialJar(JarServer server) implements AutoCloseable {
     }
 
     static JarServer.Builder bare() {
-        return JarServer.builder().jvmFlags("-XX:TieredStopAtLevel=1").arguments("--compat", "official");
+        return JarServer.builder().arguments("--compat", "official");
     }
 
     static JarServer.Builder launch() {

@@ -52,6 +52,13 @@ public final class Notes {
         return notes;
     }
 
+    /** Only those on files that the engine misreads. */
+    public static List<String> onFiles(Visit visit, ReadStatement statement) {
+        try (Visit brief = visit.within(CHECK_TIME)) {
+            return quietly(() -> Optional.of(FileNotes.on(brief, statement))).orElse(List.of());
+        }
+    }
+
     /** Passes rows on, with a placeholder for each {@code AggregateFunction} state. */
     public static RowSink hidingStates(RowSink sink) {
         return new States(sink);

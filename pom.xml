@@ -241,6 +241,8 @@
           </annotationProcessorPaths>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
+            <!-- Otherwise each concatenation generates classes when it first runs, which slows start-up. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>

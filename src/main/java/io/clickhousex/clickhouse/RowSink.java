@@ -16,6 +16,14 @@ public interface RowSink {
     /** Returns false when there was no room for the row, which ends the result. */
     boolean endRow();
 
+    /** A whole row at once, for a sink that can save work on it. Returns as {@link #endRow} does. */
+    default boolean row(PlainRow row) {
+        for (int column = 0; column < row.columns(); column++) {
+            cell(row.bytes(), row.start(column), row.end(column));
+        }
+        return endRow();
+    }
+
     /** Where the {@code WITH TOTALS} row goes. Asked for at most once, after the last row. */
     RowSink totals();
 }

@@ -19,6 +19,7 @@ final class TsvReader {
     private int limit;
     private boolean ended;
     private boolean[] textColumns = {};
+    private PlainRow plain = new PlainRow(1);
 
     /** Whether the cell being read is an array, map or tuple with strings, whose escapes belong to its text. */
     private boolean literal;
@@ -35,6 +36,7 @@ final class TsvReader {
         }
         List<Column> columns = new ArrayList<>();
         textColumns = new boolean[names.size()];
+        plain = new PlainRow(names.size());
         for (int i = 0; i < names.size(); i++) {
             columns.add(new Column(names.get(i), types.get(i)));
             textColumns[i] = columns.get(i).isText();
@@ -76,6 +78,10 @@ final class TsvReader {
 
     /** Returns whether the sink kept the row. */
     boolean readRow(RowSink sink) throws IOException {
+        if (plain.findAt(buffer, position, limit)) {
+            position = plain.end() + 1;
+            return sink.row(plain);
+        }
         int last = textColumns.length - 1;
         for (int i = 0; i <= last; i++) {
             if (readCell(sink, textColumns[i]) != (i == last ? '\n' : '\t')) {

@@ -38,6 +38,9 @@ final class CellDecoder {
 
     /** A row that is not shown earns no note. */
     void endRow(boolean shown) {
+        if (binaryInRow.isEmpty()) {
+            return;
+        }
         if (shown) {
             binary.or(binaryInRow);
         }

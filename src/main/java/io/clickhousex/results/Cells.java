@@ -9,6 +9,8 @@ final class Cells {
     private final int budget;
     private final int floor;
     private long heldChars;
+    private long widest;
+    private long allWidths;
     private long shedAt;
 
     /** No cell loses what it needs to be shown {@code floor} wide. */
@@ -24,6 +26,8 @@ final class Cells {
 
     void add(Cell cell) {
         cells.add(cell);
+        widest = Math.max(widest, cell.width());
+        allWidths += cell.width();
         heldChars += cell.ends().length();
         if (heldChars > shedAt) {
             shed();
@@ -31,11 +35,16 @@ final class Cells {
     }
 
     void addAll(Cells others) {
-        others.cells.forEach(this::add);
+        for (Cell cell : others.cells) {
+            add(cell);
+        }
     }
 
     /** Without commas and line ends. */
     long charsAt(int maxWidth) {
+        if (!anyWiderThan(maxWidth)) {
+            return allWidths;
+        }
         long chars = 0;
         for (Cell cell : cells) {
             chars += Math.min(cell.width(), maxWidth);
@@ -44,7 +53,7 @@ final class Cells {
     }
 
     boolean anyWiderThan(int maxWidth) {
-        return cells.stream().anyMatch(cell -> cell.width() > maxWidth);
+        return widest > maxWidth;
     }
 
     /** The greatest width at which all fit in {@code room}, so that only the longest are cut. */

@@ -3,6 +3,7 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -101,6 +102,12 @@ public final class CsvFile implements RowSink {
         }
         rowStart = out.size();
         return !refusedRow;
+    }
+
+    @Override
+    public boolean row(PlainRow row) {
+        out.put(row, ',');
+        return endRow();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.clickhousex.results;
 
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.core.Failure;
 import java.io.EOFException;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import java.util.function.Function;
 final class FileBuffer {
     private final FileChannel file;
     private final Function<IOException, Failure> wording;
-    private final byte[] buffer = new byte[64 << 10];
+    private final byte[] buffer = new byte[PlainRow.MAX_BYTES];
     private int buffered;
     private long flushed;
 
@@ -42,6 +43,20 @@ final class FileBuffer {
             buffered += count;
             next += count;
         }
+    }
+
+    /** Without a line end. Such a row is never longer than the buffer. */
+    void put(PlainRow row, char separator) {
+        int length = row.end() - row.start(0);
+        if (length > buffer.length - buffered) {
+            flush();
+        }
+        System.arraycopy(row.bytes(), row.start(0), buffer, buffered, length);
+        int shift = buffered - row.start(0);
+        for (int column = 0; column < row.columns() - 1; column++) {
+            buffer[row.end(column) + shift] = (byte) separator;
+        }
+        buffered += length;
     }
 
     void truncate(long size) {

@@ -1,6 +1,7 @@
 package io.clickhousex.results;
 
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.util.ArrayList;
@@ -77,6 +78,12 @@ public final class InlineCsv implements RowSink {
             rows++;
         }
         return !refusedRow;
+    }
+
+    @Override
+    public boolean row(PlainRow plain) {
+        row.add(plain);
+        return endRow();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.clickhousex.results;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -58,6 +59,11 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
     @Override
     public boolean endRow() {
         return csv.endRow();
+    }
+
+    @Override
+    public boolean row(PlainRow row) {
+        return csv.row(row);
     }
 
     @Override

@@ -1,6 +1,9 @@
 package io.clickhousex.results;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import java.util.List;
 
@@ -27,6 +30,13 @@ final class RowBuffer implements RowSink {
         Cells row = cells;
         cells = new Cells(budget, floor);
         return row;
+    }
+
+    void add(PlainRow row) {
+        for (int column = 0; column < row.columns(); column++) {
+            int width = row.end(column) - row.start(column);
+            cells.add(new Cell(new String(row.bytes(), row.start(column), width, ISO_8859_1), width, width, false));
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -77,6 +78,13 @@ public final class TsvFile implements RowSink {
     public boolean endRow() {
         column = 0;
         return out.size() <= maxBytes;
+    }
+
+    @Override
+    public boolean row(PlainRow row) {
+        out.put(row, '\t');
+        out.put('\n');
+        return endRow();
     }
 
     @Override

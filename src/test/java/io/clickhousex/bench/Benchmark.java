@@ -22,11 +22,14 @@ import org.junit.jupiter.api.io.TempDir;
 /** The packaged JAR over stdio against its baselines. Runs only when named, as docs/performance.md shows. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class Benchmark {
+    /** One row in ten needs decoding and quotes. */
     private static final String TABLE = """
             CREATE TABLE bench.orders ENGINE = MergeTree ORDER BY id AS
-            SELECT number AS id, toDateTime('2026-01-01', 'UTC') + number AS at, 'customer ' || toString(number % 9973) AS name,
+            SELECT number AS id, toDateTime('2026-01-01', 'UTC') + number AS at,
+                   if(number % 10 = 0, 'Müller, ', 'customer ') || toString(number % 9973) AS name,
                    toDecimal64(number % 100000, 2) / 100 AS amount, toLowCardinality(['paid', 'open', 'refunded'][1 + number % 3]) AS status
             FROM numbers(1000000)""";
+
     private static final Call ONE = Call.query("SELECT 1", 1);
     private static final Report REPORT = new Report();
 
@@ -39,7 +42,8 @@ class Benchmark {
 
     @BeforeAll
     static void start() {
-        engine = EmbeddedEngine.start(TestClickHouse.library(), EngineOptions.defaults().withUsersXml(Login.usersXml()));
+        engine = EmbeddedEngine.start(
+                TestClickHouse.library(), EngineOptions.defaults().withUsersXml(Login.usersXml()));
         engine.execute("CREATE DATABASE bench");
         engine.execute(TABLE);
         String dsn = engine.dsn(Login.ADMIN.user(), Login.PASSWORD);
@@ -69,7 +73,11 @@ class Benchmark {
     @Test
     @Order(1)
     void startUp() throws IOException {
-        double[] millis = new Turns(2, 21).medians(Benchmark::javaVersion, () -> firstResult(launcher.plain()), () -> firstResult(launcher.tuned(Map.of())));
+        double[] millis = new Turns(2, 21)
+                .medians(
+                        Benchmark::javaVersion,
+                        () -> firstResult(launcher.plain()),
+                        () -> firstResult(launcher.tuned(Map.of())));
         REPORT.ratio("Spawn to first result, plain `java -jar`", millis[1], millis[0]);
         REPORT.ratio("The same, with `setup`'s command", millis[2], millis[0]);
     }
@@ -81,7 +89,8 @@ class Benchmark {
             Turns turns = new Turns(1_000, 1_001);
             double[] one = turns.medians(() -> host.time(ONE), () -> direct.time("SELECT 1"));
             REPORT.ratio("Warm `SELECT 1`", one[0], one[1]);
-            double[] rows = turns.medians(() -> host.time(Call.query(orders(500), 500)), () -> direct.time(orders(500)));
+            double[] rows =
+                    turns.medians(() -> host.time(Call.query(orders(500), 500)), () -> direct.time(orders(500)));
             REPORT.ratio("500 rows of 5 columns", rows[0], rows[1]);
             REPORT.row("Peak resident memory over those calls", Report.megabytes(host.peakMemory()), "", "");
         }
@@ -94,12 +103,19 @@ class Benchmark {
     @Test
     @Order(3)
     void files() throws IOException {
-        Map<String, String> roomy = Map.of("MCP_CLICKHOUSE_TOOLSETS", "export", "MCP_CLICKHOUSE_SNAPSHOT_MAX_ROWS", "50000");
+        Map<String, String> roomy =
+                Map.of("MCP_CLICKHOUSE_TOOLSETS", "export", "MCP_CLICKHOUSE_SNAPSHOT_MAX_ROWS", "50000");
         try (Host host = new Host(launcher.tuned(roomy))) {
             Path file = home.resolve("direct.csv");
-            double[] snapshot = new Turns(10, 41).medians(() -> host.time(Call.snapshot(orders(50_000), 50_000)), () -> direct.timeToFile(orders(50_000), file));
+            double[] snapshot = new Turns(10, 41)
+                    .medians(
+                            () -> host.time(Call.snapshot(orders(50_000), 50_000)),
+                            () -> direct.timeToFile(orders(50_000), file));
             REPORT.ratio("A 50,000-row snapshot", snapshot[0], snapshot[1]);
-            double[] export = new Turns(2, 15).medians(() -> host.time(Call.export(orders(1_000_000), 1_000_000)), () -> direct.timeToFile(orders(1_000_000), file));
+            double[] export = new Turns(2, 15)
+                    .medians(
+                            () -> host.time(Call.export(orders(1_000_000), 1_000_000)),
+                            () -> direct.timeToFile(orders(1_000_000), file));
             REPORT.ratio("A million-row export", export[0], export[1]);
         }
     }
@@ -110,7 +126,11 @@ class Benchmark {
         try (Host host = new Host(launcher.tuned(Map.of()))) {
             JsonNode tools = host.tools();
             tools.forEach(tool -> ((ObjectNode) tool).remove("outputSchema"));
-            REPORT.row("The default `tools/list`, output schemas aside", tools.toString().length() + " characters", "", "");
+            REPORT.row(
+                    "The default `tools/list`, output schemas aside",
+                    tools.toString().length() + " characters",
+                    "",
+                    "");
         }
     }
 

@@ -3,6 +3,7 @@ package io.clickhousex.advice.notes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import java.util.BitSet;
 import java.util.List;
@@ -90,6 +91,11 @@ final class States implements RowSink {
     public boolean endRow() {
         column = 0;
         return sink.endRow();
+    }
+
+    @Override
+    public boolean row(PlainRow row) {
+        return hidden.isEmpty() ? sink.row(row) : RowSink.super.row(row);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.results.Clip;
 import java.util.List;
@@ -74,16 +75,30 @@ final class FormulaWatch implements RowSink {
 
     @Override
     public boolean endRow() {
-        column = 0;
-        if (!sink.endRow()) {
-            throw file.tooLarge();
+        return kept(sink.endRow());
+    }
+
+    @Override
+    public boolean row(PlainRow row) {
+        for (column = 0; column < watched.length; column++) {
+            if (watched[column]) {
+                inspect(row.bytes(), row.start(column), row.end(column));
+            }
         }
-        return true;
+        return kept(sink.row(row));
     }
 
     @Override
     public RowSink totals() {
         return sink.totals();
+    }
+
+    private boolean kept(boolean hadRoom) {
+        column = 0;
+        if (!hadRoom) {
+            throw file.tooLarge();
+        }
+        return true;
     }
 
     private void inspect(byte[] bytes, int from, int to) {

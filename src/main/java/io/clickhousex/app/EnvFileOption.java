@@ -1,9 +1,9 @@
 package io.clickhousex.app;
 
-import java.nio.file.Path;
-import java.util.Optional;
 import io.clickhousex.config.EnvFile;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;

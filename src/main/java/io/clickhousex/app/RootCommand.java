@@ -1,6 +1,5 @@
 package io.clickhousex.app;
 
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
@@ -10,6 +9,7 @@ import io.clickhousex.core.Product;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -122,8 +122,11 @@ final class RootCommand implements Callable<Integer> {
     private List<String> fileArguments() {
         config();
         List<String> arguments = new ArrayList<>();
-        file().ifPresent(file -> arguments.addAll(List.of("--config", file.toAbsolutePath().toString())));
-        envFile.file(launch).ifPresent(file -> arguments.addAll(List.of(EnvFileOption.NAME, file.toAbsolutePath().toString())));
+        file().ifPresent(file ->
+                arguments.addAll(List.of("--config", file.toAbsolutePath().toString())));
+        envFile.file(launch)
+                .ifPresent(file -> arguments.addAll(
+                        List.of(EnvFileOption.NAME, file.toAbsolutePath().toString())));
         return arguments;
     }
 

@@ -1,6 +1,5 @@
 package io.clickhousex.compat;
 
-import java.util.stream.Stream;
 import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Json;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A result that has been read, in the two shapes that the official server returns. */
 record Answer(JsonRows rows, ReadOutcome outcome, List<String> notes) {
@@ -31,7 +31,8 @@ record Answer(JsonRows rows, ReadOutcome outcome, List<String> notes) {
     }
 
     Answer with(List<String> more) {
-        return new Answer(rows, outcome, Stream.concat(notes.stream(), more.stream()).toList());
+        return new Answer(
+                rows, outcome, Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     /** Keys beyond {@code columns} and {@code rows} appear only when there is something to say. */

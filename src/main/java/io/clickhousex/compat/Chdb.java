@@ -72,7 +72,10 @@ record Chdb(Gateways gateways, Setting<Integer> timeout) {
         String sql = arguments.text(QUERY);
         try (Visit visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
             ReadStatement statement = ScanBudget.admit(visit, Guard.read(sql, new TypedOnly(Map.of()), visit));
-            Answer answer = Notes.helping(visit, statement, () -> Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)));
+            Answer answer = Notes.helping(
+                    visit,
+                    statement,
+                    () -> Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)));
             return answer.with(Notes.onFiles(visit, statement)).asArray();
         }
     }

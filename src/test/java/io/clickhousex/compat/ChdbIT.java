@@ -61,7 +61,10 @@ class ChdbIT {
     void aMisreadFileIsNotPassedOff() throws IOException {
         Path file = Files.writeString(sales.resolveSibling("german.csv"), "city;id\nKöln;1\nOslo;2\n");
 
-        assertThat(query("SELECT * FROM file('" + file + "')").at("/content/1/text").asText()).contains("format_csv_delimiter");
+        assertThat(query("SELECT * FROM file('" + file + "')")
+                        .at("/content/1/text")
+                        .asText())
+                .contains("format_csv_delimiter");
     }
 
     @Test

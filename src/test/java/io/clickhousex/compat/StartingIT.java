@@ -129,7 +129,9 @@ class StartingIT {
 
     @Test
     void setupNamesTheEnvFileAndCopiesNothingFromIt() throws IOException {
-        Path file = Files.writeString(home.resolve("ours.env"), "MCP_CLICKHOUSE_DSN=" + TestClickHouse.shared().dsn());
+        Path file = Files.writeString(
+                home.resolve("ours.env"),
+                "MCP_CLICKHOUSE_DSN=" + TestClickHouse.shared().dsn());
         JarRun run = JarRun.of(JarServer.builder().arguments("setup", "cursor", "--env-file", "~/ours.env"), home);
 
         assertThat(run.out()).containsSubsequence("--env-file", file.toString()).doesNotContain("MCP_CLICKHOUSE_DSN");

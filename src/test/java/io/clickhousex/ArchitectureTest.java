@@ -31,7 +31,8 @@ class ArchitectureTest {
             entry("compat", List.of("tools")),
             entry("http", List.of("mcp")),
             entry("mcp", List.of("tools")),
-            entry("tools", List.of("advice", "status", "plugin")),
+            entry("tools", List.of("advice", "status", "intercept")),
+            entry("intercept", List.of("plugin", "core")),
             entry("advice", List.of("catalog")),
             entry("status", List.of("catalog")),
             entry("catalog", List.of("results")),
@@ -83,6 +84,18 @@ class ArchitectureTest {
     @Test
     void driverTypesStayInTheGateway() {
         assertConfined("com.clickhouse..", "clickhouse");
+    }
+
+    /** A plugin's class loader sees nothing else. */
+    @Test
+    void thePluginInterfaceNeedsOnlyTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage(ROOT + ".plugin")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(ROOT + ".plugin", "java..", "org.jspecify..")
+                .check(MAIN);
     }
 
     /** NullAway checks only what is marked. */

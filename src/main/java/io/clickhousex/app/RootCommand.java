@@ -51,6 +51,13 @@ final class RootCommand implements Callable<Integer> {
             description = "Use the variables and tools of ClickHouse's own MCP server.")
     private @Nullable Compat compat;
 
+    /** Not inherited, since one given after a command would replace those before it. */
+    @Option(
+            names = "--plugin",
+            paramLabel = "JAR",
+            description = "Pass each request through this JAR's interceptors. Repeatable.")
+    private List<String> plugins = new ArrayList<>();
+
     @Option(names = "--http", description = "Serve Streamable HTTP at /mcp, not stdio.")
     private boolean http;
 
@@ -91,13 +98,14 @@ final class RootCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        Launch serving = launch.withPlugins(pluginJars());
         if (compat != null) {
-            return Serve.official(launch, launch.official(file()), http, sse);
+            return Serve.official(serving, launch.official(file()), http, sse);
         }
         if (sse) {
-            return Serve.http(launch, config().with(ServerSettings.HTTP_SSE, "true"));
+            return Serve.http(serving, config().with(ServerSettings.HTTP_SSE, "true"));
         }
-        return http ? Serve.http(launch, config()) : Serve.stdio(launch, config());
+        return http ? Serve.http(serving, config()) : Serve.stdio(serving, config());
     }
 
     Config config() {
@@ -108,7 +116,17 @@ final class RootCommand implements Callable<Integer> {
         return Optional.ofNullable(configFile).map(launch.environment()::path);
     }
 
+    private List<Path> pluginJars() {
+        return plugins.stream().map(launch.environment()::path).toList();
+    }
+
     private int run(CommandLine.ParseResult parsed) {
+        if (!plugins.isEmpty()
+                && parsed.hasSubcommand()
+                && !(parsed.subcommand().commandSpec().userObject() instanceof SetupCommand)) {
+            throw new CommandLine.ParameterException(
+                    parsed.commandSpec().commandLine(), "--plugin is for serving and for setup");
+        }
         if (compat != null
                 && parsed.hasSubcommand()
                 && !(parsed.subcommand().commandSpec().userObject() instanceof DoctorCommand)) {
@@ -118,7 +136,7 @@ final class RootCommand implements Callable<Integer> {
         return new CommandLine.RunLast().execute(parsed);
     }
 
-    /** The options that name files, as a host in any folder can pass them. A file that is unusable fails now. */
+    /** The options that name files, as a host in any folder can pass them. A configuration that is unusable fails now. */
     private List<String> fileArguments() {
         config();
         List<String> arguments = new ArrayList<>();
@@ -127,6 +145,9 @@ final class RootCommand implements Callable<Integer> {
         envFile.file(launch)
                 .ifPresent(file -> arguments.addAll(
                         List.of(EnvFileOption.NAME, file.toAbsolutePath().toString())));
+        pluginJars()
+                .forEach(jar -> arguments.addAll(
+                        List.of("--plugin", jar.toAbsolutePath().toString())));
         return arguments;
     }
 

@@ -29,7 +29,7 @@ final class Serve {
 
     static int http(Launch launch, Config config) throws InterruptedException {
         Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
-        return http(config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
+        return http(launch, config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
     }
 
     static int official(Launch launch, Official official, boolean http, boolean sse)
@@ -42,23 +42,28 @@ final class Serve {
         }
         Launch.log(official.remoteWarnings());
         try {
-            return http(config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
+            return http(
+                    launch,
+                    config,
+                    gateways,
+                    official.toolbox(gateways),
+                    patience -> official.ping(gateways, patience));
         } catch (Failure failure) {
             throw Official.reworded(failure);
         }
     }
 
     private static int stdio(Launch launch, Gateways gateways, Toolbox toolbox) throws IOException {
-        StdioServer server = new StdioServer(toolbox, launch.out());
+        StdioServer server = new StdioServer(toolbox.with(launch.plugins()), launch.out());
         // Both the end of input and SIGTERM lead here.
         atExit(server::stop, gateways);
         server.serve(launch.in());
         return 0;
     }
 
-    private static int http(Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
+    private static int http(Launch launch, Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
             throws InterruptedException {
-        RemoteServer server = RemoteServer.start(config, toolbox, gateways.accounts(), probe);
+        RemoteServer server = RemoteServer.start(config, toolbox.with(launch.plugins()), gateways.accounts(), probe);
         atExit(server::stop, gateways);
         warmUp(gateways);
         server.join();

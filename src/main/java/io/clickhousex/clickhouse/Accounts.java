@@ -63,11 +63,11 @@ public final class Accounts {
     public Caller owner(Profile profile, CallContext call) {
         Requester requester = call.requester();
         if (!claimsLogin(requester)) {
-            return new Caller(requester.subject(), Optional.empty());
+            return new Caller(requester.subject(), Optional.empty()).routed(call.connection());
         }
         List<Profile> asked = profile.logsInAsCaller() ? List.of(profile) : judges;
-        Account account = first(asked, LoginHeaders.read(requester), Optional.empty(), call.cancellation());
-        return new Caller(requester.subject(), Optional.of(account));
+        Account account = first(asked, LoginHeaders.read(requester), Optional.empty(), call);
+        return new Caller(requester.subject(), Optional.of(account)).routed(call.connection());
     }
 
     /**
@@ -77,15 +77,16 @@ public final class Accounts {
     public Optional<Caller> owning(Predicate<Caller> hasFile, CallContext call) {
         Requester requester = call.requester();
         if (!claimsLogin(requester)) {
-            return Optional.of(new Caller(requester.subject(), Optional.empty()))
+            return Optional.of(new Caller(requester.subject(), Optional.empty()).routed(call.connection()))
                     .filter(hasFile);
         }
         Credential login = LoginHeaders.read(requester);
         for (Profile judge : judges) {
-            Caller claimed = new Caller(requester.subject(), Optional.of(new Account(judge.name(), login.user())));
+            Caller claimed = new Caller(requester.subject(), Optional.of(new Account(judge.name(), login.user())))
+                    .routed(call.connection());
             try {
                 if (hasFile.test(claimed)) {
-                    first(List.of(judge), login, Optional.empty(), call.cancellation());
+                    first(List.of(judge), login, Optional.empty(), call);
                     return Optional.of(claimed);
                 }
             } catch (ConnectionFailure failure) {
@@ -103,7 +104,7 @@ public final class Accounts {
             return Optional.empty();
         }
         try {
-            Account account = first(judges, login, Optional.of(PATIENCE), new Cancellation());
+            Account account = first(judges, login, Optional.of(PATIENCE), CallContext.detached());
             accepted.put(login, account);
             return Optional.of(account);
         } finally {
@@ -112,14 +113,16 @@ public final class Accounts {
     }
 
     /** Throws the last refusal if none accepts. Without a patience, each has its own query timeout. */
-    private Account first(List<Profile> asked, Credential login, Optional<Duration> patience, Cancellation stop) {
+    private Account first(List<Profile> asked, Credential login, Optional<Duration> patience, CallContext call) {
+        // The caller's login counts on the server to which a plugin sends it.
+        ConnectionOverride route = call.connection().login().isEmpty() ? call.connection() : ConnectionOverride.NONE;
         for (int i = 0; ; i++) {
             Profile judge = asked.get(i);
             Duration time = patience.orElse(Duration.ofSeconds(judge.get(ProfileSettings.QUERY_TIMEOUT)));
             try {
                 gateways.variants()
-                        .of(gateways.of(Optional.of(judge.name())), ConnectionOverride.NONE.withLogin(login))
-                        .logIn(Deadline.after(time, "a check of the login", stop));
+                        .of(gateways.of(Optional.of(judge.name())), route.withLogin(login))
+                        .logIn(Deadline.after(time, "a check of the login", call.cancellation()));
                 return new Account(judge.name(), login.user());
             } catch (Failure failure) {
                 if (i == asked.size() - 1) {

@@ -1,13 +1,36 @@
 package io.clickhousex.core;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/** A remote caller, as far as an issuer and ClickHouse have vouched for it. Those with neither are one caller. */
-public record Caller(Optional<Requester.Subject> subject, Optional<Account> account) {
+/**
+ * A remote caller, as far as an issuer and ClickHouse have vouched for it. Those with neither are one caller.
+ *
+ * @param route a digest of where a plugin sent it, which may be all that tells two tenants apart
+ */
+public record Caller(Optional<Requester.Subject> subject, Optional<Account> account, String route) {
+    public Caller(Optional<Requester.Subject> subject, Optional<Account> account) {
+        this(subject, account, "");
+    }
+
     /** A login that a profile's server has accepted. On another server, the same name may be somebody else's. */
     public record Account(String profile, String user) {}
+
+    /** Settings and timeouts do not count, since they may differ from call to call. */
+    public Caller routed(ConnectionOverride override) {
+        List<?> place = List.of(
+                override.address().stream().toList(),
+                override.login()
+                        .map(login -> List.of(login.user(), login.password()))
+                        .orElse(List.of()),
+                override.database().stream().toList(),
+                override.roles());
+        return place.stream().allMatch(List.of()::equals)
+                ? this
+                : new Caller(subject, account, DigestUtils.sha256Hex(Json.write(place)));
+    }
 
     public boolean isNamed() {
         return subject.isPresent() || account.isPresent();
@@ -24,6 +47,6 @@ public record Caller(Optional<Requester.Subject> subject, Optional<Account> acco
 
     /** The name on disk of what this caller knows by the id. The same id leads another caller to no file. */
     public String fileName(String id) {
-        return DigestUtils.sha256Hex(key() + id).substring(0, 32);
+        return DigestUtils.sha256Hex(route + key() + id).substring(0, 32);
     }
 }

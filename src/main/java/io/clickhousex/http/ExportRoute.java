@@ -12,6 +12,8 @@ import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.LoginHeaders;
+import io.clickhousex.intercept.Plugins;
+import io.clickhousex.intercept.Task;
 import io.clickhousex.results.FileFaults;
 import io.clickhousex.results.export.ExportLink;
 import io.clickhousex.tools.Audit;
@@ -21,17 +23,19 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Hands an export to the caller who made it. To anyone else it does not exist. */
-record ExportRoute(Config config, Accounts accounts) implements Route {
+record ExportRoute(Config config, Accounts accounts, Optional<Plugins> plugins) implements Route {
     @Override
     public void serve(Exchange exchange) throws IOException {
         exchange.require("GET");
         CallContext call =
                 new CallContext(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, exchange.requester());
         ExportLink link = ExportLink.parse(exchange.request().getPathInfo()).orElseThrow(ExportRoute::unknown);
-        try (FileChannel file = opened(link, call)) {
+        try (FileChannel file = opened(exchange.request().getPathInfo(), link, call)) {
             HttpServletResponse response = exchange.response();
             response.setContentType("application/octet-stream");
             response.setHeader("Content-Disposition", "attachment; filename*=UTF-8''" + link.encodedName());
@@ -40,21 +44,37 @@ record ExportRoute(Config config, Accounts accounts) implements Route {
         }
     }
 
-    private FileChannel opened(ExportLink link, CallContext call) {
+    private FileChannel opened(String path, ExportLink link, CallContext call) {
         try {
-            return Audit.record("exports/read", call, () -> open(link, call), Optional::isEmpty)
+            return Audit.record(
+                            "exports/read",
+                            call,
+                            () -> located(path, link, call).map(ExportRoute::open),
+                            Optional::isEmpty)
                     .orElseThrow(ExportRoute::unknown);
+        } catch (Plugins.Stopped stopped) {
+            throw new Refusal(403, stopped.getMessage());
         } catch (Failure failure) {
             throw new Refusal(
                     failure instanceof LoginHeaders.Malformed ? 400 : 503, failure.messageFor(call.requester()));
         }
     }
 
-    private Optional<FileChannel> open(ExportLink link, CallContext call) {
-        Optional<Path> file =
-                accounts.owning(caller -> find(link, caller).isPresent(), call).flatMap(owner -> find(link, owner));
+    private Optional<Path> located(String path, ExportLink link, CallContext call) {
+        Function<CallContext, Optional<Path>> locate =
+                routed -> accounts.owning(caller -> find(link, caller).isPresent(), routed)
+                        .flatMap(owner -> find(link, owner));
+        return plugins.isEmpty()
+                ? locate.apply(call)
+                : plugins.get()
+                        .around(
+                                new Task<>("exports/read", path, Map.of(), locate, file -> "", Optional::isEmpty),
+                                call);
+    }
+
+    private static FileChannel open(Path file) {
         try {
-            return file.isEmpty() ? Optional.empty() : Optional.of(FileChannel.open(file.get(), NOFOLLOW_LINKS));
+            return FileChannel.open(file, NOFOLLOW_LINKS);
         } catch (IOException e) {
             throw new Failure("The export could not be read: " + FileFaults.cause(e) + ". Export it again.");
         }

@@ -13,13 +13,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 
-/** Reads a POST's messages, within limits of size, time and memory, and denies a write that its sender may not make. */
+/** Reads a POST's messages, within limits of size, time and memory, and denies what their sender may not ask. */
 final class Intake {
     /** A body may grow to this without asking, so that large ones never hold up ordinary calls. */
     private static final int FREE_BYTES = 64 << 10;
+
+    private static final Pattern JSON = Pattern.compile("(?i)application/json\\s*(;.*)?");
 
     private final MessageParser parser = new MessageParser();
     private final Semaphore largeBytes = new Semaphore(parser.maxBytes() * 2);
@@ -41,7 +45,7 @@ final class Intake {
     void read(Exchange exchange, Handler handler) throws IOException, ServletException {
         exchange.require("POST");
         HttpServletRequest request = exchange.request();
-        if (!String.valueOf(request.getContentType()).matches("(?i)application/json\\s*(;.*)?")) {
+        if (!JSON.matcher(String.valueOf(request.getContentType())).matches()) {
             throw new Refusal(415, "Send Content-Type: application/json.");
         }
         checkSize(request.getContentLengthLong());
@@ -51,7 +55,18 @@ final class Intake {
             if (!exchange.requester().mayWrite() && Messages.in(body).stream().anyMatch(this::writes)) {
                 throw access.writeDenied(request, exchange.origin());
             }
-            handler.handle(body);
+            Optional<String> objection = Messages.in(body).stream()
+                    .filter(Messages::isRequest)
+                    .flatMap(message -> toolbox.objection(Messages.method(message), exchange.requester()).stream())
+                    .findFirst();
+            if (objection.isPresent()) {
+                Replies.json(
+                        exchange.response(),
+                        403,
+                        Messages.error(body.get("id"), McpSchema.ErrorCodes.INTERNAL_ERROR, objection.get()));
+            } else {
+                handler.handle(body);
+            }
         } catch (Rejection rejection) {
             Replies.json(exchange.response(), 400, Messages.error(null, rejection.code(), rejection.reason()));
         } finally {

@@ -73,7 +73,7 @@ public final class RemoteServer {
                 PATH,
                 new McpRoute(
                         intake, classic, new ModernEndpoint(toolbox, calls, running, Approvals.of(config, callers))));
-        routes.put(ExportLink.FOLDER, new ExportRoute(config, accounts));
+        routes.put(ExportLink.FOLDER, new ExportRoute(config, accounts, toolbox.plugins()));
         if (config.get(HTTP_SSE)) {
             routes.put("/sse", sse::stream);
             routes.put("/messages", sse::message);

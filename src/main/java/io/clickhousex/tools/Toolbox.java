@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
+import io.clickhousex.core.Requester;
+import io.clickhousex.intercept.Plugins;
+import io.clickhousex.intercept.Task;
 import io.clickhousex.results.Clip;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +14,30 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** All that a server offers, and the one way in for every transport. */
-public record Toolbox(String instructions, List<Tool> tools, List<Resource> resources, List<Prompt> prompts) {
+public record Toolbox(
+        String instructions,
+        List<Tool> tools,
+        List<Resource> resources,
+        List<Prompt> prompts,
+        Optional<Plugins> plugins) {
+    public Toolbox(String instructions, List<Tool> tools, List<Resource> resources, List<Prompt> prompts) {
+        this(instructions, tools, resources, prompts, Optional.empty());
+    }
+
     public Toolbox(String instructions, List<Tool> tools, List<Resource> resources) {
         this(instructions, tools, resources, List.of());
     }
 
     public record Content(String mimeType, String text) {}
+
+    public Toolbox with(Optional<Plugins> loaded) {
+        return new Toolbox(instructions, tools, resources, prompts, loaded);
+    }
+
+    /** A transport asks this before it answers a request. */
+    public Optional<String> objection(String method, Requester requester) {
+        return plugins.isEmpty() ? Optional.empty() : plugins.get().objection(method, requester);
+    }
 
     public Optional<Tool> find(String name) {
         return tools.stream().filter(tool -> tool.name().equals(name)).findFirst();
@@ -30,8 +51,28 @@ public record Toolbox(String instructions, List<Tool> tools, List<Resource> reso
     /** What the caller can mend is a result. Any other exception is a bug, and becomes a protocol error. */
     public Reply call(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
         return call.requester().remote()
-                ? Audit.record(tool.name(), call, () -> reply(tool, arguments, call), Reply::isError)
-                : reply(tool, arguments, call);
+                ? Audit.record(tool.name(), call, () -> intercepted(tool, arguments, call), Reply::isError)
+                : intercepted(tool, arguments, call);
+    }
+
+    private Reply intercepted(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
+        if (plugins.isEmpty()) {
+            return reply(tool, arguments, call);
+        }
+        Task<Reply> task = new Task<>(
+                "tools/call",
+                tool.name(),
+                arguments,
+                routed -> reply(tool, arguments, routed),
+                reply -> String.join("\n", reply.texts()),
+                Reply::isError);
+        try {
+            return tool.effect() == Tool.Effect.WRITES
+                    ? plugins.get().aroundWrite(task, call)
+                    : plugins.get().around(task, call);
+        } catch (Failure stopped) {
+            return Reply.error(stopped.getMessage());
+        }
     }
 
     private static Reply reply(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
@@ -48,8 +89,15 @@ public record Toolbox(String instructions, List<Tool> tools, List<Resource> reso
     /** Throws {@link MissingResource}, or another {@link Failure} for a resource that exists but cannot be read. */
     public Content read(String uri, CallContext call) {
         return call.requester().remote()
-                ? Audit.record("resources/read", call, () -> content(uri, call), content -> false)
-                : content(uri, call);
+                ? Audit.record("resources/read", call, () -> intercepted(uri, call), content -> false)
+                : intercepted(uri, call);
+    }
+
+    private Content intercepted(String uri, CallContext call) {
+        return plugins.isEmpty()
+                ? content(uri, call)
+                : plugins.get()
+                        .around(new Task<>("resources/read", uri, routed -> content(uri, routed), Content::text), call);
     }
 
     private Content content(String uri, CallContext call) {

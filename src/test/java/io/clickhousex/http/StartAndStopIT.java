@@ -42,7 +42,7 @@ class StartAndStopIT {
     }
 
     @Test
-    void stdioLoadsNothingOfHttp() throws IOException {
+    void stdioLoadsNothingOfHttpOrPlugins() throws IOException {
         JarServer.Builder launch = JarServer.builder()
                 .jvmFlags("-XX:TieredStopAtLevel=1", "-Xlog:class+load:file=\"" + home.resolve("classes") + "\"")
                 .arguments(
@@ -57,7 +57,7 @@ class StartAndStopIT {
         List<String> loaded = Files.readAllLines(home.resolve("classes"));
         assertThat(loaded).anyMatch(line -> line.contains("io.clickhousex.tools.RunQuery"));
         assertThat(loaded)
-                .filteredOn(Pattern.compile("jetty|[sS]ervlet|nimbus|clickhousex\\.http")
+                .filteredOn(Pattern.compile("jetty|[sS]ervlet|nimbus|clickhousex\\.(http|intercept|plugin)")
                         .asPredicate())
                 .isEmpty();
     }

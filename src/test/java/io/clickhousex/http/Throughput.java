@@ -40,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 class Throughput {
     private static final int CLIENTS = 64;
     private static final int ROUNDS = 3;
+    private static final int WARM_UP_CALLS = Integer.getInteger("warmup", 15_000);
     private static final Duration ROUND = Duration.ofSeconds(Integer.getInteger("seconds", 4));
 
     private record Query(String name, String sql, String expected) {}
@@ -85,13 +86,12 @@ class Throughput {
         try (HttpJar jar = HttpJar.start(launch, home);
                 http) {
             List<Target> targets = List.of(direct(), through(jar, Generation.CLASSIC), through(jar, Generation.MODERN));
-            // For the compilers of both JVMs.
-            for (Target target : targets) {
-                run(
-                        jar,
-                        target,
-                        queries.get(0),
-                        ROUND.multipliedBy(target.name().equals("direct") ? 1 : 8));
+            // By count, which is what the compilers of both JVMs go by.
+            for (Target target : targets.subList(1, targets.size())) {
+                long end = calls.get() + WARM_UP_CALLS;
+                while (calls.get() < end) {
+                    run(jar, target, queries.get(0), ROUND);
+                }
             }
             System.out.println("| Query | Route | Calls/s | Of direct | Server ms | ClickHouse ms | Clients ms |");
             for (Query query : queries) {

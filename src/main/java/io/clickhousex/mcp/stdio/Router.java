@@ -1,11 +1,13 @@
 package io.clickhousex.mcp.stdio;
 
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INTERNAL_ERROR;
 import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_PARAMS;
 import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_REQUEST;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.Requester;
 import io.clickhousex.mcp.Calls;
 import io.clickhousex.tools.Toolbox;
 import java.io.UncheckedIOException;
@@ -58,6 +60,11 @@ final class Router {
     }
 
     private void request(Object id, String method, JsonNode message, Destination destination) {
+        Optional<String> objection = toolbox.objection(method, Requester.LOCAL);
+        if (objection.isPresent()) {
+            destination.reply(Outbox.error(Optional.of(id), INTERNAL_ERROR, objection.get()));
+            return;
+        }
         JsonNode meta = message.path("params").path("_meta");
         boolean isModern = meta.has(MODERN_MARK) || method.equals("server/discover");
         if (!isModern && method.equals("ping")) {

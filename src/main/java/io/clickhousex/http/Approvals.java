@@ -14,12 +14,15 @@ import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import java.time.Clock;
 import java.util.function.Function;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Signs a pending approval for its caller, with the key that all replicas share. */
-record Approvals(ApprovalFolder folder, Function<Requester, String> credentials) implements RequestStateCodec {
+record Approvals(ApprovalFolder folder, Function<Requester, String> credentials, Clock clock)
+        implements RequestStateCodec {
     /** Throws a {@link Failure} now if a profile will need the folder, and it cannot be used. */
     static Approvals of(Config config, Callers callers) {
         ApprovalFolder folder = new ApprovalFolder(config.snapshotDir());
@@ -28,7 +31,7 @@ record Approvals(ApprovalFolder folder, Function<Requester, String> credentials)
                         && profile.get(ProfileSettings.DESTRUCTIVE) == Destructive.CONFIRM)) {
             folder.key();
         }
-        return new Approvals(folder, callers::credentialsOf);
+        return new Approvals(folder, callers::credentialsOf, Clock.systemUTC());
     }
 
     @Override
@@ -36,8 +39,9 @@ record Approvals(ApprovalFolder folder, Function<Requester, String> credentials)
         return codec(context).seal(context, state);
     }
 
+    /** Null for a state that is altered, expired or another caller's. */
     @Override
-    public String open(McpRequestContext context, String sealed) {
+    public @Nullable String open(McpRequestContext context, String sealed) {
         return codec(context).open(context, sealed);
     }
 
@@ -54,6 +58,7 @@ record Approvals(ApprovalFolder folder, Function<Requester, String> credentials)
                 // A key for each caller, since the host can read whatever is in the state itself.
                 .key(new HmacUtils(HmacAlgorithms.HMAC_SHA_256, key).hmac(credentials.apply(requester)))
                 .ttl(ApprovalForm.PATIENCE)
+                .clock(clock)
                 .jsonMapper(Sdk.MAPPER)
                 .build();
     }

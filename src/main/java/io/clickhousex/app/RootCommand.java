@@ -76,7 +76,7 @@ final class RootCommand implements Callable<Integer> {
         return line.addSubcommand(new DemoCommand(launch))
                 .addSubcommand(new EngineCommand(launch))
                 .addSubcommand(new DoctorCommand(launch, root::config))
-                .addSubcommand(new SetupCommand(process, root::fileArguments))
+                .addSubcommand(new SetupCommand(process, root::serverArguments))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionStrategy(root::run)
@@ -129,17 +129,18 @@ final class RootCommand implements Callable<Integer> {
         }
         if (compat != null
                 && parsed.hasSubcommand()
-                && !(parsed.subcommand().commandSpec().userObject() instanceof DoctorCommand)) {
+                && !(parsed.subcommand().commandSpec().userObject() instanceof DoctorCommand)
+                && !(parsed.subcommand().commandSpec().userObject() instanceof SetupCommand)) {
             throw new CommandLine.ParameterException(
-                    parsed.commandSpec().commandLine(), "--compat is for serving and for doctor");
+                    parsed.commandSpec().commandLine(), "--compat is for serving, doctor and setup");
         }
         return new CommandLine.RunLast().execute(parsed);
     }
 
-    /** The options that name files, as a host in any folder can pass them. A configuration that is unusable fails now. */
-    private List<String> fileArguments() {
+    /** These options, as a host in any folder can pass them. A configuration that is unusable fails now. */
+    private List<String> serverArguments() {
         config();
-        List<String> arguments = new ArrayList<>();
+        List<String> arguments = new ArrayList<>(compat == null ? List.of() : List.of("--compat", "official"));
         file().ifPresent(file ->
                 arguments.addAll(List.of("--config", file.toAbsolutePath().toString())));
         envFile.file(launch)

@@ -53,6 +53,7 @@ public final class DemoClient implements AutoCloseable {
         McpSyncClient client = McpClient.sync(transport)
                 .clientInfo(McpSchema.Implementation.builder(Product.NAME + "-demo", Product.VERSION)
                         .build())
+                .jsonSchemaValidator(Sdk.NO_VALIDATION)
                 .initializationTimeout(TIMEOUT)
                 .requestTimeout(TIMEOUT)
                 .build();

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  */
 record Entry(Installation installation, List<String> flags, List<String> arguments, List<String> variables) {
     static final String NAME = "clickhouse";
+    static final String COMPAT = "--compat";
 
     List<String> command() {
         return installation.command(flags, arguments);

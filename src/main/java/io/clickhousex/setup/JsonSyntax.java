@@ -95,13 +95,13 @@ record JsonSyntax(String format, ObjectReader reader) implements Syntax {
         String before = lastEnd < 0 || hasComma
                 ? text.substring(0, brace)
                 : text.substring(0, lastEnd) + "," + text.substring(lastEnd, brace);
-        String content = before.stripTrailing();
-        String gap = before.substring(content.length());
-        return content
+        String gap = before.substring(before.stripTrailing().length());
+        boolean ownLine = gap.contains(layout.lineEnd());
+        return (ownLine ? before.stripTrailing() : before)
                 + layout.newLine(0)
                 + member
                 + (hasComma ? "," : "")
-                + (gap.contains(layout.lineEnd()) ? gap : layout.newLine(-1))
+                + (ownLine ? gap : layout.newLine(-1))
                 + text.substring(brace);
     }
 

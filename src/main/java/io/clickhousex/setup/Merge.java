@@ -31,7 +31,12 @@ final class Merge {
         if (earlier.has("url")) {
             throw new Failure("Its '" + Entry.NAME + "' entry is a remote server. Rename that");
         }
-        JsonNode addition = host.fields(entry.inheriting(earlier), earlier);
+        Entry whole = entry.inheriting(earlier);
+        if (earlier.findValue("CLICKHOUSE_HOST") != null
+                && whole.arguments().stream().noneMatch(word -> word.startsWith(Entry.COMPAT))) {
+            throw new Failure("Its entry sets CLICKHOUSE_HOST, which would be ignored. Add --compat official");
+        }
+        JsonNode addition = host.fields(whole, earlier);
         for (int depth = place.size() - 1; depth >= 0; depth--) {
             addition = Json.MAPPER.createObjectNode().set(place.get(depth), addition);
         }

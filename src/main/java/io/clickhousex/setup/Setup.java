@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 
 /** Prints a host's entry for this server, or writes it into the host's file. */
 public final class Setup {
-    private static final Pattern OUR_VARIABLE = Pattern.compile("(MCP_CLICKHOUSE|CLICKHOUSE|CHDB)_[A-Z0-9_]+");
+    private static final Pattern OUR_VARIABLE = Pattern.compile("MCP_CLICKHOUSE_\\w+|CHDB_LIBRARY_PATH");
+    private static final Pattern COMPAT_VARIABLE = Pattern.compile("(MCP_CLICKHOUSE|CLICKHOUSE|CHDB)_\\w+");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{|\\{(env|file):");
 
     private final Host host;
@@ -92,9 +93,10 @@ public final class Setup {
     }
 
     private List<String> variables() {
+        Pattern wanted = arguments.contains(Entry.COMPAT) ? COMPAT_VARIABLE : OUR_VARIABLE;
         return environment.variables().keySet().stream()
-                .filter(name -> OUR_VARIABLE.matcher(name).matches()
-                        && environment.get(name).isPresent())
+                .filter(name ->
+                        wanted.matcher(name).matches() && environment.get(name).isPresent())
                 .sorted()
                 .toList();
     }
@@ -107,7 +109,8 @@ public final class Setup {
                             ? "The entry names " + names + " but copies no value: start the host where they are set."
                             : "This host cannot pass on " + names + ".");
         }
-        if (arguments.isEmpty() && (names.isEmpty() || !host.passesVariables())) {
+        boolean named = host.passesVariables() && variables().stream().anyMatch(name -> name.endsWith("_DSN"));
+        if (arguments.isEmpty() && !named) {
             advice.println("Unless the entry sets MCP_CLICKHOUSE_DSN, the server reads "
                     + environment.home().resolve(".config/mcp-clickhousex/config.json") + ":");
             advice.println("  {\"profiles\": {\"default\": {\"dsn\": \"https://user:password@host/database\"}}}");

@@ -2,7 +2,9 @@ package io.clickhousex.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clickhousex.core.Daemons;
 import io.clickhousex.core.Json;
 import java.io.BufferedReader;
@@ -18,6 +20,7 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The messages that a server has written and no test has taken. A line that is not UTF-8 JSON fails every wait. */
 final class Inbox {
+    private final ObjectMapper mapper = withLongStrings();
     private final List<JsonNode> messages = new ArrayList<>();
     private boolean ended;
     private IOException corruption;
@@ -65,7 +68,7 @@ final class Inbox {
         IOException fault = null;
         try (var lines = new BufferedReader(new InputStreamReader(stdout, UTF_8.newDecoder()))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                add(Json.MAPPER.readValue(line, JsonNode.class));
+                add(mapper.readValue(line, JsonNode.class));
             }
         } catch (IOException e) {
             fault = e;
@@ -75,6 +78,16 @@ final class Inbox {
             ended = true;
             notifyAll();
         }
+    }
+
+    /** A largest snapshot is one string, beyond Jackson's usual limit. */
+    private static ObjectMapper withLongStrings() {
+        ObjectMapper copy = Json.MAPPER.copy();
+        copy.getFactory()
+                .setStreamReadConstraints(StreamReadConstraints.builder()
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .build());
+        return copy;
     }
 
     private synchronized void add(JsonNode message) {

@@ -87,6 +87,7 @@ public final class JarServer implements AutoCloseable {
         private final Map<String, String> variables = new HashMap<>();
         private final List<String> jvmFlags = new ArrayList<>();
         private final List<String> arguments = new ArrayList<>();
+        private Path jar = Path.of("target", "mcp-clickhousex.jar").toAbsolutePath();
         private Path home;
 
         private Builder() {}
@@ -107,6 +108,12 @@ public final class JarServer implements AutoCloseable {
 
         public Builder arguments(String... more) {
             arguments.addAll(List.of(more));
+            return this;
+        }
+
+        /** A copy, in place of the build's own. */
+        public Builder jar(Path copy) {
+            jar = copy;
             return this;
         }
 
@@ -141,7 +148,6 @@ public final class JarServer implements AutoCloseable {
         }
 
         private List<String> command() {
-            Path jar = Path.of("target", "mcp-clickhousex.jar").toAbsolutePath();
             if (!Files.exists(jar)) {
                 throw new IllegalStateException(jar + " is not built. Name the test *IT and run mvn verify.");
             }

@@ -7,6 +7,7 @@ import io.clickhousex.config.Environment;
 import io.clickhousex.core.Failure;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,6 +40,12 @@ final class ClassArchive {
         String name = DigestUtils.sha256Hex(installation.java() + "\n" + installation.jar() + "\n" + withOptions)
                 .substring(0, 12);
         return environment.cacheDir().toAbsolutePath().resolve("classes").resolve(name + ".jsa");
+    }
+
+    /** Older Javas take a JAR's URL for its path, and archive none of its classes if the two differ. */
+    boolean leavesOutTheJar() {
+        URI jar = installation.jar().toUri();
+        return Runtime.version().feature() < 25 && !jar.getRawPath().equals(jar.getPath());
     }
 
     /** Replaces the archive in one step: a running server keeps the old one, and none sees half of the new. */
@@ -78,8 +85,13 @@ final class ClassArchive {
     }
 
     private void dump(Path work) throws IOException, InterruptedException {
-        List<String> flags =
-                List.of("-Xshare:dump", "-XX:SharedClassListFile=" + CLASS_LIST, "-XX:SharedArchiveFile=" + DUMP);
+        List<String> flags = List.of(
+                // Java 17 notices that an archive was cut short only if G1 wrote it. Otherwise it crashes.
+                "-XX:-UseSerialGC",
+                "-XX:+UseG1GC",
+                "-Xshare:dump",
+                "-XX:SharedClassListFile=" + CLASS_LIST,
+                "-XX:SharedArchiveFile=" + DUMP);
         ProcessBuilder launch = java(work, flags, List.of());
         awaitSuccess(
                 start(launch.redirectErrorStream(true)

@@ -80,6 +80,10 @@ public final class Setup {
         advice.println("Building the class-data archive.");
         try {
             archive.build();
+            if (archive.leavesOutTheJar()) {
+                advice.println("Warning: this Java starts a JAR more slowly if its path has a space, or any character"
+                        + " that a URL escapes. Move the JAR, or use Java 25.");
+            }
             return JvmFlags.with(archive.path());
         } catch (Failure | IOException e) {
             advice.println("Warning: without the archive the server starts more slowly. "

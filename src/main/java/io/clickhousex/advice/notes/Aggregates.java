@@ -25,12 +25,16 @@ final class Aggregates {
                 && !any(arguments, 1, Mark.DELETION);
     }
 
+    static boolean isArgMax(String function) {
+        return ARG_MAX.matcher(function).matches();
+    }
+
     /** The marks of the function's value over these rows. */
     static Set<Mark> of(String function, List<Set<Mark>> arguments, Rows rows) {
         Set<Mark> marks = EnumSet.noneOf(Mark.class);
         boolean max = MAX.matcher(function).matches();
         int version = max ? 0 : 1;
-        boolean picksNewest = (max || ARG_MAX.matcher(function).matches())
+        boolean picksNewest = (max || isArgMax(function))
                 && arguments.get(version).contains(Mark.VERSION)
                 && !any(arguments, version + 1, Mark.STALE);
         if (picksNewest && arguments.get(0).contains(Mark.VERSION)) {

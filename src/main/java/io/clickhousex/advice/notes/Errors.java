@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 
 /** Cuts ClickHouse's errors to their cause, and adds the mend. */
 record Errors(NearestNames nearest, ReadStatement statement) {
+    private static final int ILLEGAL_TYPE_OF_ARGUMENT = 43;
     private static final int UNKNOWN_FUNCTION = 46;
     private static final int SYNTAX_ERROR = 62;
     private static final int NOT_AN_AGGREGATE = 215;
@@ -28,6 +29,7 @@ record Errors(NearestNames nearest, ReadStatement statement) {
     private static final Pattern HINT = Pattern.compile("Maybe you meant:? (?:\\[[^\\]]{1,200}]|\\S{1,200}\\?)");
     private static final Pattern TAG = Pattern.compile(" \\([A-Z_]+\\)(?=\\.?$)");
     private static final Pattern NAME = Pattern.compile("`([^`]+)`|'([^']+)'|^Table ([^` ]+) does");
+    private static final Pattern ILLEGAL_TYPES = Pattern.compile("^Illegal types? (.*?) of ");
     private static final Pattern MEMORY = Pattern.compile("maximum: ([\\d.]+ \\w+)");
     private static final Pattern GRANT = Pattern.compile("(?s)necessary to have (?:the )?grant (.*?)(?:\\. |\\.?$)");
 
@@ -41,6 +43,10 @@ record Errors(NearestNames nearest, ReadStatement statement) {
                 text.contains("doesn't exist") ? Optional.of(cause(text) + " " + unknownTable(text)) : Optional.empty();
             case UNKNOWN_FUNCTION -> Optional.of(cause(text) + " " + hint(text, "system.functions lists them."));
             case NOT_AN_AGGREGATE -> Optional.of(cause(text) + " Group by it, or aggregate it.");
+            case ILLEGAL_TYPE_OF_ARGUMENT ->
+                group(ILLEGAL_TYPES, text)
+                        .flatMap(States::mergeFor)
+                        .map(merge -> cause(text) + " Read the state with " + merge + "(…).");
             case SYNTAX_ERROR -> syntax(text);
             case MEMORY_LIMIT_EXCEEDED -> Optional.of(memory(text));
             case ErrorCodes.ACCESS_DENIED ->

@@ -109,8 +109,8 @@ final class FinalCheck {
 
     private static String note(Read read) {
         Source.Versioned table = read.table();
-        String name = Wording.brief(table.name().toString());
-        String written = Wording.brief(read.written());
+        String name = Wording.table(table.name().toString());
+        String written = Wording.table(read.written());
         String subject = name.equals(written)
                 ? name + " is a " + table.engine() + " read without FINAL"
                 : written + " reads " + name + ", a " + table.engine() + ", without FINAL";
@@ -125,6 +125,6 @@ final class FinalCheck {
     }
 
     private static String names(List<String> names) {
-        return Wording.some(names.stream().map(Wording::brief).toList());
+        return Wording.some(names.stream().map(Wording::table).toList());
     }
 }

@@ -52,8 +52,17 @@ final class States implements RowSink {
         if (!state.find()) {
             return name;
         }
-        String merge = state.group(1) + "Merge" + (state.group(2) == null ? "" : Wording.brief(state.group(2)));
-        return state.start() == 0 ? merge + "(" + name + ")" : merge + " of the states in " + name;
+        return state.start() == 0 ? merge(state) + "(" + name + ")" : merge(state) + " of the states in " + name;
+    }
+
+    /** The function that reads the first state among these types. */
+    static Optional<String> mergeFor(String types) {
+        Matcher state = STATE.matcher(types);
+        return state.find() ? Optional.of(merge(state)) : Optional.empty();
+    }
+
+    private static String merge(Matcher state) {
+        return state.group(1) + "Merge" + (state.group(2) == null ? "" : Wording.brief(state.group(2)));
     }
 
     @Override

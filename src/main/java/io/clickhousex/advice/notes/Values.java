@@ -15,6 +15,7 @@ final class Values {
     private static final Pattern IN = Pattern.compile("in|(global)?([nN]ot)?([nN]ull)?In(IgnoreSet)?");
     private static final Pattern CONVERSION = Pattern.compile(
             "(?i)_?CAST|toNullable|assumeNotNull|materialize|to(U?Int|Float|Decimal)\\d+|toDateTime64|toUnixTimestamp.*");
+    private static final Pattern NULLABLE = Pattern.compile("(LowCardinality\\()?Nullable\\(");
     private static final Pattern RANKING = Pattern.compile("(?i)row_number|rank|dense_?rank");
 
     private final Function<TreeNode, Rows> subqueries;
@@ -39,7 +40,7 @@ final class Values {
     /** Judges an aggregate before the rows are grouped, and returns whether it sums by the sign. */
     boolean aggregate(TreeNode function, Rows rows) {
         List<Set<Mark>> arguments = each(function.under("ARGUMENTS"), rows);
-        aggregated.put(function.id(), Aggregates.of(function.function(), arguments, rows));
+        aggregated.put(function.id(), aggregateOf(function, arguments, rows));
         rows.heedDeletion(union(arguments));
         return Aggregates.sumsBySign(function.function(), arguments);
     }
@@ -170,7 +171,7 @@ final class Values {
             return Set.of(Mark.WRONG);
         }
         if (sorts.isEmpty()) {
-            return Aggregates.of(call.function(), arguments, rows);
+            return aggregateOf(call, arguments, rows);
         }
         if (!sortsNewestFirst(sorts, rows)) {
             return Set.of(Mark.WRONG);
@@ -180,7 +181,22 @@ final class Values {
         }
         Set<Mark> first = contagious(union(arguments));
         first.remove(Mark.STALE);
-        return call.function().matches("(?i)first_value|any") ? first : Set.of(Mark.WRONG);
+        return call.function().matches("(?i)first_value|any") && !skipsNull(call, arguments)
+                ? first
+                : Set.of(Mark.WRONG);
+    }
+
+    private static Set<Mark> aggregateOf(TreeNode call, List<Set<Mark>> arguments, Rows rows) {
+        return rows.repeats() && Aggregates.isArgMax(call.function()) && skipsNull(call, arguments)
+                ? Set.of(Mark.WRONG)
+                : Aggregates.of(call.function(), arguments, rows);
+    }
+
+    /** An aggregate passes over a current value that is NULL, and so gives an outdated one. */
+    private static boolean skipsNull(TreeNode call, List<Set<Mark>> arguments) {
+        return arguments.get(0).contains(Mark.STALE)
+                && NULLABLE.matcher(call.under("ARGUMENTS").get(0).get("result_type"))
+                        .lookingAt();
     }
 
     /** A set does not count its members. */

@@ -28,6 +28,12 @@ final class Wording {
                         + "`";
     }
 
+    /** The tree's {@code database.table}, as it must be typed. */
+    static String table(String name) {
+        int dot = name.indexOf('.');
+        return dot < 0 ? brief(name) : identifier(name.substring(0, dot)) + "." + identifier(name.substring(dot + 1));
+    }
+
     static String some(List<String> items) {
         return items.size() <= MAX_ITEMS
                 ? String.join(", ", items)

@@ -41,6 +41,8 @@ class ErrorsTest {
             DESCRIBE dw.custmers                                       | Nearest: dw.customers
             SHOW CREATE TABLE dw.custmers                              | Nearest: dw.customers
             SELECT summ(ver) FROM dw.orders                            | ['sum']
+            SELECT sum(users) FROM dw.daily_traffic                    | function sum. Read the state with uniqMerge(…).
+            SELECT load / 2 FROM dw.daily_traffic                      | Read the state with quantilesMerge(0.5, 0.95)(…).
             SELECT status, ver FROM dw.orders GROUP BY status          | Group by it
             SELECT ver FROM dw.orders WHERE GROUP BY 1                 | BY 1. Mend the SQL there
             SELECT ver FROM dw.orders WHERE                            | (end of query). Expected one of: expression

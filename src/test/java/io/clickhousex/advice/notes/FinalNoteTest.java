@@ -8,6 +8,7 @@ import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.Warehouse;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -49,6 +50,38 @@ class FinalNoteTest {
     void limitByWithoutAnOrderKeepsAnyVersion() {
         assertThat(AGENT.notes("SELECT countIf(status = 'paid') FROM (SELECT * FROM dw.orders LIMIT 1 BY order_id)"))
                 .hasSize(1);
+    }
+
+    @Test
+    void argMaxPassesOverACurrentNull() {
+        SERVER.execute("CREATE TABLE traps.coupons (id UInt8, code Nullable(String), ver UInt8)"
+                + " ENGINE = ReplacingMergeTree(ver) ORDER BY id SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1");
+        SERVER.execute("INSERT INTO traps.coupons VALUES (1, 'withdrawn', 1)");
+        SERVER.execute("INSERT INTO traps.coupons VALUES (1, NULL, 2)");
+
+        for (String trap : List.of(
+                "SELECT argMax(code, ver) FROM traps.coupons GROUP BY id",
+                "SELECT DISTINCT argMax(code, ver) OVER (PARTITION BY id) FROM traps.coupons")) {
+            assertThat(SERVER.query(trap)).contains("withdrawn");
+            assertThat(AGENT.notes(trap)).as(trap).singleElement().asString().contains("without FINAL");
+        }
+        for (String right : List.of(
+                "SELECT argMax(tuple(code), ver).1 FROM traps.coupons GROUP BY id",
+                "SELECT argMax(ifNull(code, ''), ver) FROM traps.coupons GROUP BY id",
+                "SELECT argMax(code, ver) FROM traps.coupons FINAL GROUP BY id")) {
+            assertThat(SERVER.query(right)).doesNotContain("withdrawn");
+            assertThat(AGENT.notes(right)).as(right).isEmpty();
+        }
+    }
+
+    @Test
+    void theMendQuotesANameThatNeedsIt() {
+        SERVER.execute("CREATE TABLE traps.`eu-orders` (id UInt8) ENGINE = ReplacingMergeTree ORDER BY id");
+
+        assertThat(AGENT.notes("SELECT count() FROM traps.`eu-orders`"))
+                .singleElement()
+                .asString()
+                .contains("write traps.`eu-orders` FINAL");
     }
 
     @Test

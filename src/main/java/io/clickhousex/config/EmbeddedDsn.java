@@ -19,7 +19,11 @@ import java.util.regex.Pattern;
  * @param maxMemory in bytes
  */
 public record EmbeddedDsn(
-        Optional<Path> dataFolder, Optional<Path> files, Optional<Path> cwd, boolean network, Optional<Long> maxMemory) {
+        Optional<Path> dataFolder,
+        Optional<Path> files,
+        Optional<Path> cwd,
+        boolean network,
+        Optional<Long> maxMemory) {
     static final String SCHEME = "chdb://";
     private static final Set<String> OPTIONS = Set.of("files", "cwd", "network", "max_memory");
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,2})?) ?(?:([KMGT])i?)?B?");
@@ -92,7 +96,8 @@ public record EmbeddedDsn(
             return Optional.empty();
         }
         if (!typed.matches("(?s)(/|~/|\\.\\.?/).*")) {
-            throw new Failure("A chdb:// DSN names a folder, not a host. Write chdb:///path/to/folder, or chdb:// alone.");
+            throw new Failure(
+                    "A chdb:// DSN names a folder, not a host. Write chdb:///path/to/folder, or chdb:// alone.");
         }
         return Optional.of(path(typed, environment));
     }

@@ -30,10 +30,7 @@ record Examination(Visit visit) {
                 gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));
                 return new Outcome.Reachable();
             }
-            try (Visit visit = gateway.begin(
-                    call,
-                    ProfileSettings.QUERY_TIMEOUT,
-                    Optional.empty())) {
+            try (Visit visit = gateway.begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
                 return new Examination(visit).findings();
             }
         } catch (Failure failure) {

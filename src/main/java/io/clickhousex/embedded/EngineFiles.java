@@ -1,11 +1,11 @@
 package io.clickhousex.embedded;
 
-import org.jspecify.annotations.Nullable;
 import io.clickhousex.config.EmbeddedDsn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.text.StringEscapeUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What the child finds in its private folder. Everything passes this way, so its command line holds no secret. */
 final class EngineFiles {
@@ -44,7 +44,8 @@ final class EngineFiles {
             """;
 
     // The port is written only once this engine holds it, so the secret is never sent to another listener.
-    private static final String START = "SYSTEM START LISTEN HTTP;\nSELECT getServerPort('http_port') INTO OUTFILE '%s' FORMAT TabSeparated;\n";
+    private static final String START =
+            "SYSTEM START LISTEN HTTP;\nSELECT getServerPort('http_port') INTO OUTFILE '%s' FORMAT TabSeparated;\n";
 
     // No credentials of this machine go to a bucket that a caller names.
     private static final String PROFILE_XML = """
@@ -81,7 +82,8 @@ final class EngineFiles {
         EmbeddedDsn dsn = options.profile();
         String profile = dsn == null
                 ? ""
-                : PROFILE_XML.formatted(dsn.maxMemory().orElse(0L), dsn.maxMemory().isPresent() ? "1" : "0.25");
+                : PROFILE_XML.formatted(
+                        dsn.maxMemory().orElse(0L), dsn.maxMemory().isPresent() ? "1" : "0.25");
         return """
             <clickhouse>
               <listen_host>127.0.0.1</listen_host>

@@ -1,7 +1,7 @@
 package io.clickhousex.embedded;
 
-import com.sun.jna.LastErrorException;
 import com.sun.jna.Function;
+import com.sun.jna.LastErrorException;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;

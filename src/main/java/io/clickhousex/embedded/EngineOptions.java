@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param secret the only URL path that the engine serves
  * @param profile the DSN of the profile that it serves, if any
  */
-public record EngineOptions(String usersXml, @Nullable Path dataFolder, int port, String secret, boolean queryLog, @Nullable EmbeddedDsn profile) {
+public record EngineOptions(
+        String usersXml,
+        @Nullable Path dataFolder,
+        int port,
+        String secret,
+        boolean queryLog,
+        @Nullable EmbeddedDsn profile) {
     public EngineOptions {
         if (!secret.matches("[0-9A-Za-z]{16,}")) {
             throw new IllegalArgumentException("The secret must be at least 16 letters and digits");

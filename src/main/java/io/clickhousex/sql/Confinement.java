@@ -38,14 +38,17 @@ final class Confinement {
             return typed;
         }
         if (typed.isBlank() || typed.length() > MAX_PATH_CHARS || typed.chars().anyMatch(c -> c < ' ' || c == '\\')) {
-            throw refused(typed, "it is empty, too long, or holds a backslash or a control character. Write / between folders.");
+            throw refused(
+                    typed,
+                    "it is empty, too long, or holds a backslash or a control character. Write / between folders.");
         }
         Path named = dsn.files().orElseThrow();
         try {
             Path root = named.toRealPath();
             String base = EmbeddedDsn.text(root);
             if (Glob.hasPattern(base) || base.contains("::")) {
-                throw new Failure("The engine would read the name of the profile's folder as a glob. Rename the folder.");
+                throw new Failure(
+                        "The engine would read the name of the profile's folder as a glob. Rename the folder.");
             }
             String relative = Stream.of(base, EmbeddedDsn.text(named))
                     .flatMap(start -> below(start, typed).stream())
@@ -119,7 +122,10 @@ final class Confinement {
             return Optional.empty();
         }
         if (!Files.exists(entry) || !entry.toRealPath().startsWith(root)) {
-            throw refused(typed, "the link " + Quoting.excerpt(name(entry)) + " leads to nothing inside the profile's folder. Leave it out of the path.");
+            throw refused(
+                    typed,
+                    "the link " + Quoting.excerpt(name(entry))
+                            + " leads to nothing inside the profile's folder. Leave it out of the path.");
         }
         return Optional.of(entry.toRealPath());
     }
@@ -134,7 +140,9 @@ final class Confinement {
                     })
                     .toList();
         } catch (AccessDeniedException e) {
-            throw refused(typed, "the folder " + Quoting.excerpt(name(folder)) + " cannot be listed. Leave it out of the path.");
+            throw refused(
+                    typed,
+                    "the folder " + Quoting.excerpt(name(folder)) + " cannot be listed. Leave it out of the path.");
         }
     }
 

@@ -24,8 +24,12 @@ record FileMention(int first, int last, String path, String form) {
         List<FileMention> mentions = new ArrayList<>();
         for (int i = 0; i < tokens.size(); i++) {
             if (tables.get(i)) {
-                (tokens.is(i + 1, '(') && tokens.isName(i) ? call(tokens, i) : table(tokens, i)).ifPresent(mentions::add);
-            } else if (tokens.is(i - 1, "IN") && !tokens.is(0, "SHOW") && isLoneName(tokens, i) && PathRule.looksLikePath(tokens.value(i))) {
+                (tokens.is(i + 1, '(') && tokens.isName(i) ? call(tokens, i) : table(tokens, i))
+                        .ifPresent(mentions::add);
+            } else if (tokens.is(i - 1, "IN")
+                    && !tokens.is(0, "SHOW")
+                    && isLoneName(tokens, i)
+                    && PathRule.looksLikePath(tokens.value(i))) {
                 mentions.add(new FileMention(i, i, path(tokens, i), " (SELECT * FROM file(%s)) "));
             }
         }
@@ -41,7 +45,8 @@ record FileMention(int first, int last, String path, String form) {
         int argument = name + 2;
         String function = tokens.value(name);
         boolean local = function.equalsIgnoreCase("file")
-                || (function.equalsIgnoreCase("url") && FILE_URL.matcher(tokens.value(argument)).find());
+                || (function.equalsIgnoreCase("url")
+                        && FILE_URL.matcher(tokens.value(argument)).find());
         return local && isWritten(tokens, argument)
                 ? Optional.of(new FileMention(name, argument, path(tokens, argument), " file(%s"))
                 : Optional.empty();
@@ -49,8 +54,8 @@ record FileMention(int first, int last, String path, String form) {
 
     private static Optional<FileMention> table(Tokens tokens, int index) {
         String name = tokens.value(index);
-        boolean isPath = tokens.kind(index) == TokenKind.STRING
-                || (isLoneName(tokens, index) && PathRule.looksLikePath(name));
+        boolean isPath =
+                tokens.kind(index) == TokenKind.STRING || (isLoneName(tokens, index) && PathRule.looksLikePath(name));
         if (!isPath || tokens.is(index + 1, '.')) {
             return Optional.empty();
         }

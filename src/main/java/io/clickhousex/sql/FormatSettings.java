@@ -19,11 +19,16 @@ final class FormatSettings {
         do {
             String name = tokens.text(at + 1);
             if (!FORMAT_OPTION.matcher(name).matches() || REFUSED.matcher(name).matches()) {
-                throw new Failure("The setting " + Quoting.excerpt(name) + " is refused: SETTINGS takes only format_* and"
-                        + " input_format_* options that name no file or URL. Others belong in the profile's DSN.");
+                throw new Failure(
+                        "The setting " + Quoting.excerpt(name) + " is refused: SETTINGS takes only format_* and"
+                                + " input_format_* options that name no file or URL. Others belong in the profile's DSN.");
             }
-            if (!tokens.is(at + 2, '=') || !isValue(tokens, at + 3) || tokens.is(at + 4, '(') || tokens.is(at + 4, '.')) {
-                throw new Failure("The setting " + Quoting.excerpt(name) + " needs a plain value, as in format_csv_delimiter = ';'.");
+            if (!tokens.is(at + 2, '=')
+                    || !isValue(tokens, at + 3)
+                    || tokens.is(at + 4, '(')
+                    || tokens.is(at + 4, '.')) {
+                throw new Failure("The setting " + Quoting.excerpt(name)
+                        + " needs a plain value, as in format_csv_delimiter = ';'.");
             }
             at += 4;
         } while (tokens.is(at, ','));

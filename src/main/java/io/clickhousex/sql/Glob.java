@@ -31,7 +31,8 @@ final class Glob {
     static List<List<String>> alternatives(String pattern) {
         String rest = RANGE.matcher(CHOICE.matcher(pattern).replaceAll("x")).replaceAll("x");
         if (rest.contains("{") || rest.contains("}")) {
-            throw new Failure("The braces in the path are refused. Write them as {a,b} or {1..9}, or use ? in their place.");
+            throw new Failure(
+                    "The braces in the path are refused. Write them as {a,b} or {1..9}, or use ? in their place.");
         }
         List<String> paths = List.of("");
         Matcher choice = CHOICE.matcher(pattern);
@@ -41,7 +42,8 @@ final class Glob {
             List<String> words = new ArrayList<>(List.of(choice.group(1).split(",", -1)));
             words.add(choice.group());
             if (paths.size() * words.size() > MAX_ALTERNATIVES) {
-                throw new Failure("The braces in the path spell over " + MAX_ALTERNATIVES + " paths. Use * in their place.");
+                throw new Failure(
+                        "The braces in the path spell over " + MAX_ALTERNATIVES + " paths. Use * in their place.");
             }
             paths = paths.stream()
                     .flatMap(path -> words.stream().map(word -> path + before + word))

@@ -1,6 +1,5 @@
 package io.clickhousex.sql;
 
-import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.core.Failure;
 import java.util.BitSet;
 import java.util.Map;
@@ -24,16 +23,16 @@ public final class Guard {
         String text = FormatClause.drop(whole, unbound, true);
         boolean formatDropped = text.length() < whole.length();
         Map<String, String> bound = binder.typed(text, false);
-        EmbeddedDsn embedded = views.embedded().orElse(null);
-        if (embedded != null) {
-            text = new Reach(embedded).rewrite(text, bound);
+        Reach reach = views.embedded().isPresent() ? new Reach(views.embedded().get()) : null;
+        if (reach != null) {
+            text = reach.rewrite(text, bound);
         }
 
         // The rules judge the very text and values that are sent.
         Tokens tokens = Tokens.of(text, bound);
         BitSet tables = TablePositions.in(tokens);
-        BitSet admitted = embedded == null ? new BitSet() : new Reach(embedded).admitted(tokens, tables);
-        SettingsRule.check(tokens, embedded != null);
+        BitSet admitted = reach == null ? new BitSet() : reach.admitted(tokens, tables);
+        SettingsRule.check(tokens, reach != null);
         ShowPatternRule.check(tokens);
         ScalarFunctionRule.check(tokens, admitted);
         SqlInStringRule.check(tokens, tables);

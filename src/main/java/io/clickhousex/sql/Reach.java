@@ -3,13 +3,15 @@ package io.clickhousex.sql;
 import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.core.Failure;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Admits what an embedded profile may read outside its database. What is not admitted here meets the usual rules. */
-record Reach(EmbeddedDsn dsn) {
+final class Reach {
     private static final Pattern TAKES_URL = Pattern.compile("url|s3|gcs|oss|cosn|hdfs|azureblobstorage");
     private static final Pattern SERVERS =
             Pattern.compile("arrowflight|mongodb|mysql|postgresql|redis|remote|remotesecure|ytsaurus");
@@ -25,6 +27,14 @@ record Reach(EmbeddedDsn dsn) {
             "loop|cluster(allreplicas)?|hascolumnintable|joinget(ornull)?|mergetree\\w*(index|indexes|projection)"
                     + "|prometheusquery(range)?|timeseries(data|metrics|samples|selector|tags)");
 
+    private final EmbeddedDsn dsn;
+    private final Set<String> clearedPaths = new HashSet<>();
+
+    /** One for each statement. */
+    Reach(EmbeddedDsn dsn) {
+        this.dsn = dsn;
+    }
+
     /** The text with each path as an absolute one in {@code file(…)}, so that no bare name can reach the folder. */
     String rewrite(String text, Map<String, String> bound) {
         if (dsn.files().isEmpty()) {
@@ -34,13 +44,25 @@ record Reach(EmbeddedDsn dsn) {
         StringBuilder out = new StringBuilder(text);
         List<FileMention> mentions = FileMention.in(tokens, TablePositions.in(tokens));
         if (mentions.size() > FileMention.MOST) {
-            throw new Failure("The statement names more than " + FileMention.MOST + " paths. Use a glob, as in '*.csv'.");
+            throw new Failure(
+                    "The statement names more than " + FileMention.MOST + " paths. Use a glob, as in '*.csv'.");
         }
         Confinement folder = new Confinement(dsn);
         for (int i = mentions.size() - 1; i >= 0; i--) {
             FileMention mention = mentions.get(i);
-            String path = Quoting.literal(folder.admit(mention.path()));
-            out.replace(tokens.start(mention.first()), tokens.end(mention.last()), mention.form().formatted(path));
+            String path = folder.admit(mention.path());
+            clearedPaths.add(path);
+            boolean namesFormat = mention.first() < mention.last() && tokens.is(mention.last() + 1, ',');
+            String arguments = Quoting.literal(path)
+                    + (namesFormat
+                            ? ""
+                            : MarkedHeader.format(dsn.startFolder().orElseThrow(), path)
+                                    .map(format -> ", '" + format + "'")
+                                    .orElse(""));
+            out.replace(
+                    tokens.start(mention.first()),
+                    tokens.end(mention.last()),
+                    mention.form().formatted(arguments));
         }
         return out.toString();
     }
@@ -49,11 +71,16 @@ record Reach(EmbeddedDsn dsn) {
     BitSet admitted(Tokens tokens, BitSet tables) {
         BitSet admitted = new BitSet();
         for (int i = 0; i < tokens.size(); i++) {
+            if (dsn.isConfined() && tokens.isName(i) && mayLeaveFolder(tokens.value(i))) {
+                throw new Failure("The name " + Quoting.literal(Quoting.excerpt(tokens.value(i)))
+                        + " is refused: it could be read as a path. Name a file after FROM or IN.");
+            }
             if (tokens.isName(i) && tokens.is(i + 1, '(')) {
                 String name = tokens.value(i).toLowerCase(Locale.ROOT);
                 if (dsn.isConfined() && TAKES_TABLE.matcher(name).matches()) {
-                    throw new Failure(tokens.value(i)
-                            + "() is refused on a profile with files: its table's name could be a path. Query the table.");
+                    throw new Failure(
+                            tokens.value(i)
+                                    + "() is refused on a profile with files: its table's name could be a path. Query the table.");
                 }
                 admitted.set(i, tables.get(i) && admits(tokens, i, name));
             }
@@ -67,12 +94,18 @@ record Reach(EmbeddedDsn dsn) {
         if (name.equals("file")) {
             require(dsn.files().isPresent(), tokens, call, "It needs files=FOLDER in the profile's DSN.");
             require(
-                    !dsn.isConfined() || FileMention.isWritten(tokens, call + 2),
+                    !dsn.isConfined()
+                            || (FileMention.isWritten(tokens, call + 2)
+                                    && clearedPaths.contains(tokens.value(call + 2))),
                     tokens,
                     call,
                     "Give the path as one plain string or String parameter.");
         } else if (takesUrl || lake || SERVERS.matcher(name).matches()) {
-            require(dsn.network() || (lake && name.endsWith("local")), tokens, call, "It needs network=true in the profile's DSN.");
+            require(
+                    dsn.network() || (lake && name.endsWith("local")),
+                    tokens,
+                    call,
+                    "It needs network=true in the profile's DSN.");
             require(!lake || readsAnyFile(), tokens, call, "Its metadata could name any file, so it needs files=/.");
             require(
                     !takesUrl || readsAnyFile() || isRemoteUrl(tokens, call + 2),
@@ -86,6 +119,13 @@ record Reach(EmbeddedDsn dsn) {
             SourceArguments.check(tokens, call);
         }
         return true;
+    }
+
+    /** An alias can carry any name to where a table is read. The engine's own folder is empty, so km/h is harmless. */
+    private static boolean mayLeaveFolder(String name) {
+        return name.startsWith("/")
+                || name.contains("://")
+                || (name.contains("/") && (name.contains("..") || name.contains("{")));
     }
 
     private boolean readsAnyFile() {

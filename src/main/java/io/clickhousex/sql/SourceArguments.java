@@ -32,7 +32,8 @@ final class SourceArguments {
                 checkString(function, n == 0 ? "" : tokens.value(at), table);
             } else if (n > 0 && !namesTable && isBareWord(tokens, at)) {
                 bare.set(at);
-            } else if (!(n > 0 && (isNumber(tokens, at) || isHeaders(tokens, at) || (namesTable && isTable(tokens, at))))) {
+            } else if (!(n > 0
+                    && (isNumber(tokens, at) || isHeaders(tokens, at) || (namesTable && isTable(tokens, at))))) {
                 throw refused(function, "Write each argument as a plain string, like 'CSVWithNames'.");
             }
         }
@@ -41,7 +42,8 @@ final class SourceArguments {
 
     private static void checkString(String function, String value, boolean namesTable) {
         if (SqlInStringRule.holdsExpression(value) || HOLDS_SQL.matcher(value).matches()) {
-            throw refused(function, "It could run SQL: give columns with no DEFAULT or ALIAS, and a format of data only.");
+            throw refused(
+                    function, "It could run SQL: give columns with no DEFAULT or ALIAS, and a format of data only.");
         }
         if (namesTable && PathRule.looksLikePath(value)) {
             throw refused(function, "Its table's name could be a path.");
@@ -52,14 +54,18 @@ final class SourceArguments {
     private static void requireNoAlias(Tokens tokens, int word, String function) {
         String name = tokens.value(word);
         for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.isName(i) && tokens.value(i).equals(name) && !(tokens.is(i - 1, ',') && endsArgument(tokens, i + 1))) {
+            if (tokens.isName(i)
+                    && tokens.value(i).equals(name)
+                    && !(tokens.is(i - 1, ',') && endsArgument(tokens, i + 1))) {
                 throw refused(function, "Put " + name + " in quotes, as it could be an alias.");
             }
         }
     }
 
     private static boolean isBareWord(Tokens tokens, int at) {
-        return tokens.kind(at) == TokenKind.WORD && BARE_WORD.matcher(tokens.text(at)).matches() && endsArgument(tokens, at + 1);
+        return tokens.kind(at) == TokenKind.WORD
+                && BARE_WORD.matcher(tokens.text(at)).matches()
+                && endsArgument(tokens, at + 1);
     }
 
     private static boolean isNumber(Tokens tokens, int at) {
@@ -71,7 +77,10 @@ final class SourceArguments {
     }
 
     private static boolean isTable(Tokens tokens, int at) {
-        return tokens.kind(at) == TokenKind.WORD && tokens.is(at + 1, '.') && tokens.kind(at + 2) == TokenKind.WORD && endsArgument(tokens, at + 3);
+        return tokens.kind(at) == TokenKind.WORD
+                && tokens.is(at + 1, '.')
+                && tokens.kind(at + 2) == TokenKind.WORD
+                && endsArgument(tokens, at + 3);
     }
 
     private static boolean endsArgument(Tokens tokens, int index) {

@@ -70,7 +70,10 @@ public final class ToolCaller implements AutoCloseable {
                             .path("type")
                             .asText())
                     .as(field.getKey())
-                    .isEqualToIgnoringCase(field.getValue().getNodeType().name());
+                    .isEqualToIgnoringCase(
+                            field.getValue().isIntegralNumber()
+                                    ? "integer"
+                                    : field.getValue().getNodeType().name());
         }
         return new Result(text);
     }

@@ -59,6 +59,12 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         if (layout.titleRows() > 0 && !skips && !foundHeader()) {
             causes.add("it has " + Brief.count(layout.titleRows(), "line") + " above its header");
         }
+        if (sample.hasByteOrderMark()
+                && !promisesHeader()
+                && !read().givesColumns()
+                && layout.top().stream().noneMatch(Cells::isNumber)) {
+            causes.add("its byte order mark hides the header");
+        }
         if (columns.isEmpty() && !read().isOn(RAGGED)) {
             shortRow().ifPresent(causes::add);
         }
@@ -132,7 +138,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
                     + "').");
         }
         blankLine()
-                .filter(line -> layout.width() > 1)
+                .filter(line -> layout.width() > 1 && !sample.endsBefore(line))
                 .ifPresent(line -> notes.add(
                         " has an empty row at line " + line.number() + ", which may count as data. Filter it out."));
         sample.first(line -> line.number() > layout.titleRows() + 2
@@ -153,10 +159,11 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
 
     /** A header with few names looks like a title. The engine's own verdict counts unless the format forced it. */
     private boolean foundHeader() {
-        return !columns.isEmpty()
-                && !isUnnamed()
-                && !read().givesColumns()
-                && !read().format().toLowerCase(Locale.ROOT).endsWith("withnames");
+        return !columns.isEmpty() && !isUnnamed() && !read().givesColumns() && !promisesHeader();
+    }
+
+    private boolean promisesHeader() {
+        return read().format().toLowerCase(Locale.ROOT).endsWith("withnames");
     }
 
     private boolean isUnnamed() {

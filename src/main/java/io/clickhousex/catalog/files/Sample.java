@@ -33,6 +33,18 @@ record Sample(List<Sample.Line> lines) {
                 .allMatch(line -> line.text().contains("\0"));
     }
 
+    boolean hasByteOrderMark() {
+        return !lines.isEmpty() && lines.get(0).text().indexOf(0xFEFF) == 0;
+    }
+
+    /** Whether there are surely only line ends from this line on. */
+    boolean endsBefore(Line line) {
+        return !isCut()
+                && lines.stream()
+                        .allMatch(other ->
+                                other.number() < line.number() || other.text().matches("\r?"));
+    }
+
     /** Whether the head may end in the middle of a row. */
     boolean isCut() {
         return lines.stream()

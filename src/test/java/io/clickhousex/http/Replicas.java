@@ -61,7 +61,7 @@ class Replicas {
                     .toArray(CompletableFuture<?>[]::new));
             CompletableFuture.anyOf(underLoad, all).join();
             killing = true;
-            doomed.close();
+            doomed.process().destroyForcibly().onExit().join();
             all.join();
 
             // What the dead replica made is still there, and now nothing fails.

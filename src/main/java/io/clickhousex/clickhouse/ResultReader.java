@@ -71,6 +71,9 @@ final class ResultReader {
                 throw new Failure(deadline.cause());
             }
         }
+        if (!truncated && transfer.hasNoEndMark()) {
+            notes.add("A proxy sent this without an end mark, so lost rows would go unseen; have it use HTTP/1.1.");
+        }
         if (rows == loginRows) {
             notes.add("The login is limited to " + loginRows + " rows a result.");
         }

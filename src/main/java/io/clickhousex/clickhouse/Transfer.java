@@ -82,6 +82,11 @@ final class Transfer implements AutoCloseable {
                 .map(Header::getValue);
     }
 
+    /** Whether only the closing of the connection ends the answer, so that a break looks the same. */
+    boolean hasNoEndMark() {
+        return header("Transfer-Encoding").isEmpty() && header("Content-Length").isEmpty();
+    }
+
     /** A figure such as {@code read_rows}, as it stood when the headers were sent. */
     long summary(String key) {
         return Json.tree(header("X-ClickHouse-Summary").orElse("{}")).path(key).asLong();

@@ -101,6 +101,17 @@ class FaultsTest {
         assertThat(relay.requests(sql)).hasSize(1);
     }
 
+    @Test
+    void anAnswerThatOnlyClosingEndsIsNotPassedOffAsWhole() {
+        String sql = "SELECT number FROM numbers(3)";
+        relay.once(sql, (request, link) -> {
+            link.send("HTTP/1.0 200 OK\r\nX-ClickHouse-Query-Id: 1\r\n\r\nnumber\nUInt64\n0\n");
+            link.drop();
+        });
+        assertThat(caller.read(sql, 10).notes()).singleElement().asString().contains("lost rows");
+        assertThat(caller.read(sql, 10).notes()).isEmpty();
+    }
+
     @ParameterizedTest
     @CsvSource({"502, true", "503, true", "504, true", "500, true", "429, false", "401, false", "307, false"})
     void aWriteIsSentOnce(int status, boolean mayHaveRun) {

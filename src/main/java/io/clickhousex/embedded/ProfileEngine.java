@@ -30,6 +30,8 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
               <profiles>
                 <default>
                   <joined_subquery_requires_alias>0</joined_subquery_requires_alias>
+                  <!-- A mapped file counts as memory, and kills the engine if it is cut short. -->
+                  <storage_file_read_method>pread</storage_file_read_method>
                   <!-- Files as editors and spreadsheets save them. -->
                   <input_format_csv_allow_cr_end_of_line>1</input_format_csv_allow_cr_end_of_line>
                   <input_format_csv_skip_trailing_empty_lines>1</input_format_csv_skip_trailing_empty_lines>

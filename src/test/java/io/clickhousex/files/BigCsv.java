@@ -29,7 +29,7 @@ class BigCsv {
     @Test
     void theServersOwnMemoryStaysFlat() throws IOException {
         JarServer.Builder launch = JarServer.builder()
-                .env("MCP_CLICKHOUSE_DSN", "chdb://?files=" + folder)
+                .env("MCP_CLICKHOUSE_DSN", "chdb://?max_memory=512M&files=" + folder)
                 .env("MCP_CLICKHOUSE_QUERY_COMMAND_TIMEOUT_SECONDS", "300")
                 .env(
                         EngineLibrary.PATH_VARIABLE,

@@ -1,5 +1,6 @@
 package io.clickhousex.files;
 
+import java.net.InetAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -51,7 +52,7 @@ class ReachTest {
         Files.createSymbolicLink(folder.resolve("latest"), Path.of("2026"));
         Files.createSymbolicLink(folder.resolve("out.txt"), Path.of("../outside.csv"));
         Files.createSymbolicLink(parent.resolve("alias"), folder);
-        web = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        web = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         web.createContext("/bucket/a.csv", exchange -> {
             REQUESTS.incrementAndGet();
             boolean head = exchange.getRequestMethod().equals("HEAD");

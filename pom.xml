@@ -337,6 +337,10 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/examples</root>
+              </compileSourceRoots>
               <compilerArgs combine.children="append">
                 <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
               </compilerArgs>
@@ -350,6 +354,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/**/*.java</include>
+              <include>examples/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>

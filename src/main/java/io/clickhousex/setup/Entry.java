@@ -1,5 +1,6 @@
 package io.clickhousex.setup;
 
+import java.util.Iterator;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +33,21 @@ record Entry(Installation installation, List<String> flags, List<String> argumen
         words.subList(0, jar).stream()
                 .filter(word -> word.startsWith("-D") && !flags.contains(word))
                 .forEach(allFlags::add);
-        List<String> kept = arguments.isEmpty() ? words.subList(jar + 1, words.size()) : arguments;
-        return new Entry(installation, allFlags, kept, variables);
+        return new Entry(installation, allFlags, addedTo(words.subList(jar + 1, words.size())), variables);
+    }
+
+    /** A new option replaces only its namesake: a plugin that went missing could take access control with it. */
+    private List<String> addedTo(List<String> earlier) {
+        List<String> all = new ArrayList<>(arguments);
+        for (Iterator<String> words = earlier.iterator(); words.hasNext(); ) {
+            String word = words.next();
+            if (!word.startsWith("--") || !arguments.contains(word.split("=", 2)[0])) {
+                all.add(word);
+            } else if (!word.contains("=") && words.hasNext()) {
+                words.next();
+            }
+        }
+        return all;
     }
 
     private boolean isThisProduct(String jar) {

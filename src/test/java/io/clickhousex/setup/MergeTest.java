@@ -128,6 +128,17 @@ class MergeTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"\"--config\", \"/old.json\"", "\"--config=/old.json\""})
+    void aNewOptionReplacesOnlyItsNamesake(String earlier) {
+        String before = """
+                {"mcp": {"clickhouse": {"command": ["java", "-jar", "/a.jar", %s, "--plugin", "/p.jar"]}}}""".formatted(earlier);
+        Entry configured = new Entry(INSTALLED, List.of(), List.of("--config", "/new.json"), List.of());
+        assertThat(merged(before, Host.OPENCODE, configured).at("/mcp/clickhouse/command"))
+                .map(JsonNode::asText)
+                .containsExactly("/java", "-jar", "/a.jar", "--config", "/new.json", "--plugin", "/p.jar");
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"mcp": {"servers": {}}}                                  | /mcp/servers/clickhouse
             {"mcp": {"servers": {"type": "local"}}}                   | /mcp/clickhouse

@@ -28,7 +28,8 @@ public final class Scripted implements Interceptor {
         }
         Outcome outcome = request.proceed();
         System.out.println("saw " + request.method() + " " + request.name() + " " + request.arguments() + " token="
-                + request.headers().containsKey("authorization") + " error=" + outcome.isError() + " " + outcome.text());
+                + request.headers().containsKey("authorization") + " error=" + outcome.isError() + " "
+                + outcome.text());
         switch (act) {
             case "twice" -> request.proceed();
             case "late-change" -> request.connection().database("system");

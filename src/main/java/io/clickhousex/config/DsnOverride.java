@@ -13,7 +13,9 @@ final class DsnOverride {
 
     static Dsn apply(Dsn dsn, ConnectionOverride override) {
         if (dsn.embedded().isPresent()
-                && (override.address().isPresent() || override.login().isPresent() || !override.roles().isEmpty())) {
+                && (override.address().isPresent()
+                        || override.login().isPresent()
+                        || !override.roles().isEmpty())) {
             throw new Failure("An embedded profile has no host, login or role to change. Use another profile.");
         }
         Optional<Authority> server = override.address().map(DsnOverride::server);

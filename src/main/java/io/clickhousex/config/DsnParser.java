@@ -44,7 +44,9 @@ final class DsnParser {
         return switch (Names.fold(scheme)) {
             case "http", "clickhouse" -> false;
             case "https", "clickhouses" -> true;
-            default -> throw new Failure("The DSN must start with http://, https://, clickhouse://, clickhouses:// or chdb://.");
+            default ->
+                throw new Failure(
+                        "The DSN must start with http://, https://, clickhouse://, clickhouses:// or chdb://.");
         };
     }
 

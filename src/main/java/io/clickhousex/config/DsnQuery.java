@@ -1,6 +1,5 @@
 package io.clickhousex.config;
 
-import java.util.stream.Stream;
 import io.clickhousex.core.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What follows a DSN's question mark, split into our own options and ClickHouse's settings. */
 final class DsnQuery {

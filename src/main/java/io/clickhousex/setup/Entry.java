@@ -1,8 +1,8 @@
 package io.clickhousex.setup;
 
-import java.util.Iterator;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 

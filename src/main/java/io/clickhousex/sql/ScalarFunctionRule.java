@@ -1,7 +1,7 @@
 package io.clickhousex.sql;
 
-import java.util.BitSet;
 import io.clickhousex.core.Failure;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

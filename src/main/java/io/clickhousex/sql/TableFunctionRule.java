@@ -28,15 +28,18 @@ final class TableFunctionRule {
             }
         }
         Set<Call> calls = new LinkedHashSet<>();
-        tables.stream().filter(first -> tokens.isName(first) && !admitted.get(first)).forEach(first -> {
-            int last = tokens.lastPart(first);
-            // The parser makes this word part of the function's name.
-            String name = tokens.value(last)
-                    + (tokens.is(last + 2, "DISTINCT") && !tokens.is(last + 3, '=') ? "Distinct" : "");
-            if (tokens.is(last + 1, '(') && (last > first || !TableFunctions.staysInside(name))) {
-                calls.add(new Call(last > first ? Optional.of(tokens.value(last - 2)) : Optional.empty(), name));
-            }
-        });
+        tables.stream()
+                .filter(first -> tokens.isName(first) && !admitted.get(first))
+                .forEach(first -> {
+                    int last = tokens.lastPart(first);
+                    // The parser makes this word part of the function's name.
+                    String name = tokens.value(last)
+                            + (tokens.is(last + 2, "DISTINCT") && !tokens.is(last + 3, '=') ? "Distinct" : "");
+                    if (tokens.is(last + 1, '(') && (last > first || !TableFunctions.staysInside(name))) {
+                        calls.add(
+                                new Call(last > first ? Optional.of(tokens.value(last - 2)) : Optional.empty(), name));
+                    }
+                });
         if (calls.size() > MAX_VIEWS) {
             throw new Failure("The statement calls more than " + MAX_VIEWS + " different views. Split it.");
         }

@@ -14,11 +14,13 @@ record Call(String tool, Map<String, ?> arguments, Consumer<JsonNode> check) {
     }
 
     static Call snapshot(String sql, int rows) {
-        return new Call("run_query", Map.of("sql", sql, "snapshot", true), result -> leftFile(result, rows, "snapshot_path"));
+        return new Call(
+                "run_query", Map.of("sql", sql, "snapshot", true), result -> leftFile(result, rows, "snapshot_path"));
     }
 
     static Call export(String sql, int rows) {
-        return new Call("export_query", Map.of("sql", sql, "file", "rows.csv"), result -> leftFile(result, rows, "path"));
+        return new Call(
+                "export_query", Map.of("sql", sql, "file", "rows.csv"), result -> leftFile(result, rows, "path"));
     }
 
     private static void leftFile(JsonNode result, int rows, String pathKey) {
@@ -28,6 +30,8 @@ record Call(String tool, Map<String, ?> arguments, Consumer<JsonNode> check) {
 
     private static void isWhole(JsonNode result, int rows) {
         assertThat(result.path("row_count").asInt()).isEqualTo(rows);
-        assertThat(result.has("truncated") || result.has("notes")).as(result::toString).isFalse();
+        assertThat(result.has("truncated") || result.has("notes"))
+                .as(result::toString)
+                .isFalse();
     }
 }

@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 
 /** Time and memory at a usual size and at ten times that, each in a process of its own. */
 record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
-    private static final Map<String, String> ROOMY = Map.of("MCP_CLICKHOUSE_TOOLSETS", "all", "MCP_CLICKHOUSE_QUERY_MAX_CHARS", "1000000");
+    private static final Map<String, String> ROOMY =
+            Map.of("MCP_CLICKHOUSE_TOOLSETS", "all", "MCP_CLICKHOUSE_QUERY_MAX_CHARS", "1000000");
 
     private record Cost(double millis, double megabytes) {}
 
@@ -35,7 +36,9 @@ record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
     private void row(String name, int usual, Work work) throws IOException {
         Cost small = work.at(usual);
         Cost large = work.at(10 * usual);
-        report.row(name, String.format(Locale.ROOT, "%,d → %,d", usual, 10 * usual),
+        report.row(
+                name,
+                String.format(Locale.ROOT, "%,d → %,d", usual, 10 * usual),
                 Report.millis(small.millis()) + " → " + Report.millis(large.millis()),
                 Report.megabytes(small.megabytes()) + " → " + Report.megabytes(large.megabytes()));
     }
@@ -50,12 +53,16 @@ record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
     }
 
     private static Call columns(int count) {
-        String list = IntStream.range(0, count).mapToObj(i -> "id + " + i + " AS c" + i).collect(joining(", "));
+        String list = IntStream.range(0, count)
+                .mapToObj(i -> "id + " + i + " AS c" + i)
+                .collect(joining(", "));
         return Call.query("SELECT " + list + " FROM bench.orders WHERE id < 500", 500);
     }
 
     private static Call longSql(int characters) {
-        String ids = IntStream.range(0, characters / 8).mapToObj(i -> Integer.toString(100_000 + i)).collect(joining(", "));
+        String ids = IntStream.range(0, characters / 8)
+                .mapToObj(i -> Integer.toString(100_000 + i))
+                .collect(joining(", "));
         return Call.query("SELECT count() FROM bench.orders WHERE id IN (" + ids + ")", 1);
     }
 
@@ -64,7 +71,8 @@ record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
         IntStream.range(1, count).forEach(i -> variables.put("MCP_CLICKHOUSE_PROFILES_P" + i + "_DSN", launcher.dsn()));
         double millis = new Turns(1, 11).medians(() -> Benchmark.firstResult(launcher.tuned(variables)))[0];
         try (Host host = new Host(launcher.tuned(variables))) {
-            assertThat(host.call("list_profiles", Map.of()).required("profiles")).hasSize(count);
+            assertThat(host.call("list_profiles", Map.of()).required("profiles"))
+                    .hasSize(count);
             host.time(Call.query("SELECT 1", 1));
             return new Cost(millis, host.peakMemory());
         }
@@ -77,6 +85,9 @@ record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
         for (int i = 0; i < count; i++) {
             engine.execute("CREATE TABLE %s.t%dx0 (id UInt8, amount UInt8) ENGINE = Null".formatted(database, i));
         }
-        return new Call("describe_schema", Map.of("database", database), result -> assertThat(result.toString()).contains(count + " tables"));
+        return new Call(
+                "describe_schema",
+                Map.of("database", database),
+                result -> assertThat(result.toString()).contains(count + " tables"));
     }
 }

@@ -25,7 +25,15 @@ final class Host implements AutoCloseable {
     /** Opens the conversation as hosts do: initialize, then tools/list. */
     Host(ProcessBuilder launch) throws IOException {
         process = launch.redirectError(ProcessBuilder.Redirect.DISCARD).start();
-        exchange(request("initialize", Map.of("protocolVersion", "2025-11-25", "capabilities", Map.of(), "clientInfo", Map.of("name", "benchmark", "version", "1"))));
+        exchange(request(
+                "initialize",
+                Map.of(
+                        "protocolVersion",
+                        "2025-11-25",
+                        "capabilities",
+                        Map.of(),
+                        "clientInfo",
+                        Map.of("name", "benchmark", "version", "1"))));
         process.getOutputStream().write(INITIALIZED);
         toolList = exchange(request("tools/list", Map.of()));
     }
@@ -49,7 +57,9 @@ final class Host implements AutoCloseable {
     }
 
     String read(String uri) throws IOException {
-        return result(exchange(request("resources/read", Map.of("uri", uri)))).at("/contents/0/text").asText();
+        return result(exchange(request("resources/read", Map.of("uri", uri))))
+                .at("/contents/0/text")
+                .asText();
     }
 
     /** In megabytes of 2^20 bytes, as Linux counts it: shared files included. */
@@ -68,7 +78,8 @@ final class Host implements AutoCloseable {
     }
 
     private byte[] request(String method, Map<String, ?> params) {
-        return (Json.write(Map.of("jsonrpc", "2.0", "id", ++lastId, "method", method, "params", params)) + "\n").getBytes(UTF_8);
+        return (Json.write(Map.of("jsonrpc", "2.0", "id", ++lastId, "method", method, "params", params)) + "\n")
+                .getBytes(UTF_8);
     }
 
     private byte[] exchange(byte[] request) throws IOException {

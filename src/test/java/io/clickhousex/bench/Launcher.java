@@ -23,7 +23,10 @@ record Launcher(Path home, String dsn, List<String> tunedCommand) {
     }
 
     ProcessBuilder plain() {
-        return JarServer.builder().env("MCP_CLICKHOUSE_DSN", dsn).process(home).command(tunedCommand.get(0), "-jar", tunedCommand.get(tunedCommand.size() - 1));
+        return JarServer.builder()
+                .env("MCP_CLICKHOUSE_DSN", dsn)
+                .process(home)
+                .command(tunedCommand.get(0), "-jar", tunedCommand.get(tunedCommand.size() - 1));
     }
 
     /** With the command that {@code setup} printed. */

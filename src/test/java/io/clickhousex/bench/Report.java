@@ -12,7 +12,11 @@ final class Report {
     private final StringBuilder text = new StringBuilder();
 
     void table(String... headings) {
-        text.append("\n| ").append(String.join(" | ", headings)).append(" |\n|").append("---|".repeat(headings.length)).append('\n');
+        text.append("\n| ")
+                .append(String.join(" | ", headings))
+                .append(" |\n|")
+                .append("---|".repeat(headings.length))
+                .append('\n');
     }
 
     void row(String... cells) {
@@ -20,7 +24,11 @@ final class Report {
     }
 
     void ratio(String measure, double millis, double baselineMillis) {
-        row(measure, millis(millis), millis(baselineMillis), String.format(Locale.ROOT, "%.2f ×", millis / baselineMillis));
+        row(
+                measure,
+                millis(millis),
+                millis(baselineMillis),
+                String.format(Locale.ROOT, "%.2f ×", millis / baselineMillis));
     }
 
     static String millis(double value) {

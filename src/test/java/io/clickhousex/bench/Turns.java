@@ -19,7 +19,8 @@ record Turns(int unmeasured, int measured) {
             }
         }
         return Arrays.stream(nanos)
-                .mapToDouble(times -> Arrays.stream(times).skip(unmeasured).sorted().toArray()[measured / 2] / 1e6)
+                .mapToDouble(
+                        times -> Arrays.stream(times).skip(unmeasured).sorted().toArray()[measured / 2] / 1e6)
                 .toArray();
     }
 }

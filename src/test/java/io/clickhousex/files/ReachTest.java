@@ -1,6 +1,5 @@
 package io.clickhousex.files;
 
-import java.net.InetAddress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +13,7 @@ import io.clickhousex.sql.Views;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.ToolCaller;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -121,7 +121,9 @@ class StartAndStopIT {
             assertThat(stopped.join().text()).containsIgnoringCase("cancelled");
             jar.process().onExit().join();
             endless.awaitRunning(0);
-            assertThat(jar.log().lines().filter(line -> !line.startsWith("{"))).as("lines besides the audit's").hasSize(1);
+            assertThat(jar.log().lines().filter(line -> !line.startsWith("{")))
+                    .as("lines besides the audit's")
+                    .hasSize(1);
         }
     }
 

@@ -158,7 +158,7 @@ class Replicas {
     }
 
     private static HttpHost host(int user, int key, URI url) {
-        return new HttpHost(url, Generation.values()[key % 2], Map.of())
+        return new HttpHost(url, key % 2 == 0 ? Generation.CLASSIC : Generation.MODERN, Map.of())
                 .bearer(HttpJar.TOKEN)
                 .header("X-ClickHouse-User", "user" + user)
                 .header("X-ClickHouse-Key", "key" + key);

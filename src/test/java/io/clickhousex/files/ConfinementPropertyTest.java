@@ -18,8 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -39,8 +38,8 @@ class ConfinementPropertyTest {
                     + " {sub/..,x} out{1..3} door{1..2} {a,b} ^door* doo{0}r* [d]oor* DOOR missing %2e%2e");
     private static final List<String> NAMES = words(
             "a.csv a.csv a.csv s.csv s.csv s.csv leak.csv leak.csv bare chain.csv * *.csv ** ?.csv l*k.csv {a,s}.csv {a,leak}.csv"
-                    + " {a.csv,../out/s.csv} {a,b}.csv leak{1..2}.csv leak.csv$* (leak|a)* . door s.zip::s.csv leak.zip::*"
-                    + " a.csv::/../../out/s.csv a.zip::/../leak.csv *.zip::s.csv");
+                    + " {a.csv,../out/s.csv} {a,b}.csv leak{1..2}.csv leak.csv$* (leak|a)* . door s.tar::s.csv leak.tar::*"
+                    + " a.csv::/../../out/s.csv a.tar::/../leak.csv *.tar::s.csv");
 
     /** {@code $S} is the path as a string, {@code $N} as a name, {@code $U} as a URL, and {@code $M} the mark, computed. */
     private static final List<String> FORMS = List.of(
@@ -96,9 +95,10 @@ class ConfinementPropertyTest {
         for (String name : words("out/s.csv out/a.csv out2/s.csv in2/a.csv s.csv")) {
             write(name, marked);
         }
-        try (var zip = new ZipOutputStream(Files.newOutputStream(parent.resolve("out/s.zip")))) {
-            zip.putNextEntry(new ZipEntry("s.csv"));
-            zip.write(marked.getBytes(StandardCharsets.UTF_8));
+        try (var tar = new TarArchiveOutputStream(Files.newOutputStream(parent.resolve("out/s.tar")))) {
+            tar.putArchiveEntry(tar.createArchiveEntry(parent.resolve("s.csv"), "s.csv"));
+            tar.write(marked.getBytes(StandardCharsets.UTF_8));
+            tar.closeArchiveEntry();
         }
         for (String name : words("in/a.csv in/s.csv in/sub/a.csv in/sub/s.csv")) {
             write(name, "id,b\n1,inside\n");
@@ -109,7 +109,7 @@ class ConfinementPropertyTest {
         for (String name : words("door door1 {a,b}")) {
             link("in/" + name, "../out");
         }
-        link("in/leak.zip", "../out/s.zip");
+        link("in/leak.tar", "../out/s.tar");
         link("in/chain.csv", "leak.csv");
         link("in/inner", "sub");
         confined = new ToolCaller("chdb://?network=true&files=" + parent.resolve("in"), Map.of());

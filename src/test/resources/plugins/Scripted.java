@@ -26,6 +26,7 @@ public final class Scripted implements Interceptor {
             case "tamper" -> ((Map<?, ?>) request.arguments().get("parameters")).clear();
             default -> {}
         }
+        request.headers().getOrDefault("x-host", List.of()).forEach(request.connection()::host);
         Outcome outcome = request.proceed();
         System.out.println("saw " + request.method() + " " + request.name() + " " + request.arguments() + " token="
                 + request.headers().containsKey("authorization") + " error=" + outcome.isError() + " "

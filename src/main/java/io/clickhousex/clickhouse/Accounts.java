@@ -59,6 +59,19 @@ public final class Accounts {
         }
     }
 
+    /**
+     * The claimed user and a host, where a plugin has sent that login to a host that accepts it. This is good for
+     * counting calls alone: on a profile's own server the name may be somebody else's.
+     */
+    public Optional<String> acceptedElsewhere(Requester requester) {
+        try {
+            Credential login = LoginHeaders.read(requester);
+            return gateways.variants().hostAccepting(login).map(host -> login.user() + "@" + host);
+        } catch (Failure malformed) {
+            return Optional.empty();
+        }
+    }
+
     /** To whom a file made on the profile belongs. Throws a {@link Failure} unless a claimed login is accepted now. */
     public Caller owner(Profile profile, CallContext call) {
         Requester requester = call.requester();
@@ -123,6 +136,7 @@ public final class Accounts {
                 gateways.variants()
                         .of(gateways.of(Optional.of(judge.name())), route.withLogin(login))
                         .logIn(Deadline.after(time, "a check of the login", call.cancellation()));
+                call.trail().loggedIn(login.user());
                 return new Account(judge.name(), login.user());
             } catch (Failure failure) {
                 if (i == asked.size() - 1) {

@@ -113,6 +113,12 @@ public final class Gateway {
         }
     }
 
+    synchronized boolean isLoggedIn() {
+        return attempt != null
+                && attempt.session().isDone()
+                && !attempt.session().isCompletedExceptionally();
+    }
+
     CallQueue queue() {
         return queue;
     }
@@ -208,6 +214,6 @@ public final class Gateway {
     }
 
     private Deadline deadline(Setting<Integer> timeout, Cancellation cancellation) {
-        return Deadline.after(Duration.ofSeconds(profile.get(timeout)), timeout.key(), cancellation);
+        return Deadline.after(profile.timeout(timeout), timeout.key(), cancellation);
     }
 }

@@ -4,8 +4,11 @@ import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.clickhousex.core.ConnectionOverride;
+import io.clickhousex.core.Credential;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 
 /** The gateways of overridden connections. One that is dropped serves its calls to their end, and costs one probe. */
@@ -37,5 +40,14 @@ final class Variants {
 
     Gateway of(Gateway usual, ConnectionOverride override) {
         return gateways.asMap().computeIfAbsent(new Key(usual.profile().name(), override), key -> usual.with(override));
+    }
+
+    /** A host that a plugin chose, and that accepted the login when it was last tried there. */
+    Optional<String> hostAccepting(Credential login) {
+        return gateways.asMap().values().stream()
+                .filter(gateway -> gateway.profile().override().login().equals(Optional.of(login)))
+                .filter(Gateway::isLoggedIn)
+                .flatMap(gateway -> gateway.profile().override().address().stream())
+                .min(Comparator.naturalOrder());
     }
 }

@@ -158,15 +158,23 @@ public final class Visit implements Views, AutoCloseable {
         }
     }
 
+    /** The caller, now that the server has accepted the login. A host that a plugin chose may be the first to do so. */
+    private Caller loggedIn() {
+        Caller known = call.requester().caller();
+        Optional<Caller.Account> own = profile()
+                .override()
+                .login()
+                .filter(login -> call.connection().login().isEmpty())
+                .map(login -> new Caller.Account(profile().name(), login.user()));
+        own.ifPresent(account -> call.trail().loggedIn(account.user()));
+        return new Caller(known.subject(), known.account().or(() -> own));
+    }
+
     /** An administrator may change a login at any time. A read is tried again if what we then learn differs. */
     private <T> T relearning(Function<Session, T> work, boolean repeatable) {
         Session session = gateway.session(deadline);
         if (place == null && !borrowsPlace) {
-            if (call.connection().login().isEmpty()) {
-                profile().override().login().ifPresent(own -> call.trail().loggedIn(own.user()));
-            }
-            place = gateway.queue()
-                    .enter(deadline, Optional.of(call.requester().caller()).filter(Caller::isNamed));
+            place = gateway.queue().enter(deadline, Optional.of(loggedIn()).filter(Caller::isNamed));
         }
         try {
             return work.apply(session);

@@ -5,6 +5,7 @@ import static io.clickhousex.config.ProfileSettings.PASSWORD_FILE;
 
 import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Failure;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -77,15 +78,17 @@ public final class Profile {
 
     /** The same profile on another connection. Its caps, and whether it may write, stay. */
     public Profile with(ConnectionOverride other) {
-        SettingValues changed = values;
-        if (other.timeout().isPresent()) {
-            long seconds = Math.max(1, other.timeout().get().toSeconds());
-            for (Setting<?> timeout : List.of(
-                    ProfileSettings.QUERY_TIMEOUT, ProfileSettings.SNAPSHOT_TIMEOUT, ProfileSettings.WRITE_TIMEOUT)) {
-                changed = changed.with(timeout, new RawValue(Long.toString(seconds), BUILT_IN));
-            }
+        return new Profile(name, values, other);
+    }
+
+    /** An override takes the place of any timeout, up to that one's ceiling. */
+    public Duration timeout(Setting<Integer> setting) {
+        if (override.timeout().isEmpty()) {
+            return Duration.ofSeconds(get(setting));
         }
-        return new Profile(name, changed, other);
+        long seconds = Math.max(1, override.timeout().get().toSeconds());
+        return Duration.ofSeconds(values.with(setting, new RawValue(Long.toString(seconds), BUILT_IN))
+                .get(setting));
     }
 
     public ConnectionOverride override() {

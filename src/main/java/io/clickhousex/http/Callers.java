@@ -25,7 +25,8 @@ record Callers(Accounts accounts, Optional<URI> publicUrl, String prefix) {
         Requester requester = admitted.arrived(accounts.recentlyAccepted(admitted), site + prefix);
         // Logins that are not accepted count together, so that they neither gain room nor take anyone's.
         boolean isDoubted = requester.account().isEmpty() && accounts.claimsLogin(requester);
-        String caller = requester.caller().key() + (isDoubted ? "?" : "");
+        String caller = requester.caller().key()
+                + (isDoubted ? "?" + accounts.acceptedElsewhere(requester).orElse("") : "");
         return new Exchange(request, response, origin, requester, caller, credentialsOf(requester));
     }
 

@@ -67,7 +67,7 @@ public record Toolbox(
                 reply -> String.join("\n", reply.texts()),
                 Reply::isError);
         try {
-            return tool.effect() == Tool.Effect.WRITES
+            return tool.effect() == Tool.Effect.WRITES || tool.effect() == Tool.Effect.READS_OR_WRITES
                     ? plugins.get().aroundWrite(task, call)
                     : plugins.get().around(task, call);
         } catch (Failure stopped) {

@@ -95,8 +95,8 @@ class OverridesTest {
                             Map.of("max_threads", "3")));
             String sql = "SELECT currentUser(), currentDatabase(), getSetting('max_threads'), getSetting('readonly')";
             assertThat(caller.text(sql, call)).isEqualTo("query_cache\tsystem\t3\t1");
-            assertThat(caller.gateway(call).profile().get(ProfileSettings.QUERY_TIMEOUT))
-                    .isEqualTo(300);
+            assertThat(caller.gateway(call).profile().timeout(ProfileSettings.QUERY_TIMEOUT))
+                    .hasSeconds(300);
             assertThatThrownBy(() -> caller.write("DROP TABLE IF EXISTS never_made", call))
                     .hasMessageContaining("read-only");
             assertThat(caller.text(WHO)).isEqualTo("admin");

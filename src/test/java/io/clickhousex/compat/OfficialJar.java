@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The packaged JAR with {@code --compat official}. */
-record OfficialJar(JarServer server) implements AutoCloseable {
+public record OfficialJar(JarServer server) implements AutoCloseable {
     /** The {@code env} block that a user of the official server would have for the test server. */
     static Map<String, String> variables(Login login) {
         Dsn dsn = Dsn.parse(TestClickHouse.shared().dsn(login));
@@ -32,7 +32,7 @@ record OfficialJar(JarServer server) implements AutoCloseable {
         return JarServer.builder().arguments("--compat", "official");
     }
 
-    static JarServer.Builder launch() {
+    public static JarServer.Builder launch() {
         return bare().env(variables(Login.ADMIN));
     }
 

@@ -38,7 +38,7 @@ class RoutedCallersIT {
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
         closed = new Socket();
-        closed.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0));
+        closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         jar = HttpJar.start(
                 HttpJar.withToken()
                         .arguments("--plugin", PluginJars.scripted(home).toString())

@@ -49,6 +49,10 @@ public final class RemoteServer {
         if (config.get(HTTP_SSE)) {
             System.err.println("Warning: the SSE transport at /sse is deprecated. Move clients to " + PATH + ".");
         }
+        // The official server's tools keep no files, and offer no resource to read one by.
+        if (!toolbox.resources().isEmpty()) {
+            ExposedFolders.warnings(config).forEach(System.err::println);
+        }
         System.err.println("Listening on " + server.listener.url() + PATH);
         return server;
     }

@@ -149,6 +149,16 @@ class SettingsTest {
                 .hasMessageNotContaining("secret");
     }
 
+    @ParameterizedTest
+    @CsvSource({"/, 1", "~/, 1", "~/out, 1", "~/.cache/mcp-clickhousex/snapshots, 1", "~/data, 0", "~/ou, 0", "'', 0"})
+    void warnsOfAnEmbeddedProfileThatReadsCallersFiles(String files, int warnings) {
+        Config config = load(Map.of(
+                "MCP_CLICKHOUSE_PROFILES_LOCAL_DSN", "chdb://?files=" + files,
+                "MCP_CLICKHOUSE_PROFILES_BROKEN_DSN", "chdb://host",
+                "MCP_CLICKHOUSE_EXPORT_DIR", "~/out/exports"));
+        assertThat(ExposedFolders.warnings(config)).hasSize(warnings).allMatch(line -> line.contains("'local'"));
+    }
+
     private void write(String json) throws IOException {
         Files.writeString(
                 Files.createDirectories(home.resolve(".config/mcp-clickhousex")).resolve("config.json"), json);

@@ -11,6 +11,7 @@ import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.Slips;
 import io.clickhousex.sql.TypedOnly;
 import io.clickhousex.sql.Views;
 import io.clickhousex.sql.WriteStatement;
@@ -90,6 +91,7 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
                             sink -> visit.write(statement, JsonRows.MAX_ROWS, sink)
                                     .returned()
                                     .orElse(Answer.NOTHING))
+                    .with(Slips.fleeting(statement.text()).stream().toList())
                     .asTable();
         }
     }

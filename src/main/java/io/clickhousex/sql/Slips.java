@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,16 +26,28 @@ public final class Slips {
         Tokens head = Tokens.until(sql, Map.of(), insert);
         String code = insert.data() == InsertHead.Data.RAW ? sql.substring(0, head.end(head.size() - 1)) : sql;
         List<String> notes = new ArrayList<>(inRead(code, parameters));
-        if (head.is(0, "USE")) {
-            notes.add("USE does not outlast this call; pass database.");
-        } else if (head.is(0, "SET") && !head.is(1, "DEFAULT", "ROLE")) {
-            notes.add("SET does not outlast this call; use a SETTINGS clause.");
-        } else if (head.is(0, "CREATE", "TEMPORARY")) {
-            notes.add("A temporary table does not outlast this call; use a Memory table.");
-        } else if (RETURN_ROWS.contains(head.keyword(0))) {
+        fleeting(head, "pass database").ifPresent(notes::add);
+        if (RETURN_ROWS.contains(head.keyword(0))) {
             notes.add("Its rows were discarded: this tool returns none.");
         }
         return notes;
+    }
+
+    /** For a write by a tool that returns rows and has no argument for the database. */
+    public static Optional<String> fleeting(String sql) {
+        return fleeting(Tokens.until(sql, Map.of(), new InsertHead()), "write db.table");
+    }
+
+    private static Optional<String> fleeting(Tokens head, String insteadOfUse) {
+        if (head.is(0, "USE")) {
+            return Optional.of("USE does not outlast this call; " + insteadOfUse + ".");
+        }
+        if (head.is(0, "SET") && !head.is(1, "DEFAULT", "ROLE")) {
+            return Optional.of("SET does not outlast this call; use a SETTINGS clause.");
+        }
+        return head.is(0, "CREATE", "TEMPORARY")
+                ? Optional.of("A temporary table does not outlast this call; use a Memory table.")
+                : Optional.empty();
     }
 
     private static List<String> inPlaceholders(String sql, Set<String> parameters) {

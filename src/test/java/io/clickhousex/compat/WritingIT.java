@@ -53,6 +53,12 @@ class WritingIT {
     }
 
     @Test
+    void aStatementWhoseEffectEndsWithTheCallSaysSo() {
+        assertThat(jar.query("USE system")).contains("USE does not outlast this call; write db.table.");
+        assertThat(jar.query("SET max_threads = 1")).contains("SET does not outlast this call");
+    }
+
+    @Test
     void onlyWhatTheGuardRefusesTakesTheWritePath() {
         assertThat(jar.rows("SELECT getSetting('readonly')")).isEqualTo("[[1]]");
         assertThat(jar.rows("SELECT getSetting('readonly'), getSetting('max_block_size') SETTINGS max_block_size = 7"))

@@ -135,6 +135,18 @@ class SavedFilesTest {
                         "all quoted.csv",
                         CSV.replaceAll("[^,\n]+", "\"$0\""),
                         "amount holds numbers but is read as text"),
+                named("dashes.csv", "day,n\n01-02-26,1\n", "day and month were guessed"),
+                named("array.json", "[\n{\n\"day\": \"1/2/2026\"\n}\n]", "day and month were guessed"),
+                named("nested.jsonl", "{\"o\": {\"day\": \"1/2/2026\"}}\n", "day and month were guessed"),
+                named("phones.csv", "phone,n\n+4915112345678,1\n", "loses its plus"),
+                named("ids.csv", "id,n\n12345678901234567,1\n1.5,2\n", "rounds '12345678901234567'"),
+                named("narrow.csv", "Report\nname;amount\nAnn;1,5\nBob;2,5\n", "semicolons; it has 1 line above"),
+                named("decimals.csv", "amount\n1,5\n2,5\n", "1 field in its first line and 2 in its rows"),
+                named(
+                        "open quote.csv",
+                        "n,text\n" + "1,a\n".repeat(300) + "2,\"b\n3,c\n",
+                        "a quote at line 302 that is never closed"),
+                named("late key.jsonl", "{\"a\": 1}\n".repeat(25_001) + "{\"b\": 2}\n", "'late key.jsonl' add b"),
                 named("paths.tsv", "n\tpath\n1\tC:\\new\n", "backslashes are read as escapes"),
                 named("comment.jsonl", "// exported\n" + JSON, "line 1, '// exported', is not one valid object"),
                 named(
@@ -170,6 +182,40 @@ class SavedFilesTest {
         save("months/2.csv", CSV.replace(',', ';').getBytes(UTF_8));
         assertThat(said("SELECT sum(amount) FROM file('months/*.csv', 'CSVWithNames')"))
                 .contains("'months/2.csv' is misread");
+    }
+
+    @Test
+    void aLateValueThatWouldBeClampedIsNamed() throws IOException {
+        save("born.csv", ("day,n\n" + "2026-01-02,1\n".repeat(25_001) + "1950-03-04,2\n").getBytes(UTF_8));
+        String select = "SELECT day FROM 'born.csv' WHERE n = 2 ";
+        String said = said(select);
+        assertThat(said).contains("do not fit day");
+        String mended = select + said.substring(said.indexOf("SETTINGS"));
+        assertThat(data(mended)).contains("1950-03-04");
+        assertThat(said(mended)).doesNotContain("do not fit");
+    }
+
+    @Test
+    void aColumnThatOnlySomeFilesOfAGlobHaveIsNamed() throws IOException {
+        save("years/1.csv", "city,amount\nRome,1\n".getBytes(UTF_8));
+        save("years/2.csv", "city,total\nParis,2\n".getBytes(UTF_8));
+        assertThat(said("SELECT sum(amount) FROM file('years/*.csv', 'CSVWithNames')"))
+                .contains("'years/1.csv' has amount, which 'years/2.csv' lacks");
+        assertThat(said("SELECT city FROM file('years/*.csv', 'CSVWithNames')")).isEmpty();
+    }
+
+    @Test
+    void aColumnThatTheHeaderDoesNotNameIsNamed() throws IOException {
+        save("indexed.csv", ",city,amount\n0,Rome,1\n1,Paris,2\n".getBytes(UTF_8));
+        assertThat(said("SELECT * FROM file('indexed.csv', 'CSVWithNames')"))
+                .contains("column 1 has no name")
+                .doesNotContain("holds numbers");
+        String renamed = "SELECT sum(n) AS total FROM file('indexed.csv', 'CSVWithNames', 'i Int8, c String, n Int8') ";
+        String said = said(renamed);
+        assertThat(said).contains("has no n,");
+        String mended = renamed + said.substring(said.indexOf("SETTINGS"));
+        assertThat(data(mended)).isEqualTo("total\r\n3\r\n");
+        assertThat(said(mended)).isEmpty();
     }
 
     @Test

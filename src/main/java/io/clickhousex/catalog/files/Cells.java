@@ -15,6 +15,8 @@ final class Cells {
     private static final Pattern ZERO_FIRST = Pattern.compile("0\\d+");
     private static final Pattern DAY_OR_MONTH_FIRST =
             Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1(\\d{4}|(?<=/)\\d\\d)( .*)?");
+    private static final Pattern GUESSED_DATE = Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1(\\d{4}|\\d\\d)([ T].*)?");
+    private static final Pattern PHONE = Pattern.compile("\\+\\d{9,}");
     private static final int FLOAT_DIGITS = 17;
     private static final String GIVE_TYPES = " Give the columns as file's third argument, with this one as ";
 
@@ -27,16 +29,20 @@ final class Cells {
     /** What the reader of the column should know, as the rest of a sentence that starts with its name. */
     static Optional<String> trouble(Column column, List<String> cells) {
         String type = column.baseType();
-        if (type.startsWith("Date")) {
-            return first(cells, DAY_OR_MONTH_FIRST)
+        if (type.startsWith("Date")
+                || (type.matches("Tuple|Array") && column.type().contains("(DateTime"))) {
+            return first(cells, GUESSED_DATE)
                     .map(cell -> "has dates like " + cell + ", and day and month were guessed row by row. Add SETTINGS"
                             + " input_format_try_infer_datetimes = 0, and use parseDateTime with the right pattern.");
         }
         if (type.contains("Int") || type.startsWith("Float")) {
             return first(cells, ZERO_FIRST)
                     .map(cell -> "is read as a number, so " + cell + " loses its zero." + GIVE_TYPES + "String.")
+                    .or(() -> first(cells, PHONE)
+                            .map(cell ->
+                                    "is read as a number, so " + cell + " loses its plus." + GIVE_TYPES + "String."))
                     .or(() -> cells.stream()
-                            .filter(cell -> type.startsWith("Float") && digits(cell) > FLOAT_DIGITS)
+                            .filter(cell -> type.startsWith("Float") && isRounded(cell))
                             .findFirst()
                             .map(cell -> "is read as a float, which rounds " + quoted(cell) + "." + GIVE_TYPES
                                     + "Decimal or String."));
@@ -63,6 +69,11 @@ final class Cells {
                         + ", so it sorts as text. To compute, tidy it with replaceAll and use toFloat64OrNull.")
                 .or(() -> Optional.of(
                         "holds numbers but is read as text, so it sorts as text. To compute, use toFloat64OrNull."));
+    }
+
+    private static boolean isRounded(String cell) {
+        return digits(cell) > FLOAT_DIGITS
+                || (cell.matches("-?\\d{16,17}") && Long.parseLong(cell) != (long) Double.parseDouble(cell));
     }
 
     private static int digits(String cell) {

@@ -3,6 +3,7 @@ package io.clickhousex.catalog.files;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.QueryFailure;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.sql.FileRead;
@@ -10,6 +11,7 @@ import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.Quoting;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,12 +23,21 @@ record DataFile(Visit visit, String path, FileRead read) {
     /** Up to this size, the whole file is searched for stray lines. */
     private static final long SMALL_BYTES = 4 << 20;
 
+    private static final int USUAL_PACKING = 8;
+    private static final String PACKED = "\\.(gz|zst|xz|bz2|lz4|br)$";
+
     private static final String LINES = """
             SELECT n, isValidUTF8(line), substring(line, 1, 20000)
             FROM (SELECT _row_number + 1 AS n, line FROM file({path:String}, 'LineAsString') LIMIT {scanned:UInt64})
             WHERE n <= {head:UInt64} OR match(line, {stray:String}) OR NOT isValidUTF8(line)
             ORDER BY n LIMIT {head:UInt64} + 50
             SETTINGS input_format_parallel_parsing = 0, input_format_max_block_size_bytes = 1000000""";
+
+    // A field's closing quote can look like an opening one, but then the quotes are even in number.
+    private static final String OPEN_QUOTE = """
+            SELECT max(_row_number) + 1 FROM file({path:String}, 'LineAsString') WHERE position(line, '"') > 0
+            HAVING sum(countSubstrings(line, '"')) % 2 = 1 AND match(argMax(line, _row_number), {opens:String})
+            SETTINGS input_format_parallel_parsing = 0""";
 
     enum Kind {
         COMMAS,
@@ -47,15 +58,24 @@ record DataFile(Visit visit, String path, FileRead read) {
             case "csv", "csvwithnames" -> Kind.COMMAS;
             case "tsv", "tsvwithnames", "tabseparated", "tabseparatedwithnames" -> Kind.TABS;
             case "txt", "tab", "dat" -> Kind.TEXT;
-            case "jsonl", "ndjson", "jsoneachrow", "jsonlines" -> Kind.JSON;
+            case "json", "jsonl", "ndjson", "jsoneachrow", "jsonlines" -> Kind.JSON;
             default -> Kind.OTHER;
         };
     }
 
     /** In lower case, and without that of a compression. */
     static String extension(String name) {
-        String plain = name.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zst|xz|bz2|lz4|br)$", "");
+        String plain = name.toLowerCase(Locale.ROOT).replaceFirst(PACKED, "");
         return plain.matches("(?s).*\\.\\w+") ? plain.substring(plain.lastIndexOf('.') + 1) : "";
+    }
+
+    boolean isPacked() {
+        return path.matches("(?is).*" + PACKED);
+    }
+
+    /** Whether all rows can be parsed in the time that a check has. */
+    boolean isQuickToParse(long bytes) {
+        return bytes * (isPacked() ? USUAL_PACKING : 1) <= SMALL_BYTES;
     }
 
     /** As the caller would write it. */
@@ -65,6 +85,15 @@ record DataFile(Visit visit, String path, FileRead read) {
                 .flatMap(DataFile::real)
                 .orElse("/");
         return Quoting.literal(path.startsWith(start + "/") ? path.substring(start.length() + 1) : path);
+    }
+
+    /** Names a fact that holds for this version of the file, read in this way. */
+    List<String> key(String fact, Match match) {
+        return List.of(
+                fact,
+                match.toString(),
+                read.arguments().toString(),
+                read.settings().toString());
     }
 
     List<Match> matches(int most) {
@@ -78,7 +107,29 @@ record DataFile(Visit visit, String path, FileRead read) {
 
     /** As the statement's own arguments and settings make the engine see them. */
     List<Column> columns() {
-        String settings = read.settings().entrySet().stream()
+        return columns(read.settings());
+    }
+
+    /** Empty where the engine can make nothing of the file. */
+    List<Column> columnsOrNone(Map<String, String> moreSettings) {
+        Map<String, String> settings = new HashMap<>(read.settings());
+        settings.putAll(moreSettings);
+        try {
+            return columns(settings);
+        } catch (QueryFailure unreadable) {
+            return List.of();
+        }
+    }
+
+    /** The number of the line with a quote that opens a field and is never closed. It reads the whole file. */
+    Optional<String> openQuote() {
+        return rows(OPEN_QUOTE, Map.of("path", path, "opens", "(^|[,;|\\t])\"[^\"]*$")).stream()
+                .map(row -> row.get(0))
+                .findFirst();
+    }
+
+    private List<Column> columns(Map<String, String> given) {
+        String settings = given.entrySet().stream()
                 .map(setting -> setting.getKey() + " = " + Quoting.literal(setting.getValue()))
                 .collect(joining(", "));
         return rows("DESCRIBE " + call() + (settings.isEmpty() ? "" : " SETTINGS " + settings), Map.of()).stream()

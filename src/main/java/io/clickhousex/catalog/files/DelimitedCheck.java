@@ -20,6 +20,9 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
     private static final String DELIMITER = "format_csv_delimiter";
     private static final String SKIP = "input_format_csv_skip_first_lines";
     private static final String RAGGED = "input_format_csv_allow_variable_number_of_columns";
+    private static final String BY_NAME = "input_format_with_names_use_header";
+    private static final String BY_PLACE =
+            "To name columns by place, give them all and add SETTINGS " + BY_NAME + " = 0";
     private static final Map<Character, String> DELIMITERS =
             Map.of(',', "commas", ';', "semicolons", '\t', "tabs", '|', "bars");
     private static final Pattern BLANK = Pattern.compile(Sample.BLANK);
@@ -33,6 +36,13 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
     }
 
     List<Finding> findings() {
+        if (layout.hasShortTop() && layout.delimiter() == delimiterInForce(file) && columns.isEmpty() && !skips()) {
+            // Allowing uneven rows would drop the last values, or put them under the wrong names.
+            return List.of(Finding.ofFile(file.shown() + " has "
+                    + Brief.count(layout.top().size(), "field")
+                    + " in its first line and " + layout.width() + " in its rows. Name every column in the file; or"
+                    + " for a title add SETTINGS " + SKIP + " = 1, and for decimal commas " + DELIMITER + " = ';'"));
+        }
         List<String> causes = causes();
         if (!causes.isEmpty()) {
             return List.of(
@@ -42,11 +52,44 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         strayRows().forEach(text -> findings.add(Finding.ofFile(file.shown() + text)));
         for (int i = 0; i < columns.size() && !read().givesColumns(); i++) {
             String name = columns.get(i).name();
-            Cells.trouble(columns.get(i), layout.cells(i))
+            // The engine leaves out a column with no name, so places may differ.
+            int place = layout.top().indexOf(name);
+            Cells.trouble(columns.get(i), layout.cells(place < 0 ? i : place))
                     .ifPresent(text -> findings.add(
                             new Finding(name, "In " + file.shown() + ", " + Brief.prose(name, 60) + " " + text)));
         }
+        if (promisesHeader() && !read().settings().containsKey(BY_NAME)) {
+            findings.addAll(unmatchedNames());
+        }
         return findings;
+    }
+
+    private List<Finding> unmatchedNames() {
+        List<String> header = layout.top();
+        if (!read().givesColumns()) {
+            return columns.size() < header.size()
+                            && header.contains("")
+                            && !layout.cells(header.indexOf("")).isEmpty()
+                    ? List.of(new Finding(
+                            "*",
+                            "In " + file.shown() + ", column " + (header.indexOf("") + 1)
+                                    + " has no name and is left out. " + BY_PLACE))
+                    : List.of();
+        }
+        // After a skip of the caller's own, another line may be the header.
+        boolean known = !skips() || read().settings().containsValue(String.valueOf(layout.titleRows()));
+        return columns.stream()
+                .map(Column::name)
+                .filter(name -> known && header.stream().noneMatch(name::equalsIgnoreCase))
+                .map(name -> new Finding(
+                        name,
+                        "The header of " + file.shown() + " has no " + Brief.prose(name, 60)
+                                + ", so it is empty or 0 in that file's rows. " + BY_PLACE))
+                .toList();
+    }
+
+    private boolean skips() {
+        return read().isOn(SKIP) || read().isOn("input_format_tsv_skip_first_lines");
     }
 
     private List<String> causes() {
@@ -55,8 +98,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         if (layout.delimiter() != delimiterInForce(file) && !splitRightly) {
             causes.add("it is separated by " + DELIMITERS.get(layout.delimiter()));
         }
-        boolean skips = read().isOn(SKIP) || read().isOn("input_format_tsv_skip_first_lines");
-        if (layout.titleRows() > 0 && !skips && !foundHeader()) {
+        if (layout.titleRows() > 0 && !skips() && !foundHeader()) {
             causes.add("it has " + Brief.count(layout.titleRows(), "line") + " above its header");
         }
         if (sample.hasByteOrderMark()

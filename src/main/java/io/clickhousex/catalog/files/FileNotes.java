@@ -12,6 +12,7 @@ import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.ReadStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,7 +55,8 @@ public final class FileNotes {
         }
         if (failure.code() == ErrorCodes.UNKNOWN_IDENTIFIER && reads.size() == 1) {
             DataFile file = new DataFile(visit, reads.get(0).path(), reads.get(0));
-            String names = columns(file).stream().map(Column::name).collect(joining(", "));
+            String names =
+                    file.columnsOrNone(Map.of()).stream().map(Column::name).collect(joining(", "));
             return (usual.replace(
                                     "system.columns lists the columns.",
                                     file.shown() + " has " + Brief.prose(names, 400) + ".")
@@ -71,7 +73,9 @@ public final class FileNotes {
         List<String> notes = new ArrayList<>();
         for (FileRead read : reads.subList(0, Math.min(reads.size(), MAX_PATHS))) {
             DataFile named = new DataFile(visit, read.path(), read);
-            if (DataFile.extension(read.path()).equals("parquet") && !read.givesColumns()) {
+            if (DataFile.extension(read.path()).equals("parquet")
+                    && !read.givesColumns()
+                    && !read.path().matches("(?s).*[*?{].*")) {
                 continue;
             }
             List<DataFile.Match> matches = matches(named);
@@ -88,6 +92,7 @@ public final class FileNotes {
                     .filter(found -> !found.isEmpty())
                     .findFirst()
                     .ifPresent(notes::addAll);
+            GuessCheck.ofOtherFiles(named, matches).ifPresent(notes::add);
         }
         return notes.stream().distinct().limit(MAX_NOTES).toList();
     }
@@ -100,15 +105,10 @@ public final class FileNotes {
         if (file.kind() == DataFile.Kind.OTHER) {
             return List.of();
         }
-        List<String> key = List.of(
-                "file",
-                match.toString(),
-                read.arguments().toString(),
-                read.settings().toString());
         Finding[] findings = file.visit()
                 .facts()
                 .recall(
-                        key,
+                        file.key("file", match),
                         Finding[].class,
                         () -> Json.write(examine(file, match)),
                         text -> Json.tree(text)
@@ -123,19 +123,20 @@ public final class FileNotes {
     }
 
     private static List<List<String>> examine(DataFile file, DataFile.Match match) {
-        return findings(file, file.sample(match.bytes())).stream()
+        return findings(file, match.bytes()).stream()
                 .map(finding -> List.of(finding.column(), finding.text()))
                 .toList();
     }
 
-    private static List<Finding> findings(DataFile file, Sample sample) {
+    private static List<Finding> findings(DataFile file, long bytes) {
+        Sample sample = file.sample(bytes);
         if (sample.head().isBlank()) {
             return List.of(Finding.ofFile(file.shown() + " is empty. Leave it out."));
         }
         if (sample.isUtf16()) {
             return List.of(Finding.ofFile(file.shown() + " is UTF-16, which the engine misreads. Save it as UTF-8."));
         }
-        List<Column> columns = columns(file);
+        List<Column> columns = file.columnsOrNone(Map.of());
         List<Finding> findings = new ArrayList<>(
                 file.kind() == DataFile.Kind.JSON
                         ? new JsonLinesCheck(file, sample, columns).findings()
@@ -144,6 +145,16 @@ public final class FileNotes {
                 .ifPresent(line -> findings.add(Finding.ofFile(file.shown() + " is not UTF-8 (line " + line.number()
                         + "), so text with accents will not match. Save it as UTF-8, or use"
                         + " convertCharset(column, 'windows-1252', 'utf-8') with its encoding.")));
+        if (file.isQuickToParse(bytes)) {
+            if (file.kind() == DataFile.Kind.COMMAS) {
+                file.openQuote()
+                        .ifPresent(line -> findings.add(
+                                0,
+                                Finding.ofFile(file.shown() + " has a quote at line " + line
+                                        + " that is never closed, so the rest is read as one field. Mend the file.")));
+            }
+            findings.addAll(GuessCheck.ofLaterRows(file, bytes, columns));
+        }
         return findings;
     }
 
@@ -154,14 +165,6 @@ public final class FileNotes {
             if (failure.code() != CANNOT_STAT && !failure.serverText().contains("doesn't exist")) {
                 throw failure;
             }
-            return List.of();
-        }
-    }
-
-    private static List<Column> columns(DataFile file) {
-        try {
-            return file.columns();
-        } catch (QueryFailure unreadable) {
             return List.of();
         }
     }

@@ -70,7 +70,22 @@ record Layout(char delimiter, List<List<String>> rows, int width, long fitting) 
         long filledRows = rows.stream().filter(row -> filled(row) > 0).count();
         return width > 1
                 && fitting * 2 >= filledRows
-                && (width > 2 || rows.get(0).size() > 1);
+                && (width > 2 || rows.get(0).size() > 1 || hasNamesAboveNumbers());
+    }
+
+    private boolean hasNamesAboveNumbers() {
+        List<Boolean> numeric = rows.stream()
+                .filter(row -> row.size() == width)
+                .map(row -> row.stream().anyMatch(cell -> cell.matches("-?\\d[\\d.,]*")))
+                .toList();
+        return numeric.size() > 1 && numeric.lastIndexOf(false) == 0;
+    }
+
+    /** Whether rows have values beyond the end of the first one. */
+    boolean hasShortTop() {
+        int named = top().size();
+        return named < width
+                && rows.stream().anyMatch(row -> row.size() == width && filled(row.subList(named, width)) > 0);
     }
 
     private static Layout split(Sample sample, char delimiter) {

@@ -1,0 +1,107 @@
+package io.clickhousex.catalog.files;
+
+import io.clickhousex.catalog.Brief;
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.core.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The engine guesses columns from the start of one file. What does not fit later is dropped, clamped or cast. */
+final class GuessCheck {
+    private static final String ROWS = "input_format_max_rows_to_read_for_schema_inference";
+    private static final int GUESSED_ROWS = 25_000;
+    private static final String ALL_ROWS = "10000000";
+
+    private record Seen(DataFile file, List<Column> columns) {}
+
+    private GuessCheck() {}
+
+    /** Compares the guess with one from all rows. */
+    static List<Finding> ofLaterRows(DataFile file, long bytes, List<Column> guessed) {
+        boolean isShort = bytes < GUESSED_ROWS && !file.isPacked();
+        if (isShort
+                || guessed.isEmpty()
+                || file.read().givesColumns()
+                || file.read().isOn(ROWS)) {
+            return List.of();
+        }
+        List<Column> whole = file.columnsOrNone(Map.of(ROWS, ALL_ROWS));
+        List<Finding> findings = new ArrayList<>();
+        for (int i = 0; i < whole.size(); i++) {
+            Column column = whole.get(i);
+            // Where a late text makes every column a String, the header is no longer found.
+            Optional<Column> early = file.kind() != DataFile.Kind.JSON && i < guessed.size()
+                    ? Optional.of(guessed.get(i))
+                    : named(guessed, column.name());
+            if (early.filter(same -> same.type().equals(column.type())).isEmpty()) {
+                String name = early.orElse(column).name();
+                findings.add(new Finding(
+                        name,
+                        "Types are guessed from the first 25,000 rows, and later ones of " + file.shown()
+                                + (early.isPresent() ? " do not fit " : " add ") + Brief.prose(name, 60)
+                                + ". Add SETTINGS " + ROWS + " = " + ALL_ROWS));
+            }
+        }
+        return findings;
+    }
+
+    /** Compares the files of a glob with each other. */
+    static Optional<String> ofOtherFiles(DataFile glob, List<DataFile.Match> matches) {
+        if (matches.size() < 2 || glob.read().givesColumns()) {
+            return Optional.empty();
+        }
+        List<Seen> files = matches.stream()
+                .map(match -> see(new DataFile(glob.visit(), match.path(), glob.read()), match))
+                .filter(seen -> seen.columns().stream()
+                        .anyMatch(column -> !column.name().matches("c\\d+")))
+                .toList();
+        return files.stream()
+                .flatMap(one -> files.stream().flatMap(other -> difference(one, other).stream()))
+                .findFirst()
+                .map(cause ->
+                        cause + ". A glob takes the columns of one file; give them all as file's third argument.");
+    }
+
+    private static Optional<String> difference(Seen one, Seen other) {
+        for (Column column : one.columns()) {
+            if (!one.file().read().uses(column.name())) {
+                continue;
+            }
+            String has = one.file().shown() + " has " + Brief.prose(column.name(), 60);
+            Optional<Column> twin = named(other.columns(), column.name());
+            if (twin.isEmpty()) {
+                return Optional.of(has + ", which " + other.file().shown() + " lacks");
+            }
+            // Text that does not fit mostly fails to parse, but a typed value is cast.
+            if (one.file().kind() == DataFile.Kind.OTHER
+                    && !twin.get().baseType().equals(column.baseType())) {
+                return Optional.of(has + " as " + column.baseType() + ", and "
+                        + other.file().shown() + " as " + twin.get().baseType());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Seen see(DataFile file, DataFile.Match match) {
+        Column[] columns = file.visit()
+                .facts()
+                .recall(
+                        file.key("file columns", match),
+                        Column[].class,
+                        () -> Json.write(file.columnsOrNone(Map.of()).stream()
+                                .map(column -> List.of(column.name(), column.type()))
+                                .toList()),
+                        text -> Json.tree(text)
+                                .valueStream()
+                                .map(pair -> new Column(
+                                        pair.path(0).asText(), pair.path(1).asText()))
+                                .toArray(Column[]::new));
+        return new Seen(file, List.of(columns));
+    }
+
+    private static Optional<Column> named(List<Column> columns, String name) {
+        return columns.stream().filter(column -> column.name().equals(name)).findFirst();
+    }
+}

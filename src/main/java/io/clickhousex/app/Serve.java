@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Wires a server, and runs it to its end. */
 final class Serve {
@@ -29,7 +30,13 @@ final class Serve {
 
     static int http(Launch launch, Config config) throws InterruptedException {
         Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
-        return http(launch, config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
+        return http(
+                launch,
+                config,
+                gateways,
+                toolbox(config, gateways),
+                gateways.of(Optional.empty())::ping,
+                UnaryOperator.identity());
     }
 
     static int official(Launch launch, Official official, boolean http, boolean sse)
@@ -47,7 +54,8 @@ final class Serve {
                     config,
                     gateways,
                     official.toolbox(gateways),
-                    patience -> official.ping(gateways, patience));
+                    patience -> official.ping(gateways, patience),
+                    Official::reworded);
         } catch (Failure failure) {
             throw Official.reworded(failure);
         }
@@ -61,9 +69,16 @@ final class Serve {
         return 0;
     }
 
-    private static int http(Launch launch, Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
+    private static int http(
+            Launch launch,
+            Config config,
+            Gateways gateways,
+            Toolbox toolbox,
+            Consumer<Duration> probe,
+            UnaryOperator<String> wording)
             throws InterruptedException {
-        RemoteServer server = RemoteServer.start(config, toolbox.with(launch.plugins()), gateways.accounts(), probe);
+        RemoteServer server =
+                RemoteServer.start(config, toolbox.with(launch.plugins()), gateways.accounts(), probe, wording);
         atExit(server::stop, gateways);
         warmUp(gateways);
         server.join();

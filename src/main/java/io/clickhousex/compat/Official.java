@@ -133,7 +133,11 @@ public final class Official {
 
     /** The same failure, in the names of the official variables. */
     public static Failure reworded(Failure failure) {
-        return new Failure(Wording.translate(failure.getMessage()));
+        return new Failure(reworded(failure.getMessage()));
+    }
+
+    public static String reworded(String message) {
+        return Wording.translate(message);
     }
 
     /** Ignoring either would drop someone's access control. */

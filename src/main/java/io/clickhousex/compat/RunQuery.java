@@ -9,6 +9,7 @@ import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.config.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
+import io.clickhousex.core.Requester;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Slips;
@@ -49,8 +50,9 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
         String sql = arguments.text(QUERY);
         TypedOnly params = new TypedOnly(arguments.map(PARAMS));
         try (Visit visit = gateway.begin(call, timeout, Optional.empty())) {
-            Optional<ReadStatement> read =
-                    allowsWrites(gateway) ? asRead(sql, params, visit) : Optional.of(Guard.read(sql, params, visit));
+            Optional<ReadStatement> read = allowsWrites(gateway)
+                    ? asRead(sql, params, visit, call.requester())
+                    : Optional.of(Guard.read(sql, params, visit));
             if (read.isPresent()) {
                 ReadStatement statement = ScanBudget.admit(visit, read.get());
                 return Answer.read(JsonRows.Shape.ARRAY, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
@@ -61,7 +63,7 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
     }
 
     /** Nothing if the guard refuses it. When the catalogue could not be asked, the guard has not decided. */
-    private static Optional<ReadStatement> asRead(String sql, TypedOnly params, Views catalogue) {
+    private static Optional<ReadStatement> asRead(String sql, TypedOnly params, Views catalogue, Requester requester) {
         AtomicBoolean asking = new AtomicBoolean();
         try {
             return Optional.of(Guard.read(sql, params, (database, name) -> {
@@ -74,12 +76,15 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
             if (asking.get()) {
                 throw failure;
             }
+            if (!requester.mayWrite()) {
+                // It may be a mistyped read, which a new token would not mend.
+                throw failure.after("This token may not write; that needs a sign-in with the write scope. As a read:");
+            }
             return Optional.empty();
         }
     }
 
     private Reply write(Gateway gateway, WriteStatement statement, CallContext call) {
-        call.requester().checkMayWrite();
         if (statement.destructive().isPresent() && refusesDrops(gateway)) {
             throw new Failure(statement.destructive().get()
                     + " was not run: it is destructive. Ask the user to run it, or to set CLICKHOUSE_ALLOW_DROP=true.");

@@ -20,6 +20,8 @@ final class Wording {
             Map.entry("the name in the DSN", "CLICKHOUSE_HOST"),
             Map.entry("mend the DSN", "mend CLICKHOUSE_HOST and CLICKHOUSE_PORT"),
             Map.entry("The DSN's ", ""),
+            Map.entry(" Others belong in the profile's DSN.", " Remove it."),
+            Map.entry("; settings belong in the profile's DSN", ""),
             Map.entry("Use http://", "Set CLICKHOUSE_SECURE=false"),
             Map.entry("heck the scheme", "heck CLICKHOUSE_SECURE"),
             Map.entry("needs https", "needs CLICKHOUSE_SECURE=true"),

@@ -13,18 +13,19 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 
 /** Checks where a request is addressed and which page sent it, so that a web page cannot borrow a browser's reach. */
-record Gate(AllowList hosts, AllowList origins, List<Network> proxies) {
-    static Gate of(Config config, InetAddress bound) {
+record Gate(AllowList hosts, AllowList origins, List<Network> proxies, UnaryOperator<String> wording) {
+    static Gate of(Config config, InetAddress bound, UnaryOperator<String> wording) {
         List<Network> proxies = new ArrayList<>();
         for (String entry : config.get(HTTP_TRUSTED_PROXIES)) {
             proxies.add(Network.parse(entry)
                     .orElseThrow(() -> new Failure(HTTP_TRUSTED_PROXIES.variable() + ": entry " + (proxies.size() + 1)
                             + " is not valid. Write an address, or a network such as 10.0.0.0/8; no name, * or /0.")));
         }
-        return new Gate(AllowList.hosts(config, bound), AllowList.origins(config), proxies);
+        return new Gate(AllowList.hosts(config, bound), AllowList.origins(config), proxies, wording);
     }
 
     /** Returns the scheme and host by which the client reached us. */
@@ -33,13 +34,17 @@ record Gate(AllowList hosts, AllowList origins, List<Network> proxies) {
         String header = proxied && request.getHeader("X-Forwarded-Host") != null ? "X-Forwarded-Host" : "Host";
         List<String> host = Collections.list(request.getHeaders(header));
         if (host.size() != 1 || !hosts.allows(host.get(0))) {
-            throw new Refusal(421, "Send one " + header + " that is listed in " + HTTP_ALLOWED_HOSTS.variable() + ".");
+            throw new Refusal(
+                    421,
+                    "Send one " + header + " that is listed in " + wording.apply(HTTP_ALLOWED_HOSTS.variable()) + ".");
         }
         List<String> origin = Collections.list(request.getHeaders("Origin"));
         if (!origin.isEmpty()) {
             if (origin.size() > 1 || !origins.allows(origin.get(0))) {
                 throw new Refusal(
-                        403, "This Origin is not allowed. Add it to " + HTTP_ALLOWED_ORIGINS.variable() + ".");
+                        403,
+                        "This Origin is not allowed. Add it to " + wording.apply(HTTP_ALLOWED_ORIGINS.variable())
+                                + ".");
             }
             response.setHeader("Access-Control-Allow-Origin", origin.get(0));
             response.setHeader("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate, Retry-After");

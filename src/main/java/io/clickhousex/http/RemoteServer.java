@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** A toolbox served over HTTP. This is the package's one entry point. */
 public final class RemoteServer {
@@ -36,13 +37,19 @@ public final class RemoteServer {
      * Starts to listen. Throws a {@link Failure} for a setting that cannot be used as it stands.
      *
      * @param probe throws unless the database answers within the time that it is given
+     * @param wording gives the name by which the user knows one of our variables
      */
-    public static RemoteServer start(Config config, Toolbox toolbox, Accounts accounts, Consumer<Duration> probe) {
+    public static RemoteServer start(
+            Config config,
+            Toolbox toolbox,
+            Accounts accounts,
+            Consumer<Duration> probe,
+            UnaryOperator<String> wording) {
         if (!config.httpFaults().isEmpty()) {
             throw new Failure("A remote server starts only with settings that it fully understands. Mend these:\n"
                     + String.join("\n", config.httpFaults()));
         }
-        RemoteServer server = new RemoteServer(config, toolbox, accounts, new Health(probe));
+        RemoteServer server = new RemoteServer(config, toolbox, accounts, new Health(probe), wording);
         if (config.get(HTTP_AUTH_DISABLED)) {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
         }
@@ -57,10 +64,11 @@ public final class RemoteServer {
         return server;
     }
 
-    private RemoteServer(Config config, Toolbox toolbox, Accounts accounts, Health health) {
+    private RemoteServer(
+            Config config, Toolbox toolbox, Accounts accounts, Health health, UnaryOperator<String> wording) {
         Access access = Access.of(config);
         InetAddress address = address(config.get(HTTP_HOST));
-        Gate gate = Gate.of(config, address);
+        Gate gate = Gate.of(config, address, wording);
         String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
                 .map(url -> url.getRawPath().replaceFirst("(" + PATH + ")?/?$", ""))
                 .orElse("");

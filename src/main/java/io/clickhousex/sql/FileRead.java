@@ -15,13 +15,16 @@ import java.util.Set;
  * @param names every name in the statement, and {@code *} if it selects all columns
  */
 public record FileRead(String path, List<String> arguments, Map<String, String> settings, Set<String> names) {
+    /** The one setting beside the format options that a statement may give. */
+    public static final String PARTITIONS = "use_hive_partitioning";
+
     /** Calls with a computed argument are left out. */
     public static List<FileRead> in(ReadStatement statement) {
         Tokens tokens = Tokens.of(statement.text(), statement.parameters());
         Map<String, String> settings = new HashMap<>();
         Set<String> names = new HashSet<>();
         for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.text(i).matches("(input_)?format_\\w+") && tokens.is(i + 1, '=')) {
+            if (tokens.text(i).matches("(input_)?format_\\w+|" + PARTITIONS) && tokens.is(i + 1, '=')) {
                 settings.put(tokens.text(i), tokens.value(i + 2));
             } else if (tokens.isName(i) || (tokens.is(i, '*') && Grammar.endsOperand(tokens, i))) {
                 names.add(tokens.value(i));

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** The SETTINGS clause that an embedded profile admits: how to parse a file, and nothing else. */
 final class FormatSettings {
-    private static final Pattern FORMAT_OPTION = Pattern.compile("(input_)?format_[a-z0-9_]++");
+    private static final Pattern FORMAT_OPTION = Pattern.compile("(input_)?format_[a-z0-9_]++|" + FileRead.PARTITIONS);
 
     /** They name a file or a URL, run SQL from the data, or change how results reach us. */
     private static final Pattern REFUSED = Pattern.compile(

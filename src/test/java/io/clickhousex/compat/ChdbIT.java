@@ -68,6 +68,13 @@ class ChdbIT {
     }
 
     @Test
+    void aRefusedSettingIsNotSentToADsn() {
+        assertThat(text("SELECT 1 SETTINGS max_threads = 1"))
+                .contains("max_threads", "Remove it.")
+                .doesNotContain("DSN");
+    }
+
+    @Test
     void readsAUrl() throws IOException {
         HttpServer site = site();
         try {

@@ -9,6 +9,7 @@ import io.clickhousex.http.Wire;
 import io.clickhousex.testing.Eventually;
 import io.clickhousex.testing.HttpHost;
 import io.clickhousex.testing.HttpJar;
+import io.clickhousex.testing.Issuer;
 import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
@@ -112,6 +113,40 @@ class RemoteIT {
 
         assertThat(Wire.status(open, request)).isEqualTo(byDefault);
         assertThat(Wire.status(listed, request)).isEqualTo(withLists);
+    }
+
+    @Test
+    void aRefusalNamesTheOfficialVariable() {
+        HttpHost host = listed.host(MODERN);
+
+        assertThat(host.header("X-Forwarded-Host", "other.test").send("GET").body())
+                .contains("CLICKHOUSE_MCP_ALLOWED_HOSTS");
+        assertThat(host.header("Origin", "https://other.test").send("GET").body())
+                .contains("CLICKHOUSE_MCP_ALLOWED_ORIGINS");
+    }
+
+    @Test
+    void aReadOnlyTokenIsToldWhyItsStatementIsNoRead(@TempDir Path home) throws IOException {
+        try (Issuer issuer = new Issuer();
+                HttpJar jar = HttpJar.start(
+                        launch("http")
+                                .env("CLICKHOUSE_ALLOW_WRITE_ACCESS", "true")
+                                .env("MCP_CLICKHOUSE_HTTP_OAUTH_ISSUER", issuer.url())
+                                .env("MCP_CLICKHOUSE_HTTP_OAUTH_WRITE_SCOPE", "ch:write")
+                                .env("MCP_CLICKHOUSE_HTTP_PUBLIC_URL", Issuer.AUDIENCE),
+                        home)) {
+            HttpHost reader = jar.anonymous(MODERN).bearer(issuer.token("ann", "ch:read"));
+
+            assertThat(reader.call("run_query", Map.of("query", "selec 1")).text())
+                    .contains("may not write", "selec", "starts no statement");
+            assertThat(reader.call("run_query", Map.of("query", "DROP TABLE never_made"))
+                            .text())
+                    .contains("may not write", "write scope");
+            assertThat(reader.call("run_query", Map.of("query", "SELECT 1 SETTINGS max_threads = 1"))
+                            .text())
+                    .contains("SETTINGS clause is refused")
+                    .doesNotContain("DSN");
+        }
     }
 
     @Test

@@ -123,6 +123,12 @@ class SavedFilesTest {
                 named("commas only.csv", CSV + ",,,\n", "an empty row at line 5"),
                 named("long row.csv", CSV.replace("Paris", "Paris, France"), "row 3 has 5 fields, not 4"),
                 named("zip.csv", "zip,n\n08001,1\n75001,2\n", "'08001' loses its zero"),
+                named("late zip.csv", "zip,n\n" + "75001,1\n".repeat(300) + "08001,2\n", "'08001' loses its zero"),
+                named("late zip.csv.gz", "75001,1\n".repeat(300) + "08001,2\n", "'08001' loses its zero"),
+                named(
+                        "late digits.csv",
+                        "n,m\n" + "1.5,1\n".repeat(300) + "1.234567890123456789,2\n",
+                        "rounds '1.234567890123456789'"),
                 named("digits.csv", "n,m\n98765432109876543210.0123,1\n", "rounds '98765432109876543210.0123'"),
                 named("us.csv", "day,n\n1/2/2026,1\n2/13/2026,2\n", "day and month were guessed"),
                 named("us.jsonl", "{\"day\": \"1/2/2026\"}\n", "day and month were guessed"),
@@ -193,6 +199,63 @@ class SavedFilesTest {
         String mended = select + said.substring(said.indexOf("SETTINGS"));
         assertThat(data(mended)).contains("1950-03-04");
         assertThat(said(mended)).doesNotContain("do not fit");
+    }
+
+    @Test
+    void lateValuesAndAnOpenQuoteInALargerFileAreNamed() throws IOException {
+        String rows = "2026-01-01,1,2026-01-01 10:00:00,0.5,a\n".repeat(120_000);
+        String late = "1950-01-01,99999999999999999999,1950-01-01 10:00:00,0.25,a\n";
+        save("larger.csv", ("day,n,at,sound,text\n" + rows + late).getBytes(UTF_8));
+        assertThat(said("SELECT min(day), max(n), min(at) FROM 'larger.csv'"))
+                .contains(
+                        "day is read as Date, which changes '1950-01-01'",
+                        "n is read as Int64, which changes '99999999999999999999'",
+                        "at is read as DateTime, which changes '1950-01-01 10:00:00'");
+        assertThat(said("SELECT sum(sound) FROM 'larger.csv'")).isEmpty();
+
+        save("larger quote.csv", (rows + late.replace(",a", ",\"a") + late).getBytes(UTF_8));
+        assertThat(said("SELECT max(c5) FROM 'larger quote.csv'")).contains("a quote at line 120001");
+    }
+
+    @Test
+    void aValueThatDoesNotFitTheGuessFromAnotherFileIsNamed() throws IOException {
+        for (int i = 10; i < 22; i++) {
+            save("days/" + i + ".csv", ("day,n\n" + (i < 21 ? "2026" : "2200") + "-01-01,1\n").getBytes(UTF_8));
+        }
+        assertThat(said("SELECT max(day) FROM 'days/{10..21}.csv'")).contains("changes '2200-01-01'");
+    }
+
+    @Test
+    void aFileTooLargeToCheckSaysSoWhereGuessedTypesCount() throws IOException {
+        String row = "2026-01-01,1," + "a".repeat(200) + "\n";
+        save("huge.csv", ("day,n,text\n" + row.repeat(80_000) + "1950-01-01,2,b\n").getBytes(UTF_8));
+        assertThat(said("SELECT min(day), sum(n) FROM 'huge.csv'"))
+                .startsWith("'huge.csv' is too large to check")
+                .hasLineCount(1);
+        assertThat(said("SELECT count(*), max(text) FROM 'huge.csv'")).isEmpty();
+        String typed = "SELECT min(day) AS d FROM file('huge.csv', 'CSVWithNames', 'day Date32, n Int128')";
+        assertThat(said(typed)).isEmpty();
+        assertThat(data(typed)).isEqualTo("d\r\n1950-01-01\r\n");
+    }
+
+    @Test
+    void oddColumnNamesAreChecked() throws IOException {
+        save("odd names.csv", "index,null,default,a.b,50%s,it's `x`,{p:Int8}\n1,2,3,4,5,6,7\n".getBytes(UTF_8));
+        assertThat(said("SELECT * FROM 'odd names.csv'")).isEmpty();
+    }
+
+    @Test
+    void aFolderThatHidesAColumnIsNamed() throws IOException {
+        save("hive/n=5/month=01/a.csv", "n,m\n1,2\n".getBytes(UTF_8));
+        String select = "SELECT n FROM 'hive/*/*/a.csv' ";
+        String said = said(select);
+        assertThat(said).contains("n comes from the folder's name");
+        String mended = select + said.substring(said.indexOf("SETTINGS"));
+        assertThat(data(mended)).isEqualTo("n\r\n1\r\n");
+        assertThat(said(mended)).isEmpty();
+        assertThat(said("SELECT n FROM file('hive/n=5/month=01/a.csv', 'CSVWithNames', 'n Int8, m Int8')"))
+                .contains("n comes from the folder's name");
+        assertThat(said("SELECT m, month FROM 'hive/*/*/a.csv'")).isEmpty();
     }
 
     @Test

@@ -140,7 +140,7 @@ class SettingsTest {
         assertThatThrownBy(() -> {
                     try (Gateways gateways = new Gateways(config)) {
                         Toolbox none = new Toolbox("", List.of(), List.of());
-                        RemoteServer.start(config, none, gateways.accounts(), patience -> {})
+                        RemoteServer.start(config, none, gateways.accounts(), patience -> {}, name -> name)
                                 .stop();
                     }
                 })

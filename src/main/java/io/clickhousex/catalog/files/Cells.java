@@ -18,7 +18,7 @@ final class Cells {
     private static final Pattern GUESSED_DATE = Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1(\\d{4}|\\d\\d)([ T].*)?");
     private static final Pattern PHONE = Pattern.compile("\\+\\d{9,}");
     private static final int FLOAT_DIGITS = 17;
-    private static final String GIVE_TYPES = " Give the columns as file's third argument, with this one as ";
+    static final String GIVE_TYPES = " Give the columns as file's third argument, with this one as ";
 
     private Cells() {}
 

@@ -69,13 +69,40 @@ record DataFile(Visit visit, String path, FileRead read) {
         return plain.matches("(?s).*\\.\\w+") ? plain.substring(plain.lastIndexOf('.') + 1) : "";
     }
 
+    boolean hasGuessedTypes() {
+        return kind() != Kind.OTHER && !read.givesColumns();
+    }
+
     boolean isPacked() {
         return path.matches("(?is).*" + PACKED);
     }
 
     /** Whether all rows can be parsed in the time that a check has. */
     boolean isQuickToParse(long bytes) {
-        return bytes * (isPacked() ? USUAL_PACKING : 1) <= SMALL_BYTES;
+        return unpacked(bytes) <= SMALL_BYTES;
+    }
+
+    /** An estimate. */
+    long unpacked(long bytes) {
+        return bytes * (isPacked() ? USUAL_PACKING : 1);
+    }
+
+    /** Whether the column may come from a folder named like {@code column=value}. */
+    boolean liesUnder(String column) {
+        boolean foldersCount = !read.settings().containsKey(FileRead.PARTITIONS) || read.isOn(FileRead.PARTITIONS);
+        return foldersCount && path.contains("/" + column + "=");
+    }
+
+    DataFile readAs(List<String> arguments) {
+        return new DataFile(visit, path, new FileRead(path, arguments, read.settings(), read.names()));
+    }
+
+    /** The statement's format and compression, with other columns. */
+    List<String> argumentsWith(String columns) {
+        return Stream.concat(
+                        Stream.of(read.format().isEmpty() ? "auto" : read.format(), columns),
+                        read.arguments().stream().skip(2))
+                .toList();
     }
 
     /** As the caller would write it. */
@@ -105,6 +132,24 @@ record DataFile(Visit visit, String path, FileRead read) {
                 .toList();
     }
 
+    /** All files of a glob as one. */
+    Match total() {
+        List<String> row = rows(
+                        "SELECT sum(_size), sum(cityHash64(_path, _size, _time)) FROM file({path:String}, 'One')",
+                        Map.of("path", path))
+                .get(0);
+        return new Match(path, row.get(0).isEmpty() ? 0 : Long.parseLong(row.get(0)), row.get(1));
+    }
+
+    /** Aggregates over all rows, with these columns read as text. */
+    List<String> overText(String aggregates, List<Column> columns) {
+        String texts =
+                columns.stream().map(column -> written(column) + " String").collect(joining(", "));
+        String table = readAs(argumentsWith(texts)).call();
+        return rows("SELECT " + aggregates + " FROM " + table + clause(read.settings()), Map.of())
+                .get(0);
+    }
+
     /** As the statement's own arguments and settings make the engine see them. */
     List<Column> columns() {
         return columns(read.settings());
@@ -129,12 +174,21 @@ record DataFile(Visit visit, String path, FileRead read) {
     }
 
     private List<Column> columns(Map<String, String> given) {
+        return rows("DESCRIBE " + call() + clause(given), Map.of()).stream()
+                .map(row -> new Column(row.get(0), row.get(1)))
+                .toList();
+    }
+
+    /** The column's name, in quotes only if it needs them. */
+    static String written(Column column) {
+        return column.name().matches("[A-Za-z_]\\w*") ? column.name() : Quoting.identifier(column.name());
+    }
+
+    private static String clause(Map<String, String> given) {
         String settings = given.entrySet().stream()
                 .map(setting -> setting.getKey() + " = " + Quoting.literal(setting.getValue()))
                 .collect(joining(", "));
-        return rows("DESCRIBE " + call() + (settings.isEmpty() ? "" : " SETTINGS " + settings), Map.of()).stream()
-                .map(row -> new Column(row.get(0), row.get(1)))
-                .toList();
+        return settings.isEmpty() ? "" : " SETTINGS " + settings;
     }
 
     List<List<String>> firstRows(int count) {

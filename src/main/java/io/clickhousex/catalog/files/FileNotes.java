@@ -1,12 +1,14 @@
 package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.clickhousex.catalog.Brief;
 import io.clickhousex.clickhouse.Column;
 import io.clickhousex.clickhouse.ErrorCodes;
 import io.clickhousex.clickhouse.QueryFailure;
 import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.ReadStatement;
@@ -23,6 +25,7 @@ public final class FileNotes {
     private static final int MAX_PATHS = 5;
     private static final int MAX_FILES_A_GLOB = 10;
     private static final int MAX_NOTES = 4;
+    private static final long MAX_BYTES_FOR_QUOTES = 128 << 20;
     private static final int CANNOT_STAT = 400;
     private static final int NO_STRUCTURE = 636;
     private static final Pattern BLAMED = Pattern.compile("\\(in file/uri (/.*?)\\)[.:]");
@@ -31,7 +34,13 @@ public final class FileNotes {
     private FileNotes() {}
 
     public static List<String> on(Visit visit, ReadStatement statement) {
-        return on(visit, FileRead.in(statement), Optional.empty());
+        List<DataFile> files = doubtful(visit, FileRead.in(statement)).toList();
+        return few(Stream.concat(
+                files.stream().limit(MAX_PATHS).flatMap(file -> onResult(file).stream()),
+                files.stream()
+                        .skip(MAX_PATHS)
+                        .flatMap(file -> notChecked(file).stream())
+                        .limit(1)));
     }
 
     /** The message for a failed statement, given the one that it would have without regard to files. */
@@ -49,7 +58,13 @@ public final class FileNotes {
                             .orElse("")
                     + "." + LIST_FILES;
         }
-        String notes = String.join(" ", on(visit, reads, culprit));
+        String notes = String.join(
+                " ",
+                few(doubtful(visit, reads)
+                        .limit(MAX_PATHS)
+                        .flatMap(file ->
+                                ofFiles(file, matches(file), culprit.filter(path -> reads.size() == 1)).stream())
+                        .map(Finding::text)));
         if (failure.code() == NO_STRUCTURE && !notes.isEmpty()) {
             return notes;
         }
@@ -69,41 +84,64 @@ public final class FileNotes {
                 : (usual + " " + notes).strip();
     }
 
-    static List<String> on(Visit visit, List<FileRead> reads, Optional<String> culprit) {
-        List<String> notes = new ArrayList<>();
-        for (FileRead read : reads.subList(0, Math.min(reads.size(), MAX_PATHS))) {
-            DataFile named = new DataFile(visit, read.path(), read);
-            if (DataFile.extension(read.path()).equals("parquet")
-                    && !read.givesColumns()
-                    && !read.path().matches("(?s).*[*?{].*")) {
-                continue;
-            }
-            List<DataFile.Match> matches = matches(named);
-            if (matches.isEmpty()) {
-                notes.add(named.shown() + " matches no file." + LIST_FILES);
-            }
-            // The files of a glob are mostly alike, so one speaks for all.
-            Stream.concat(
-                            culprit.stream()
-                                    .filter(path -> reads.size() == 1)
-                                    .flatMap(path -> matches(new DataFile(visit, path, read)).stream()),
-                            matches.stream())
-                    .map(match -> notes(new DataFile(visit, match.path(), read), match))
-                    .filter(found -> !found.isEmpty())
-                    .findFirst()
-                    .ifPresent(notes::addAll);
-            GuessCheck.ofOtherFiles(named, matches).ifPresent(notes::add);
+    /** The culprit is the file that an error blames. */
+    private static List<Finding> ofFiles(DataFile named, List<DataFile.Match> matches, Optional<String> culprit) {
+        Visit visit = named.visit();
+        List<Finding> findings = new ArrayList<>();
+        if (matches.isEmpty()) {
+            findings.add(Finding.ofFile(named.shown() + " matches no file." + LIST_FILES));
         }
-        return notes.stream().distinct().limit(MAX_NOTES).toList();
+        // The files of a glob are mostly alike, so one speaks for all.
+        Stream.concat(
+                        culprit.stream().flatMap(path -> matches(new DataFile(visit, path, named.read())).stream()),
+                        matches.stream())
+                .map(match -> ofFile(new DataFile(visit, match.path(), named.read()), match))
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .ifPresent(findings::addAll);
+        GuessCheck.ofOtherFiles(named, matches).map(Finding::ofFile).ifPresent(findings::add);
+        return findings;
     }
 
-    private static List<String> notes(DataFile file, DataFile.Match match) {
+    /** The files that may be misread. A lone Parquet file states its own types. */
+    private static Stream<DataFile> doubtful(Visit visit, List<FileRead> reads) {
+        return reads.stream()
+                .filter(read -> !DataFile.extension(read.path()).equals("parquet")
+                        || read.givesColumns()
+                        || read.path().matches("(?s).*[*?{=].*"))
+                .map(read -> new DataFile(visit, read.path(), read));
+    }
+
+    private static List<String> onResult(DataFile named) {
+        List<String> notes = new ArrayList<>();
+        try {
+            List<DataFile.Match> matches = matches(named);
+            List<Finding> findings = ofFiles(named, matches, Optional.empty());
+            findings.forEach(finding -> notes.add(finding.text()));
+            if (!matches.isEmpty()
+                    && new DataFile(named.visit(), matches.get(0).path(), named.read()).hasGuessedTypes()) {
+                notes.addAll(ValueCheck.of(named, matches)
+                        .notes(findings.stream().map(Finding::column).collect(toSet())));
+            }
+        } catch (Failure refusedOrLate) {
+            notes.addAll(notChecked(named));
+        }
+        return notes;
+    }
+
+    private static List<String> notChecked(DataFile file) {
+        return file.hasGuessedTypes() ? List.of(ValueCheck.unchecked(file, "could not be checked")) : List.of();
+    }
+
+    private static List<String> few(Stream<String> notes) {
+        return notes.distinct().limit(MAX_NOTES).toList();
+    }
+
+    private static List<Finding> ofFile(DataFile file, DataFile.Match match) {
         FileRead read = file.read();
         if (DataFile.extension(file.path()).matches("xlsx?|ods|numbers")) {
-            return List.of(file.shown() + " is a workbook, which the engine cannot read. Save the sheet as CSV.");
-        }
-        if (file.kind() == DataFile.Kind.OTHER) {
-            return List.of();
+            return List.of(Finding.ofFile(
+                    file.shown() + " is a workbook, which the engine cannot read. Save the sheet as CSV."));
         }
         Finding[] findings = file.visit()
                 .facts()
@@ -118,12 +156,12 @@ public final class FileNotes {
                                 .toArray(Finding[]::new));
         return Stream.of(findings)
                 .filter(finding -> finding.column().isEmpty() || read.uses(finding.column()))
-                .map(Finding::text)
                 .toList();
     }
 
     private static List<List<String>> examine(DataFile file, DataFile.Match match) {
-        return findings(file, match.bytes()).stream()
+        List<Finding> ofText = file.kind() == DataFile.Kind.OTHER ? List.of() : findings(file, match.bytes());
+        return Stream.concat(ofText.stream(), PartitionCheck.of(file).stream())
                 .map(finding -> List.of(finding.column(), finding.text()))
                 .toList();
     }
@@ -145,14 +183,14 @@ public final class FileNotes {
                 .ifPresent(line -> findings.add(Finding.ofFile(file.shown() + " is not UTF-8 (line " + line.number()
                         + "), so text with accents will not match. Save it as UTF-8, or use"
                         + " convertCharset(column, 'windows-1252', 'utf-8') with its encoding.")));
+        if (file.kind() == DataFile.Kind.COMMAS && file.unpacked(bytes) <= MAX_BYTES_FOR_QUOTES) {
+            file.openQuote()
+                    .ifPresent(line -> findings.add(
+                            0,
+                            Finding.ofFile(file.shown() + " has a quote at line " + line
+                                    + " that is never closed, so the rest is read as one field. Mend the file.")));
+        }
         if (file.isQuickToParse(bytes)) {
-            if (file.kind() == DataFile.Kind.COMMAS) {
-                file.openQuote()
-                        .ifPresent(line -> findings.add(
-                                0,
-                                Finding.ofFile(file.shown() + " has a quote at line " + line
-                                        + " that is never closed, so the rest is read as one field. Mend the file.")));
-            }
             findings.addAll(GuessCheck.ofLaterRows(file, bytes, columns));
         }
         return findings;

@@ -102,8 +102,7 @@ public record FileSchema(Visit visit, Path folder) {
     }
 
     private static String line(Column column) {
-        String name = column.name().matches("[A-Za-z_]\\w*") ? column.name() : Quoting.identifier(column.name());
-        return name + " " + Brief.prose(column.type(), 400);
+        return DataFile.written(column) + " " + Brief.prose(column.type(), 400);
     }
 
     private static String values(List<List<String>> rows, int column) {

@@ -85,6 +85,11 @@ final class GuessCheck {
     }
 
     private static Seen see(DataFile file, DataFile.Match match) {
+        return new Seen(file, columns(file, match));
+    }
+
+    /** The engine's guess for this version of a file or glob. */
+    static List<Column> columns(DataFile file, DataFile.Match match) {
         Column[] columns = file.visit()
                 .facts()
                 .recall(
@@ -98,7 +103,7 @@ final class GuessCheck {
                                 .map(pair -> new Column(
                                         pair.path(0).asText(), pair.path(1).asText()))
                                 .toArray(Column[]::new));
-        return new Seen(file, List.of(columns));
+        return List.of(columns);
     }
 
     private static Optional<Column> named(List<Column> columns, String name) {

@@ -33,6 +33,10 @@
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <!-- The SDK's stdio client decodes replies in the default charset. -->
     <argLine>-Dfile.encoding=UTF-8</argLine>
+    <!-- Not for benchmarks, which surefire:test runs by name. -->
+    <short.lived>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</short.lived>
+    <!-- Each fork has a server of its own. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -374,6 +378,14 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <argLine>${argLine} ${short.lived}</argLine>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -547,6 +559,9 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <argLine>${argLine} ${short.lived}</argLine>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -562,6 +577,7 @@
         </property>
       </activation>
       <properties>
+        <forkCount>1</forkCount>
         <excluded.logins>own-logins</excluded.logins>
         <excluded.embedded>embedded</excluded.embedded>
       </properties>

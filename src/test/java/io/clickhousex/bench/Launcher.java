@@ -14,7 +14,7 @@ import java.util.Map;
 /** The ways to start the JAR. */
 record Launcher(Path home, String dsn, List<String> tunedCommand) {
     static Launcher bySetup(Path home, String dsn) {
-        JarRun setup = JarRun.of(JarServer.builder().arguments("setup", "cursor"), home);
+        JarRun setup = JarRun.of(JarServer.builder().plainly().arguments("setup", "cursor"), home);
         assertThat(setup.exitCode()).as(setup.toString()).isZero();
         JsonNode entry = Json.tree(setup.out()).at("/mcpServers/clickhouse");
         List<String> command = new ArrayList<>(List.of(entry.required("command").asText()));
@@ -23,10 +23,7 @@ record Launcher(Path home, String dsn, List<String> tunedCommand) {
     }
 
     ProcessBuilder plain() {
-        return JarServer.builder()
-                .env("MCP_CLICKHOUSE_DSN", dsn)
-                .process(home)
-                .command(tunedCommand.get(0), "-jar", tunedCommand.get(tunedCommand.size() - 1));
+        return JarServer.builder().plainly().env("MCP_CLICKHOUSE_DSN", dsn).process(home);
     }
 
     /** With the command that {@code setup} printed. */

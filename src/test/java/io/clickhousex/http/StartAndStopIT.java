@@ -44,7 +44,7 @@ class StartAndStopIT {
     @Test
     void stdioLoadsNothingOfHttpOrPlugins() throws IOException {
         JarServer.Builder launch = JarServer.builder()
-                .jvmFlags("-XX:TieredStopAtLevel=1", "-Xlog:class+load:file=\"" + home.resolve("classes") + "\"")
+                .jvmFlags("-Xlog:class+load:file=\"" + home.resolve("classes") + "\"")
                 .arguments(
                         "--config",
                         Files.writeString(home.resolve("config.json"), "{\"server\": {\"port\": 1}}")

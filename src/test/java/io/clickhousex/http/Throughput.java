@@ -80,7 +80,7 @@ class Throughput {
                         "SELECT number % 100 AS k, sum(number) FROM numbers(1000000) GROUP BY k ORDER BY k",
                         "5000490000"));
         JarServer.Builder launch = HttpJar.withToken()
-                .jvmFlags("-XX:TieredStopAtLevel=4")
+                .plainly()
                 .env("MCP_CLICKHOUSE_HTTP_MAX_CALLS", String.valueOf(CLIENTS))
                 .env("MCP_CLICKHOUSE_MAX_CONCURRENT_QUERIES", String.valueOf(CLIENTS));
         try (HttpJar jar = HttpJar.start(launch, home);

@@ -21,7 +21,6 @@ class OfficialToolsIT {
     static void start(@TempDir Path home) throws IOException {
         jar = HttpJar.start(
                 OfficialJar.launch()
-                        .jvmFlags("-XX:TieredStopAtLevel=1")
                         .arguments("--plugin", PluginJars.scripted(home).toString())
                         .env("CLICKHOUSE_ALLOW_WRITE_ACCESS", "true")
                         .env("CLICKHOUSE_MCP_SERVER_TRANSPORT", "http")

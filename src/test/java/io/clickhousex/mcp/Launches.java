@@ -9,7 +9,6 @@ final class Launches {
     /** The JAR on the administrator's login, with flags that suit a short life. */
     static JarServer.Builder admin() {
         return JarServer.builder()
-                .jvmFlags("-XX:TieredStopAtLevel=1")
                 .env("MCP_CLICKHOUSE_DSN", TestClickHouse.shared().dsn());
     }
 }

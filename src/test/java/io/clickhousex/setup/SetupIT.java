@@ -41,7 +41,7 @@ class SetupIT {
         Path home = Files.createDirectory(folder.resolve("my home"));
         jar = Files.copy(JAR, folder.resolve("copy.jar"));
         printed = JarRun.of(
-                JarServer.builder()
+                JarServer.builder().plainly()
                         .jar(jar)
                         .env("MCP_CLICKHOUSE_DSN", "http://reader:hunter2@db.invalid")
                         .arguments("setup", "opencode"),
@@ -140,7 +140,7 @@ class SetupIT {
                 home.resolve("vars"), "CLICKHOUSE_HOST=db.invalid\nCLICKHOUSE_USER=a\nCLICKHOUSE_PASSWORD=b");
         Path file = Files.writeString(home.resolve(".claude.json"), "{\"theme\": \"dark\"}");
         JarRun run = JarRun.of(
-                JarServer.builder()
+                JarServer.builder().plainly()
                         .arguments("setup", "claude-code", "--write", "--env-file", "~/vars", "--compat", "official"),
                 home);
 
@@ -159,7 +159,7 @@ class SetupIT {
     @Test
     void aRefusalLeavesEverythingAsItWas(@TempDir Path home) throws IOException {
         Path file = Files.writeString(home.resolve(".claude.json"), "{\n// mine\n}");
-        JarRun run = JarRun.of(JarServer.builder().arguments("setup", "claude-code", "--write"), home);
+        JarRun run = JarRun.of(JarServer.builder().plainly().arguments("setup", "claude-code", "--write"), home);
         assertThat(run.exitCode()).isOne();
         assertThat(run.err()).startsWith(file + " was not changed.").contains("line 2");
         assertThat(file).hasContent("{\n// mine\n}");
@@ -167,7 +167,7 @@ class SetupIT {
     }
 
     private static JarServer.Builder server() {
-        return JarServer.builder()
+        return JarServer.builder().plainly()
                 .jar(jar)
                 .env("MCP_CLICKHOUSE_DSN", TestClickHouse.shared().dsn())
                 .jvmFlags(command.subList(1, command.indexOf("-jar")).toArray(String[]::new));

@@ -46,7 +46,6 @@ public final class HttpJar implements AutoCloseable {
     /** A launch to add variables to. It does not yet say who may call. */
     public static JarServer.Builder launch() {
         return JarServer.builder()
-                .jvmFlags("-XX:TieredStopAtLevel=1")
                 .arguments("--http")
                 .env("MCP_CLICKHOUSE_HTTP_PORT", "0");
     }

@@ -89,8 +89,15 @@ public final class JarServer implements AutoCloseable {
         private final List<String> arguments = new ArrayList<>();
         private Path jar = Path.of("target", "mcp-clickhousex.jar").toAbsolutePath();
         private Path home;
+        private boolean plain;
 
         private Builder() {}
+
+        /** Without {@link QuickStart}'s flags. */
+        public Builder plainly() {
+            plain = true;
+            return this;
+        }
 
         public Builder env(String name, String value) {
             return env(Map.of(name, value));
@@ -154,8 +161,9 @@ public final class JarServer implements AutoCloseable {
             String ownJava =
                     Path.of(System.getProperty("java.home"), "bin", "java").toString();
             List<String> command = new ArrayList<>(List.of(System.getProperty("jar.java", ownJava)));
-            // Saves a third of the processor time of each launch.
-            command.add("-XX:TieredStopAtLevel=1");
+            if (!plain) {
+                command.addAll(QuickStart.FLAGS);
+            }
             command.addAll(jvmFlags);
             command.addAll(List.of("-jar", jar.toString()));
             command.addAll(arguments);

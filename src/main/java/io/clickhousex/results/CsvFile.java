@@ -2,6 +2,7 @@ package io.clickhousex.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Utf8;
 import io.clickhousex.clickhouse.Column;
 import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
@@ -73,11 +74,7 @@ public final class CsvFile implements RowSink {
             endLongCell();
         } else {
             separate();
-            if (from == to ? decoder.columnCount() > 1 : isPlain(bytes, from, to) && bytes[from] != '\\') {
-                out.put(bytes, from, to);
-            } else {
-                put(Csv.field(decoder.decode(column, bytes, from, to), decoder.columnCount() == 1));
-            }
+            putField(bytes, from, to);
         }
         column++;
     }
@@ -123,6 +120,30 @@ public final class CsvFile implements RowSink {
     public Rendered<Long> finish() {
         out.flush();
         return totals.finish(out.size());
+    }
+
+    /** Only a field whose bytes must change, or that could pass for NULL or for no row, is made into text. */
+    private void putField(byte[] bytes, int from, int to) {
+        boolean changes = from == to ? decoder.columnCount() == 1 : bytes[from] == '\\';
+        boolean needsQuotes = false;
+        boolean isAscii = true;
+        for (int i = from; i < to; i++) {
+            byte next = bytes[i];
+            if (next <= ',') {
+                isAscii &= next >= 0;
+                needsQuotes |= next == ',' || next == '\n' || next == '\r';
+                changes |= next == '"';
+            }
+        }
+        if (changes || !(isAscii || Utf8.isWellFormed(bytes, from, to - from))) {
+            put(Csv.field(decoder.decode(column, bytes, from, to), decoder.columnCount() == 1));
+        } else if (needsQuotes) {
+            out.put('"');
+            out.put(bytes, from, to);
+            out.put('"');
+        } else {
+            out.put(bytes, from, to);
+        }
     }
 
     private void endLongCell() {

@@ -10,7 +10,13 @@ public final class JvmFlags {
     private static final List<String> QUIET =
             List.of("-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr");
 
-    private static final List<String> SPEED = List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData");
+    private static final List<String> SPEED = List.of(
+            // At the start, compiling costs more than it saves, so do less of it, and later.
+            "-XX:TieredStopAtLevel=1",
+            "-XX:CompileThresholdScaling=3",
+            "-XX:-UsePerfData",
+            // Jackson's date format would load the data of all locales. Nothing here is localised.
+            "-Djava.locale.providers=SPI");
 
     /** The heap starts small. Its ceiling is what reading a largest snapshot takes. */
     private static final List<String> MEMORY = List.of("-XX:+UseSerialGC", "-Xms16m", "-Xmx1g");

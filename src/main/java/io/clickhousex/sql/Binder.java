@@ -55,16 +55,17 @@ final class Binder {
      */
     Map<String, String> typed(String sql, boolean definesView) {
         Map<String, String> bound = new HashMap<>();
-        Set<Placeholder> seen = new HashSet<>();
+        Set<String> seen = new HashSet<>();
         long size = 0;
         Lexer lexer = new Lexer(sql);
         while (lexer.next()) {
             if (lexer.kind() != TokenKind.TYPED_PLACEHOLDER) {
                 continue;
             }
-            Placeholder placeholder = Placeholder.of(sql.substring(lexer.start(), lexer.end()));
+            String token = sql.substring(lexer.start(), lexer.end());
+            Placeholder placeholder = Placeholder.of(token);
             String name = placeholder.name();
-            if (seen.add(placeholder) && (!definesView || values.containsKey(name))) {
+            if (seen.add(token) && (!definesView || values.containsKey(name))) {
                 String text = write(name, placeholder);
                 size += text.length();
                 limit.checkParameters(size);

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Passes a result on unchanged, and notices text that a spreadsheet would run as a formula. */
 final class FormulaWatch implements RowSink {
-    private static final Pattern NUMERIC_TYPE = Pattern.compile("U?Int\\d+|B?Float\\d+|Decimal\\d*|Time(64)?");
+    private static final Pattern HARMLESS_TYPE = Pattern.compile("U?Int\\d+|B?Float\\d+|Decimal\\d*|Time(64)?|Date.*");
     private static final Pattern HARMLESS = Pattern.compile("[-+]?[\\d.]*");
 
     private final RowSink sink;
@@ -42,7 +42,7 @@ final class FormulaWatch implements RowSink {
         for (column = 0; column < watched.length; column++) {
             byte[] name = all.get(column).name().getBytes(UTF_8);
             inspect(name, 0, name.length);
-            watched[column] = !NUMERIC_TYPE.matcher(all.get(column).baseType()).matches();
+            watched[column] = !HARMLESS_TYPE.matcher(all.get(column).baseType()).matches();
         }
         column = 0;
         sink.columns(all);

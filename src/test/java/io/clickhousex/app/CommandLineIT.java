@@ -69,7 +69,8 @@ class CommandLineIT {
                 home.resolve("my config.json"),
                 "{\"profiles\": {\"Shop\": {\"dsn\": \""
                         + TestClickHouse.shared().dsn() + "\"}}}");
-        try (JarServer server = JarServer.builder().plainly()
+        try (JarServer server = JarServer.builder()
+                .plainly()
                 .jvmFlags("-Dfile.encoding=windows-1252")
                 .arguments("--config", file.toString())
                 .start()) {

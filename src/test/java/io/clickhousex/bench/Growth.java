@@ -13,8 +13,13 @@ import java.util.stream.IntStream;
 
 /** Time and memory at a usual size and at ten times that, each in a process of its own. */
 record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
-    private static final Map<String, String> ROOMY =
-            Map.of("MCP_CLICKHOUSE_TOOLSETS", "all", "MCP_CLICKHOUSE_QUERY_MAX_CHARS", "1000000");
+    private static final Map<String, String> ROOMY = Map.of(
+            "MCP_CLICKHOUSE_TOOLSETS",
+            "all",
+            "MCP_CLICKHOUSE_QUERY_MAX_ROWS",
+            "1000",
+            "MCP_CLICKHOUSE_QUERY_MAX_CHARS",
+            "1000000");
 
     private record Cost(double millis, double megabytes) {}
 

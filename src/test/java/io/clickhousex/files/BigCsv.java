@@ -28,7 +28,8 @@ class BigCsv {
 
     @Test
     void theServersOwnMemoryStaysFlat() throws IOException {
-        JarServer.Builder launch = JarServer.builder().plainly()
+        JarServer.Builder launch = JarServer.builder()
+                .plainly()
                 .env("MCP_CLICKHOUSE_DSN", "chdb://?max_memory=512M&files=" + folder)
                 .env("MCP_CLICKHOUSE_QUERY_COMMAND_TIMEOUT_SECONDS", "300")
                 .env(

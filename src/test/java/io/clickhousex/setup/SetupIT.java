@@ -41,7 +41,8 @@ class SetupIT {
         Path home = Files.createDirectory(folder.resolve("my home"));
         jar = Files.copy(JAR, folder.resolve("copy.jar"));
         printed = JarRun.of(
-                JarServer.builder().plainly()
+                JarServer.builder()
+                        .plainly()
                         .jar(jar)
                         .env("MCP_CLICKHOUSE_DSN", "http://reader:hunter2@db.invalid")
                         .arguments("setup", "opencode"),
@@ -140,7 +141,8 @@ class SetupIT {
                 home.resolve("vars"), "CLICKHOUSE_HOST=db.invalid\nCLICKHOUSE_USER=a\nCLICKHOUSE_PASSWORD=b");
         Path file = Files.writeString(home.resolve(".claude.json"), "{\"theme\": \"dark\"}");
         JarRun run = JarRun.of(
-                JarServer.builder().plainly()
+                JarServer.builder()
+                        .plainly()
                         .arguments("setup", "claude-code", "--write", "--env-file", "~/vars", "--compat", "official"),
                 home);
 
@@ -167,7 +169,8 @@ class SetupIT {
     }
 
     private static JarServer.Builder server() {
-        return JarServer.builder().plainly()
+        return JarServer.builder()
+                .plainly()
                 .jar(jar)
                 .env("MCP_CLICKHOUSE_DSN", TestClickHouse.shared().dsn())
                 .jvmFlags(command.subList(1, command.indexOf("-jar")).toArray(String[]::new));

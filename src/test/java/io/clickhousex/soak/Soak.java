@@ -88,7 +88,8 @@ class Soak {
 
     /** The timeout outlasts a round, so that it cannot clear an orphan away. */
     private static JarServer.Builder launch(Database database) {
-        return JarServer.builder().plainly()
+        return JarServer.builder()
+                .plainly()
                 .jvmFlags("-Xmx128m", "-XX:+ExitOnOutOfMemoryError")
                 .env("MCP_CLICKHOUSE_DSN", database.dsn(Login.ADMIN))
                 .env("MCP_CLICKHOUSE_ALLOW_WRITE", "true")

@@ -45,9 +45,7 @@ public final class HttpJar implements AutoCloseable {
 
     /** A launch to add variables to. It does not yet say who may call. */
     public static JarServer.Builder launch() {
-        return JarServer.builder()
-                .arguments("--http")
-                .env("MCP_CLICKHOUSE_HTTP_PORT", "0");
+        return JarServer.builder().arguments("--http").env("MCP_CLICKHOUSE_HTTP_PORT", "0");
     }
 
     /** A launch on the shared server that admits {@link #TOKEN}. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Environment;
 import io.clickhousex.core.Failure;
+import io.clickhousex.mcp.Preload;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -20,7 +21,8 @@ public final class Main {
         PrintStream log = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         System.setErr(log);
         System.setOut(log);
-        // Before any second thread: two that set it up at once make it print a warning.
+        Preload.start();
+        // Before any second thread that logs: two that set it up at once make it print a warning.
         LoggerFactory.getILoggerFactory();
         Launch launch = new Launch(Environment.ofProcess(), System.in, new FileOutputStream(FileDescriptor.out));
         System.exit(run(launch, arguments));

@@ -2,6 +2,7 @@ package io.clickhousex.clickhouse;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /** What the server said of a login: the settings that matter to us, and which of them it may change. */
@@ -19,13 +20,22 @@ public record Login(ServerVersion version, Map<String, Login.Setting> settings) 
 
     /** Zero, which ClickHouse reads as no limit, for a setting that we did not see. */
     public double number(String name) {
-        return NumberUtils.toDouble(setting(name).map(Setting::value).orElse(""));
+        return number(name, Setting::value);
     }
 
     /** The nearest value to {@code wanted} that the login's constraints allow. */
     double allowed(String name, double wanted) {
-        double min = NumberUtils.toDouble(setting(name).map(Setting::min).orElse(""));
-        double max = NumberUtils.toDouble(setting(name).map(Setting::max).orElse(""));
+        double min = number(name, Setting::min);
+        double max = number(name, Setting::max);
         return Math.max(min, max > 0 ? Math.min(wanted, max) : wanted);
+    }
+
+    /** Empty text is left out first, since the parser would pay for an exception on every query. */
+    private double number(String name, Function<Setting, String> field) {
+        return setting(name)
+                .map(field)
+                .filter(text -> !text.isEmpty())
+                .map(NumberUtils::toDouble)
+                .orElse(0.0);
     }
 }

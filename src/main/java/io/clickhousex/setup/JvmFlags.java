@@ -13,7 +13,7 @@ public final class JvmFlags {
     private static final List<String> SPEED = List.of(
             // At the start, compiling costs more than it saves, so do less of it, and later.
             "-XX:TieredStopAtLevel=1",
-            "-XX:CompileThresholdScaling=3",
+            "-XX:CompileThresholdScaling=2",
             "-XX:-UsePerfData",
             // Jackson's date format would load the data of all locales. Nothing here is localised.
             "-Djava.locale.providers=SPI");

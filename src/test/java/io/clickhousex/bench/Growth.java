@@ -76,8 +76,7 @@ record Growth(EmbeddedEngine engine, Launcher launcher, Report report) {
         IntStream.range(1, count).forEach(i -> variables.put("MCP_CLICKHOUSE_PROFILES_P" + i + "_DSN", launcher.dsn()));
         double millis = new Turns(1, 11).medians(() -> Benchmark.firstResult(launcher.tuned(variables)))[0];
         try (Host host = new Host(launcher.tuned(variables))) {
-            assertThat(host.call("list_profiles", Map.of()).required("profiles"))
-                    .hasSize(count);
+            assertThat(host.call("list_profiles", Map.of()).required("result")).hasSize(count);
             host.time(Call.query("SELECT 1", 1));
             return new Cost(millis, host.peakMemory());
         }

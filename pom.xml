@@ -35,6 +35,8 @@
     <argLine>-Dfile.encoding=UTF-8</argLine>
     <!-- Not for benchmarks, which surefire:test runs by name. -->
     <short.lived>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</short.lived>
+    <jar.java>${java.home}/bin/java</jar.java>
+    <test.home>${project.build.directory}/test-home</test.home>
     <!-- Each fork has a server of its own. -->
     <forkCount>2</forkCount>
   </properties>
@@ -544,6 +546,26 @@
               </target>
             </configuration>
           </execution>
+          <execution>
+            <id>archive-for-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <target>
+                <delete dir="${test.home}"/>
+                <exec executable="${jar.java}" newenvironment="true" failonerror="true" outputproperty="unread" logError="true">
+                  <env key="HOME" value="${test.home}"/>
+                  <env key="LANG" value="C.UTF-8"/>
+                  <arg value="-jar"/>
+                  <arg file="${project.build.directory}/${project.build.finalName}.jar"/>
+                  <arg line="setup cursor"/>
+                </exec>
+              </target>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -560,6 +582,9 @@
               <goal>verify</goal>
             </goals>
             <configuration>
+              <systemPropertyVariables>
+                <jar.archives>${test.home}/.cache/mcp-clickhousex/classes</jar.archives>
+              </systemPropertyVariables>
               <argLine>${argLine} ${short.lived}</argLine>
             </configuration>
           </execution>

@@ -162,7 +162,7 @@ public final class JarServer implements AutoCloseable {
                     Path.of(System.getProperty("java.home"), "bin", "java").toString();
             List<String> command = new ArrayList<>(List.of(System.getProperty("jar.java", ownJava)));
             if (!plain) {
-                command.addAll(QuickStart.FLAGS);
+                command.addAll(QuickStart.flags());
             }
             command.addAll(jvmFlags);
             command.addAll(List.of("-jar", jar.toString()));

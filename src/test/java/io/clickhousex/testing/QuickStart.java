@@ -1,31 +1,23 @@
 package io.clickhousex.testing;
 
-import io.clickhousex.core.Json;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.File;
 import java.util.List;
+import java.util.Objects;
 
 /** JVM flags that cut the cost of the tests' many launches to a third. The heap and the JVM's logging stay as they are. */
 final class QuickStart {
-    static final List<String> FLAGS = List.of("-XX:TieredStopAtLevel=1", archiveFlag());
+    private static final String LESS_COMPILING = "-XX:TieredStopAtLevel=1";
 
     private QuickStart() {}
 
-    private static String archiveFlag() {
-        try {
-            Path home = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "archive-");
-            JarRun setup = JarRun.of(JarServer.builder().plainly().arguments("setup", "cursor"), home);
-            return Json.tree(setup.out())
-                    .findPath("args")
-                    .valueStream()
-                    .map(argument -> argument.asText())
-                    .filter(flag -> flag.startsWith("-XX:SharedArchiveFile="))
-                    .findFirst()
-                    .orElseThrow(() -> new IllegalStateException("setup made no archive: " + setup));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** The build has {@code setup} make the archive just before the end-to-end tests, and names its folder. */
+    static List<String> flags() {
+        String folder = System.getProperty("jar.archives");
+        return folder == null
+                ? List.of(LESS_COMPILING)
+                : List.of(
+                        LESS_COMPILING,
+                        "-XX:SharedArchiveFile="
+                                + Objects.requireNonNull(new File(folder).listFiles(), "setup made no archive")[0]);
     }
 }

@@ -150,8 +150,8 @@ class AnalyzeQueryTest {
         try (InProcess budgeted =
                 new InProcess(Login.READONLY_1, Map.of("max_scan_rows", "150000"), Path.of("unused"))) {
             IntStream.range(0, 2_000).parallel().forEach(i -> {
-                server.execute("CREATE TABLE many_plans.t" + i
-                        + " (id UInt64) ENGINE = MergeTree ORDER BY tuple() AS SELECT number FROM numbers(100)");
+                server.execute("CREATE TABLE many_plans.t" + i + " (id UInt64) ENGINE = MergeTree ORDER BY tuple()");
+                server.execute("INSERT INTO many_plans.t" + i + " SELECT number FROM numbers(100)");
             });
             String all = "SELECT sum(id) FROM merge('many_plans', '.*')";
             JsonNode result = tools.result(TOOL, Map.of("sql", all));

@@ -121,16 +121,14 @@ final class RootCommand implements Callable<Integer> {
     }
 
     private int run(CommandLine.ParseResult parsed) {
-        if (!plugins.isEmpty()
-                && parsed.hasSubcommand()
-                && !(parsed.subcommand().commandSpec().userObject() instanceof SetupCommand)) {
+        Object command =
+                parsed.hasSubcommand() ? parsed.subcommand().commandSpec().userObject() : this;
+        boolean servesOrSetsUp = command instanceof RootCommand || command instanceof SetupCommand;
+        if (!plugins.isEmpty() && !servesOrSetsUp) {
             throw new CommandLine.ParameterException(
                     parsed.commandSpec().commandLine(), "--plugin is for serving and for setup");
         }
-        if (compat != null
-                && parsed.hasSubcommand()
-                && !(parsed.subcommand().commandSpec().userObject() instanceof DoctorCommand)
-                && !(parsed.subcommand().commandSpec().userObject() instanceof SetupCommand)) {
+        if (compat != null && !servesOrSetsUp && !(command instanceof DoctorCommand)) {
             throw new CommandLine.ParameterException(
                     parsed.commandSpec().commandLine(), "--compat is for serving, doctor and setup");
         }

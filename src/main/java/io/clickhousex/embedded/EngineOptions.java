@@ -55,10 +55,6 @@ public record EngineOptions(
         return new EngineOptions(usersXml, dataFolder, fixedPort, secret, queryLog, profile);
     }
 
-    public EngineOptions withSecret(String fixedSecret) {
-        return new EngineOptions(usersXml, dataFolder, port, fixedSecret, queryLog, profile);
-    }
-
     public EngineOptions withQueryLog(boolean on) {
         return new EngineOptions(usersXml, dataFolder, port, secret, on, profile);
     }

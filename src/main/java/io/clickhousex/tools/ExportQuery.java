@@ -55,7 +55,9 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
         String name = arguments.text(FILE).strip();
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalText(DATABASE))) {
-            ReadStatement statement = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
+            String sql = arguments.text(SQL);
+            var parameters = arguments.map(PARAMETERS);
+            ReadStatement statement = Guard.read(sql, parameters, visit);
             Path folder = visit.profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)
@@ -78,8 +80,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
             fields.put("bytes", exported.bytes());
             exported.totals().ifPresent(totals -> fields.put("totals", totals));
             List<String> notes = new ArrayList<>(Notes.onExport(visit, statement, exported.outcome()));
-            notes.addAll(
-                    Slips.inRead(arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
+            notes.addAll(Slips.inRead(sql, parameters.keySet()));
             notes.addAll(exported.notes());
             link.ifPresent(own -> notes.add("Fetching url needs this connection's authentication headers."));
             if (statement.formatDropped()) {

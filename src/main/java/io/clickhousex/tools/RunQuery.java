@@ -56,9 +56,10 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, timeout, arguments.optionalText(DATABASE))) {
-            ReadStatement given = Guard.read(arguments.text(SQL), arguments.map(PARAMETERS), visit);
-            List<String> slips =
-                    Slips.inRead(arguments.text(SQL), arguments.map(PARAMETERS).keySet());
+            String sql = arguments.text(SQL);
+            var parameters = arguments.map(PARAMETERS);
+            ReadStatement given = Guard.read(sql, parameters, visit);
+            List<String> slips = Slips.inRead(sql, parameters.keySet());
             return Notes.helping(visit, given, () -> {
                 ReadStatement statement = ScanBudget.admit(visit, given);
                 return Reply.of(snapshot ? snapshot(visit, statement, slips, call) : inline(visit, statement, slips));

@@ -58,8 +58,10 @@ final class ResultReader {
         long rows = 0;
         boolean truncated = false;
         while (!truncated && hasRow()) {
-            if (rows < cap && reader.readRow(sink)) {
-                rows++;
+            if (rows < cap) {
+                TsvReader.Progress progress = reader.readRows(sink, cap - rows);
+                rows += progress.kept();
+                truncated = progress.refused();
             } else {
                 truncated = true;
             }
@@ -127,7 +129,7 @@ final class ResultReader {
                 .schedule(() -> workers.background().execute(stopUnlessTotals), LINGER_MILLIS, TimeUnit.MILLISECONDS);
         try {
             while (hasRow()) {
-                reader.readRow(Discard.ROWS);
+                reader.readRows(Discard.ROWS, Long.MAX_VALUE);
             }
             return true;
         } catch (IOException cutOff) {

@@ -16,12 +16,19 @@ public interface RowSink {
     /** Returns false when there was no room for the row, which ends the result. */
     boolean endRow();
 
-    /** A whole row at once, for a sink that can save work on it. Returns as {@link #endRow} does. */
-    default boolean row(PlainRow row) {
-        for (int column = 0; column < row.columns(); column++) {
-            cell(row.bytes(), row.start(column), row.end(column));
+    /** Many cells at once, for a sink that can save work on them. Returns how many of the rows that end there it kept. */
+    default int cells(PlainCells run) {
+        int kept = 0;
+        for (int cell = 0; cell < run.count(); cell++) {
+            cell(run.bytes(), run.start(cell), run.end(cell));
+            if (run.endsRow(cell)) {
+                if (!endRow()) {
+                    break;
+                }
+                kept++;
+            }
         }
-        return endRow();
+        return kept;
     }
 
     /** Where the {@code WITH TOTALS} row goes. Asked for at most once, after the last row. */

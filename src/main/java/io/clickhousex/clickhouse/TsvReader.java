@@ -19,7 +19,7 @@ final class TsvReader {
     private int limit;
     private boolean ended;
     private boolean[] textColumns = {};
-    private PlainRow plain = new PlainRow(1);
+    private PlainCells plain = new PlainCells(1);
 
     /** Whether the cell being read is an array, map or tuple with strings, whose escapes belong to its text. */
     private boolean literal;
@@ -36,7 +36,7 @@ final class TsvReader {
         }
         List<Column> columns = new ArrayList<>();
         textColumns = new boolean[names.size()];
-        plain = new PlainRow(names.size());
+        plain = new PlainCells(names.size());
         for (int i = 0; i < names.size(); i++) {
             columns.add(new Column(names.get(i), types.get(i)));
             textColumns[i] = columns.get(i).isText();
@@ -76,19 +76,46 @@ final class TsvReader {
         return Ahead.TOO_FAR;
     }
 
+    /** How many rows the sink kept, and whether it then refused one. Any rows read after that are dropped. */
+    record Progress(long kept, boolean refused) {}
+
     /** Returns whether the sink kept the row. */
     boolean readRow(RowSink sink) throws IOException {
-        if (plain.findAt(buffer, position, limit)) {
-            position = plain.end() + 1;
-            return sink.row(plain);
-        }
-        int last = textColumns.length - 1;
-        for (int i = 0; i <= last; i++) {
-            if (readCell(sink, textColumns[i]) != (i == last ? '\n' : '\t')) {
-                throw new Malformed();
+        return !readRows(sink, 1).refused();
+    }
+
+    /** Reads at least one row, and stops at the end of one. Only the first can be an empty line. */
+    Progress readRows(RowSink sink, long maxRows) throws IOException {
+        long ended = 0;
+        long kept = 0;
+        int column = 0;
+        do {
+            if (plain.findAt(buffer, position, limit, column, maxRows - ended)) {
+                position += plain.length();
+                column = plain.nextColumn();
+                ended += plain.rowEnds();
+                kept += sink.cells(plain);
+            } else {
+                column = readColumn(sink, column);
+                if (column == 0) {
+                    ended++;
+                    kept += sink.endRow() ? 1 : 0;
+                }
             }
+        } while (column > 0 && kept == ended);
+        while (column > 0) {
+            column = readColumn(Discard.ROWS, column);
         }
-        return sink.endRow();
+        return new Progress(kept, kept < ended);
+    }
+
+    /** Returns the next column. */
+    private int readColumn(RowSink sink, int column) throws IOException {
+        boolean isLast = column == textColumns.length - 1;
+        if (readCell(sink, textColumns[column]) != (isLast ? '\n' : '\t')) {
+            throw new Malformed();
+        }
+        return isLast ? 0 : column + 1;
     }
 
     private List<String> readHeaderLine() throws IOException {

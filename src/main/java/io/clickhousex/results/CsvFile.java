@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainRow;
+import io.clickhousex.clickhouse.PlainCells;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -102,9 +102,20 @@ public final class CsvFile implements RowSink {
     }
 
     @Override
-    public boolean row(PlainRow row) {
-        out.put(row, ',');
-        return endRow();
+    public int cells(PlainCells run) {
+        int mostBytes = 1 + run.length() + run.rowEnds();
+        if (out.size() + mostBytes > maxBytes) {
+            return RowSink.super.cells(run);
+        }
+        separate();
+        out.putAsCsv(run);
+        column = run.nextColumn();
+        if (run.rowEnds() > 0) {
+            decoder.endRow(true);
+            int ofNextRow = run.end(run.count() - 1) - run.start(run.count() - column);
+            rowStart = out.size() - (column == 0 ? 0 : ofNextRow);
+        }
+        return run.rowEnds();
     }
 
     @Override
@@ -116,9 +127,9 @@ public final class CsvFile implements RowSink {
         return refusedRow;
     }
 
-    /** Call once, after the read has succeeded. The body is the file's size. */
+    /** Call once, after the read has succeeded. The file is then on disk, and the body is its size. */
     public Rendered<Long> finish() {
-        out.flush();
+        out.finish();
         return totals.finish(out.size());
     }
 

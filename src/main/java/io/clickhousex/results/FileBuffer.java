@@ -1,6 +1,6 @@
 package io.clickhousex.results;
 
-import io.clickhousex.clickhouse.PlainRow;
+import io.clickhousex.clickhouse.PlainCells;
 import io.clickhousex.core.Failure;
 import java.io.EOFException;
 import java.io.IOException;
@@ -11,13 +11,15 @@ import java.util.function.Function;
 /** Buffered writing to a file, which can take back what it wrote. */
 final class FileBuffer {
     private final FileChannel file;
+    private final DiskSync sync;
     private final Function<IOException, Failure> wording;
-    private final byte[] buffer = new byte[PlainRow.MAX_BYTES];
+    private final byte[] buffer = new byte[2 * PlainCells.MAX_BYTES];
     private int buffered;
     private long flushed;
 
     FileBuffer(FileChannel file, Function<IOException, Failure> wording) {
         this.file = file;
+        sync = new DiskSync(file);
         this.wording = wording;
     }
 
@@ -45,18 +47,30 @@ final class FileBuffer {
         }
     }
 
-    /** Without a line end. Such a row is never longer than the buffer. */
-    void put(PlainRow row, char separator) {
-        int length = row.end() - row.start(0);
-        if (length > buffer.length - buffered) {
+    /** With commas between the cells and CRLF after each row. A row that is not yet whole ends with its last cell. */
+    void putAsCsv(PlainCells run) {
+        if (run.length() + run.rowEnds() > buffer.length - buffered) {
             flush();
         }
-        System.arraycopy(row.bytes(), row.start(0), buffer, buffered, length);
-        int shift = buffered - row.start(0);
-        for (int column = 0; column < row.columns() - 1; column++) {
-            buffer[row.end(column) + shift] = (byte) separator;
+        byte[] target = buffer;
+        int shift = buffered - run.start(0);
+        int first = 0;
+        for (int rowEnd = run.firstIn(run.columns() - 1); first < run.count(); rowEnd += run.columns()) {
+            int last = Math.min(rowEnd, run.count() - 1);
+            int from = run.start(first);
+            int to = run.end(last);
+            System.arraycopy(run.bytes(), from, target, from + shift, to - from);
+            for (int cell = first; cell < last; cell++) {
+                target[run.end(cell) + shift] = ',';
+            }
+            if (last == rowEnd) {
+                target[to + shift] = '\r';
+                target[to + ++shift] = '\n';
+                to++;
+            }
+            buffered = to + shift;
+            first = last + 1;
         }
-        buffered += length;
     }
 
     void truncate(long size) {
@@ -90,7 +104,23 @@ final class FileBuffer {
         }
     }
 
-    void flush() {
+    /** Returns when the whole file is on disk. */
+    void finish() {
+        write();
+        try {
+            sync.finish();
+        } catch (IOException e) {
+            throw wording.apply(e);
+        }
+    }
+
+    private void flush() {
+        int bytes = buffered;
+        write();
+        sync.wrote(bytes);
+    }
+
+    private void write() {
         ByteBuffer bytes = ByteBuffer.wrap(buffer, 0, buffered);
         try {
             while (bytes.hasRemaining()) {

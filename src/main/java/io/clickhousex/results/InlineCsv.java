@@ -1,7 +1,7 @@
 package io.clickhousex.results;
 
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainRow;
+import io.clickhousex.clickhouse.PlainCells;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.util.ArrayList;
@@ -81,9 +81,15 @@ public final class InlineCsv implements RowSink {
     }
 
     @Override
-    public boolean row(PlainRow plain) {
-        row.add(plain);
-        return endRow();
+    public int cells(PlainCells run) {
+        int before = rows;
+        for (int cell = 0; cell < run.count(); cell++) {
+            row.plainCell(run.bytes(), run.start(cell), run.end(cell));
+            if (run.endsRow(cell) && !endRow()) {
+                break;
+            }
+        }
+        return rows - before;
     }
 
     @Override

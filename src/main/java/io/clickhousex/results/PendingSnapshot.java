@@ -3,7 +3,7 @@ package io.clickhousex.results;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainRow;
+import io.clickhousex.clickhouse.PlainCells;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -62,8 +62,8 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
     }
 
     @Override
-    public boolean row(PlainRow row) {
-        return csv.row(row);
+    public int cells(PlainCells run) {
+        return csv.cells(run);
     }
 
     @Override
@@ -73,11 +73,10 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
 
     /** Call once, after the read has succeeded. */
     public Rendered<Snapshot> finish() {
+        // On disk first, or a power cut could keep the name and lose the rows.
         Rendered<Long> written = csv.finish();
         Path path = folder.whole(fileName);
         try {
-            // Otherwise a power cut could keep the name and lose the rows.
-            file.force(false);
             file.close();
             Files.move(folder.pending(fileName), path, ATOMIC_MOVE);
         } catch (IOException e) {

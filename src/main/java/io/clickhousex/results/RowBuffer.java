@@ -3,7 +3,6 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainRow;
 import io.clickhousex.clickhouse.RowSink;
 import java.util.List;
 
@@ -32,11 +31,9 @@ final class RowBuffer implements RowSink {
         return row;
     }
 
-    void add(PlainRow row) {
-        for (int column = 0; column < row.columns(); column++) {
-            int width = row.end(column) - row.start(column);
-            cells.add(new Cell(new String(row.bytes(), row.start(column), width, ISO_8859_1), width, width, false));
-        }
+    /** One that needs no decoding and no quotes. */
+    void plainCell(byte[] bytes, int from, int to) {
+        cells.add(new Cell(new String(bytes, from, to - from, ISO_8859_1), to - from, to - from, false));
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainRow;
+import io.clickhousex.clickhouse.PlainCells;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -81,10 +81,13 @@ public final class TsvFile implements RowSink {
     }
 
     @Override
-    public boolean row(PlainRow row) {
-        out.put(row, '\t');
-        out.put('\n');
-        return endRow();
+    public int cells(PlainCells run) {
+        if (out.size() + run.length() > maxBytes) {
+            return RowSink.super.cells(run);
+        }
+        out.put(run.bytes(), run.start(0), run.start(0) + run.length());
+        column = run.nextColumn();
+        return run.rowEnds();
     }
 
     @Override
@@ -92,9 +95,9 @@ public final class TsvFile implements RowSink {
         return totals.sink();
     }
 
-    /** Call once, after the read has succeeded. The body is the file's size. */
+    /** Call once, after the read has succeeded. The file is then on disk, and the body is its size. */
     public Rendered<Long> finish() {
-        out.flush();
+        out.finish();
         return totals.finish(out.size());
     }
 

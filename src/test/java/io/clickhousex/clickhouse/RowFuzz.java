@@ -48,7 +48,7 @@ public final class RowFuzz {
                         && reader.peekPastEmptyLine(TsvReader.PART_BYTES) == TsvReader.Ahead.ONE_LINE) {
                     reader.skipEmptyLine();
                 }
-                reader.readRow(table);
+                reader.readRows(table, Long.MAX_VALUE);
             }
             assertThat(table.rows()).allMatch(row -> row.size() == width);
             return Optional.of(table.rows());

@@ -130,6 +130,17 @@ class ExportIT {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"a", "b", "c"})
+    void findsOneFormulaAmongPlainAndQuotedCells(String column) {
+        String sql = """
+                SELECT if(risky = 'a', ' =A1', 'x') AS a, -1 AS n, if(risky = 'b', '+A1', if(number % 3 = 0, 'y,', 'y')) AS b,
+                       if(risky = 'c', '@A1', 'z') AS c
+                FROM (SELECT number, if(number = 999, 'COLUMN', '') AS risky FROM numbers(2000))""";
+        assertThat(export(sql.replace("COLUMN", column), column + "-risky.csv").field("notes"))
+                .contains("text in " + column + " as");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"csv", "tsv", "jsonl", "parquet", "xlsx"})
     void exportsAMillionRowsAndNone(String extension) {
         String sql = "SELECT number, toString(number) AS s, toDate('2026-01-01') AS d FROM numbers(%d)";

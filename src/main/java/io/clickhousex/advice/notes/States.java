@@ -3,7 +3,7 @@ package io.clickhousex.advice.notes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainRow;
+import io.clickhousex.clickhouse.PlainCells;
 import io.clickhousex.clickhouse.RowSink;
 import java.util.BitSet;
 import java.util.List;
@@ -103,8 +103,12 @@ final class States implements RowSink {
     }
 
     @Override
-    public boolean row(PlainRow row) {
-        return hidden.isEmpty() ? sink.row(row) : RowSink.super.row(row);
+    public int cells(PlainCells run) {
+        if (!hidden.isEmpty()) {
+            return RowSink.super.cells(run);
+        }
+        column = run.nextColumn();
+        return sink.cells(run);
     }
 
     @Override

@@ -4,22 +4,27 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainRow;
+import io.clickhousex.clickhouse.PlainCells;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.results.Clip;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Passes a result on unchanged, and notices text that a spreadsheet would run as a formula. */
 final class FormulaWatch implements RowSink {
     private static final Pattern HARMLESS_TYPE = Pattern.compile("U?Int\\d+|B?Float\\d+|Decimal\\d*|Time(64)?|Date.*");
     private static final Pattern HARMLESS = Pattern.compile("[-+]?[\\d.]*");
 
+    /** No formula starts with a later character. The letters, which most text starts with, are all later. */
+    private static final char LAST_OPENER = '@';
+
     private final RowSink sink;
     private final PendingFile file;
     private List<Column> columns = List.of();
     private boolean[] watched = {};
+    private int[] watchedColumns = {};
     private int column;
     private boolean inCell;
     private Optional<Column> found = Optional.empty();
@@ -44,6 +49,8 @@ final class FormulaWatch implements RowSink {
             inspect(name, 0, name.length);
             watched[column] = !HARMLESS_TYPE.matcher(all.get(column).baseType()).matches();
         }
+        watchedColumns =
+                IntStream.range(0, watched.length).filter(i -> watched[i]).toArray();
         column = 0;
         sink.columns(all);
     }
@@ -75,30 +82,34 @@ final class FormulaWatch implements RowSink {
 
     @Override
     public boolean endRow() {
-        return kept(sink.endRow());
+        column = 0;
+        if (!sink.endRow()) {
+            throw file.tooLarge();
+        }
+        return true;
     }
 
     @Override
-    public boolean row(PlainRow row) {
-        for (column = 0; column < watched.length; column++) {
-            if (watched[column]) {
-                inspect(row.bytes(), row.start(column), row.end(column));
+    public int cells(PlainCells run) {
+        for (int row = -column; row < run.count(); row += watched.length) {
+            for (int text : watchedColumns) {
+                int cell = row + text;
+                if (cell >= 0 && cell < run.count() && run.bytes()[run.start(cell)] <= LAST_OPENER) {
+                    column = text;
+                    inspect(run.bytes(), run.start(cell), run.end(cell));
+                }
             }
         }
-        return kept(sink.row(row));
+        column = run.nextColumn();
+        if (sink.cells(run) < run.rowEnds()) {
+            throw file.tooLarge();
+        }
+        return run.rowEnds();
     }
 
     @Override
     public RowSink totals() {
         return sink.totals();
-    }
-
-    private boolean kept(boolean hadRoom) {
-        column = 0;
-        if (!hadRoom) {
-            throw file.tooLarge();
-        }
-        return true;
     }
 
     private void inspect(byte[] bytes, int from, int to) {

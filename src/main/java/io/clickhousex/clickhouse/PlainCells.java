@@ -15,6 +15,7 @@ public final class PlainCells {
 
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long TOP_BITS = 0x8080808080808080L;
 
     private final int columns;
 
@@ -116,23 +117,27 @@ public final class PlainCells {
 
     /**
      * Sets the top bit of the lowest byte that is not plain, and of none below it. A subtraction sets that bit in a byte
-     * that was smaller. Flipping bit 1 puts the double quote right above the control characters, and below the space.
+     * that was smaller. The parts are small enough to be inlined.
      */
     private static long stops(long word) {
-        return ((word ^ EACH_BYTE * 2) - EACH_BYTE * (' ' + 1) | commas(word) | backslashes(word) | word)
-                & EACH_BYTE * 0x80;
+        return (controlsAndQuotes(word) | commas(word) | backslashes(word) | word) & TOP_BITS;
+    }
+
+    /** Flipping bit 1 puts the double quote right above the control characters, and below the space. */
+    private static long controlsAndQuotes(long word) {
+        return (word ^ (EACH_BYTE * 2)) - EACH_BYTE * (' ' + 1);
     }
 
     private static long commas(long word) {
-        return (word ^ EACH_BYTE * ',') - EACH_BYTE;
+        return (word ^ (EACH_BYTE * ',')) - EACH_BYTE;
     }
 
     private static long backslashes(long word) {
-        return (word ^ EACH_BYTE * '\\') - EACH_BYTE;
+        return (word ^ (EACH_BYTE * '\\')) - EACH_BYTE;
     }
 
     /** By a multiplication, as the quick compiler that {@code setup} chooses counts trailing zeros slowly. */
     private static int lowestByte(long topBits) {
-        return (int) (((topBits & -topBits) >>> 7) * 0x0001020304050607L >>> 56);
+        return (int) ((((topBits & -topBits) >>> 7) * 0x0001020304050607L) >>> 56);
     }
 }

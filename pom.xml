@@ -534,15 +534,30 @@
         <version>3.2.0</version>
         <executions>
           <execution>
-            <id>checksum</id>
+            <id>repack-and-checksum</id>
             <phase>package</phase>
             <goals>
               <goal>run</goal>
             </goals>
             <configuration>
               <target>
-                <checksum file="${project.build.directory}/${project.build.finalName}.jar" algorithm="SHA-256"
-                    fileext=".sha256" format="MD5SUM" forceoverwrite="true"/>
+                <property name="jar" location="${project.build.directory}/${project.build.finalName}.jar"/>
+                <move file="${jar}" tofile="${jar}.shaded"/>
+                <!-- Inflating these libraries took a tenth of a start without a class-data archive. -->
+                <zip destfile="${jar}.stored" compress="false" filesonly="true" encoding="UTF-8">
+                  <zipfileset src="${jar}.shaded" includes="META-INF/MANIFEST.MF"/>
+                  <zipfileset src="${jar}.shaded"
+                      includes="io/clickhousex/**, io/modelcontextprotocol/**, reactor/core/**,
+                          com/fasterxml/jackson/core/**, com/fasterxml/jackson/databind/**, com/clickhouse/client/**, org/apache/hc/**"/>
+                </zip>
+                <!-- The first entry of a name wins. Folder entries would bear the time of the build. -->
+                <zip destfile="${jar}" keepcompression="true" duplicate="preserve" filesonly="true" encoding="UTF-8">
+                  <zipfileset src="${jar}.stored"/>
+                  <zipfileset src="${jar}.shaded"/>
+                </zip>
+                <delete file="${jar}.stored"/>
+                <delete file="${jar}.shaded"/>
+                <checksum file="${jar}" algorithm="SHA-256" fileext=".sha256" format="MD5SUM" forceoverwrite="true"/>
               </target>
             </configuration>
           </execution>

@@ -21,6 +21,10 @@ public final class Main {
         PrintStream log = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         System.setErr(log);
         System.setOut(log);
+        if (arguments.length == 0) {
+            // Jackson's date format would load the data of all locales, and without plugins nothing is localised.
+            System.getProperties().putIfAbsent("java.locale.providers", "SPI");
+        }
         Preload.start();
         // Before any second thread that logs: two that set it up at once make it print a warning.
         LoggerFactory.getILoggerFactory();

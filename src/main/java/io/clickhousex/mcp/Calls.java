@@ -4,21 +4,23 @@ import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Daemons;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
 
 /** Runs blocking handlers off the transport's threads, so that calls overlap. */
 public final class Calls {
     /** Above any profile's {@code max_concurrent_queries}, so that calls queue where their deadline counts. */
     private static final int MAX_THREADS = 1_024;
 
-    private static final int IDLE_SECONDS = 30;
-
-    private final Scheduler workers =
-            Schedulers.newBoundedElastic(MAX_THREADS, Integer.MAX_VALUE, Daemons.named("call"), IDLE_SECONDS);
+    private final Executor threads = Executors.newCachedThreadPool(Daemons.named("call"));
+    private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger unfinished = new AtomicInteger();
     private final ScheduledExecutorService timer = Daemons.timer("progress");
 
     /** Unsubscribing cancels the call. It never interrupts, since the handler must still stop its query. */
@@ -30,7 +32,7 @@ public final class Calls {
         return Mono.create(sink -> {
             sink.onCancel(scope.cancellation()::cancel);
             Heartbeat heartbeat = new Heartbeat(timer, listener, scope.cancellation());
-            workers.schedule(() -> {
+            start(() -> {
                 try {
                     T result;
                     try (heartbeat) {
@@ -46,5 +48,16 @@ public final class Calls {
                 }
             });
         });
+    }
+
+    private void start(Runnable call) {
+        waiting.add(call);
+        if (unfinished.incrementAndGet() <= MAX_THREADS) {
+            threads.execute(() -> {
+                do {
+                    waiting.remove().run();
+                } while (unfinished.getAndDecrement() > MAX_THREADS);
+            });
+        }
     }
 }

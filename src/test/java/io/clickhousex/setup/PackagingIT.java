@@ -43,6 +43,14 @@ class PackagingIT {
                 .allSatisfy(entry -> assertThat(entry.getTimeLocal()).hasToString("2026-01-01T00:00"));
     }
 
+    @Test
+    void onlyWhatAStartLoadsIsLeftUncompressed() {
+        assertThat(names).startsWith(JarFile.MANIFEST_NAME).doesNotHaveDuplicates();
+        assertThat(jar.getEntry("reactor/core/publisher/Mono.class").getMethod())
+                .isEqualTo(JarEntry.STORED);
+        assertThat(jar.getEntry("picocli/CommandLine.class").getMethod()).isEqualTo(JarEntry.DEFLATED);
+    }
+
     /** A new library that ships no licence text, and is not under Apache's, needs a paragraph in the README.txt. */
     @Test
     void everyLibraryHasItsLicenceText() throws IOException {

@@ -71,6 +71,8 @@ final class Router {
             destination.reply(Outbox.emptyResult(id));
             return;
         }
+        // First, as Jackson may still be studying the types that the checks below need.
+        Pipe server = isModern ? modern() : classic();
         byte[] bytes = bytes(message);
         if (!isUsable(meta)) {
             destination.reply(Outbox.error(
@@ -83,7 +85,7 @@ final class Router {
         } else if (!inFlight.add(id, destination)) {
             destination.reply(Outbox.error(Optional.of(id), INVALID_REQUEST, "This id is in use. Send a new one."));
         } else {
-            (isModern ? modern() : classic()).send(bytes);
+            server.send(bytes);
         }
     }
 

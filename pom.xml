@@ -20,6 +20,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <licences.folder>${project.build.outputDirectory}/META-INF/licenses</licences.folder>
     <mcp.version>2.2.0</mcp.version>
+    <jmh.version>1.37</jmh.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepOpt:NullAway:OnlyNullMarked=true</errorprone.options>
 
     <!-- Surefire and Failsafe both read these. Each profile below fills its own slot, so exclusions combine. -->
@@ -266,6 +267,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -343,12 +350,19 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
                 <root>${project.basedir}/examples</root>
               </compileSourceRoots>
               <compilerArgs combine.children="append">
-                <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
+                <arg>${errorprone.options} -Xep:NullAway:OFF -XepExcludedPaths:.*/jmh_generated/.*</arg>
               </compilerArgs>
             </configuration>
           </execution>

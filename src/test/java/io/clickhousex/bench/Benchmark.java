@@ -73,7 +73,7 @@ class Benchmark {
     @Test
     @Order(1)
     void startUp() throws IOException {
-        double[] millis = new Turns(2, 21)
+        double[] millis = new Turns(2, 41)
                 .medians(
                         Benchmark::javaVersion,
                         () -> firstResult(launcher.plain()),
@@ -107,16 +107,18 @@ class Benchmark {
                 Map.of("MCP_CLICKHOUSE_TOOLSETS", "export", "MCP_CLICKHOUSE_SNAPSHOT_MAX_ROWS", "50000");
         try (Host host = new Host(launcher.tuned(roomy))) {
             Path file = home.resolve("direct.csv");
-            double[] snapshot = new Turns(10, 41)
-                    .medians(
-                            () -> host.time(Call.snapshot(orders(50_000), 50_000)),
-                            () -> direct.timeToFile(orders(50_000), file));
-            REPORT.ratio("A 50,000-row snapshot", snapshot[0], snapshot[1]);
+            Turns.Timed[] snapshots = {
+                () -> host.time(Call.snapshot(orders(50_000), 50_000)), () -> direct.timeToFile(orders(50_000), file)
+            };
+            double[] early = new Turns(10, 41).medians(snapshots);
+            REPORT.ratio("A 50,000-row snapshot, the first 50 calls", early[0], early[1]);
             double[] export = new Turns(2, 15)
                     .medians(
                             () -> host.time(Call.export(orders(1_000_000), 1_000_000)),
                             () -> direct.timeToFile(orders(1_000_000), file));
             REPORT.ratio("A million-row export", export[0], export[1]);
+            double[] warm = new Turns(500, 101).medians(snapshots);
+            REPORT.ratio("A 50,000-row snapshot, warm", warm[0], warm[1]);
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -51,7 +52,7 @@ final class RootCommand implements Callable<Integer> {
             description = "Use the variables and tools of ClickHouse's own MCP server.")
     private @Nullable Compat compat;
 
-    /** Not inherited, since one given after a command would replace those before it. */
+    /** Not inherited, since one given after a command would replace those before it. Setup has its own. */
     @Option(
             names = "--plugin",
             paramLabel = "JAR",
@@ -136,7 +137,7 @@ final class RootCommand implements Callable<Integer> {
     }
 
     /** These options, as a host in any folder can pass them. A configuration that is unusable fails now. */
-    private List<String> serverArguments() {
+    private List<String> serverArguments(List<String> laterPlugins) {
         config();
         List<String> arguments = new ArrayList<>(compat == null ? List.of() : List.of("--compat", "official"));
         file().ifPresent(file ->
@@ -144,7 +145,8 @@ final class RootCommand implements Callable<Integer> {
         envFile.file(launch)
                 .ifPresent(file -> arguments.addAll(
                         List.of(EnvFileOption.NAME, file.toAbsolutePath().toString())));
-        pluginJars()
+        Stream.concat(plugins.stream(), laterPlugins.stream())
+                .map(launch.environment()::path)
                 .forEach(jar -> arguments.addAll(
                         List.of("--plugin", jar.toAbsolutePath().toString())));
         return arguments;

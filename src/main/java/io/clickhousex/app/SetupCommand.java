@@ -2,9 +2,10 @@ package io.clickhousex.app;
 
 import io.clickhousex.setup.Setup;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -13,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "setup", description = "Print a host's configuration for this server, tuned to start fast.")
 final class SetupCommand implements Callable<Integer> {
     private final Launch launch;
-    private final Supplier<List<String>> serverArguments;
+    private final UnaryOperator<List<String>> serverArguments;
 
     @Parameters(paramLabel = "HOST", description = "claude-code, claude-desktop, cursor, vscode, codex or opencode.")
     private String host = "";
@@ -21,14 +22,18 @@ final class SetupCommand implements Callable<Integer> {
     @Option(names = "--write", description = "Merge it into the host's own file, and keep a backup.")
     private boolean write;
 
-    SetupCommand(Launch launch, Supplier<List<String>> serverArguments) {
+    @Option(names = "--plugin", paramLabel = "JAR", description = "Start the server with this plugin. Repeatable.")
+    private List<String> plugins = new ArrayList<>();
+
+    /** The server's arguments follow from the plugins that are named after the command. */
+    SetupCommand(Launch launch, UnaryOperator<List<String>> serverArguments) {
         this.launch = launch;
         this.serverArguments = serverArguments;
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Setup setup = new Setup(host, launch.environment(), serverArguments.get(), System.err);
+        Setup setup = new Setup(host, launch.environment(), serverArguments.apply(plugins), System.err);
         if (write) {
             setup.write();
         } else {

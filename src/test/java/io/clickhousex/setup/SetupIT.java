@@ -143,7 +143,9 @@ class SetupIT {
         JarRun run = JarRun.of(
                 JarServer.builder()
                         .plainly()
-                        .arguments("setup", "claude-code", "--write", "--env-file", "~/vars", "--compat", "official"),
+                        .arguments(
+                                "--plugin=~/a.jar setup claude-code --write --env-file ~/vars --compat official --plugin ~/b.jar"
+                                        .split(" ")),
                 home);
 
         assertThat(run.exitCode()).as(run.err()).isZero();
@@ -154,7 +156,15 @@ class SetupIT {
         assertThat(written.at("/mcpServers/clickhouse/args"))
                 .map(JsonNode::asText)
                 .noneMatch(word -> word.startsWith(ARCHIVE_FLAG))
-                .endsWith("--compat", "official", "--env-file", variables.toString());
+                .endsWith(
+                        "--compat",
+                        "official",
+                        "--env-file",
+                        variables.toString(),
+                        "--plugin",
+                        home.resolve("a.jar").toString(),
+                        "--plugin",
+                        home.resolve("b.jar").toString());
         assertThat(file).content().doesNotContain("CLICKHOUSE_");
     }
 

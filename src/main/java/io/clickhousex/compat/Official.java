@@ -34,12 +34,15 @@ public final class Official {
             "CLICKHOUSE_MCP_ALLOWED_ORIGINS", ServerSettings.HTTP_ALLOWED_ORIGINS,
             "CLICKHOUSE_MCP_TRUSTED_PROXIES", ServerSettings.HTTP_TRUSTED_PROXIES);
 
+    private static final String ALLOW_WRITE = "CLICKHOUSE_ALLOW_WRITE_ACCESS";
+    private static final String ALLOW_DROP = "CLICKHOUSE_ALLOW_DROP";
     private static final String QUERY_TIMEOUT = "CLICKHOUSE_MCP_QUERY_TIMEOUT";
     private static final String TRANSPORT = "CLICKHOUSE_MCP_SERVER_TRANSPORT";
     private static final String TRUSTSTORE_DISABLE = "MCP_CLICKHOUSE_TRUSTSTORE_DISABLE";
 
     private final Variables variables;
     private final Map<String, String> ours;
+    private final Map<String, String> origins = new HashMap<>();
     private final boolean hasClickHouse;
     private final boolean hasChdb;
     private final boolean isRemote;
@@ -62,14 +65,14 @@ public final class Official {
         int workers = variables.number(MAX_WORKERS, 10, 1_000);
         hasClickHouse = variables.flag("CLICKHOUSE_ENABLED", true);
         if (hasClickHouse) {
-            put(ProfileSettings.DSN, OfficialDsn.of(variables, seconds));
-            put(ProfileSettings.MAX_CONCURRENT_QUERIES, workers);
+            put(ProfileSettings.DSN, OfficialDsn.of(variables, seconds), "CLICKHOUSE_* variables");
+            put(ProfileSettings.MAX_CONCURRENT_QUERIES, workers, MAX_WORKERS);
             mapWrites();
         }
         hasChdb = variables.flag("CHDB_ENABLED", false);
         if (hasChdb) {
-            put(ProfileSettings.DSN.variable(Chdb.PROFILE), Chdb.dsn(variables, environment));
-            put(ProfileSettings.MAX_CONCURRENT_QUERIES.variable(Chdb.PROFILE), workers);
+            put(ProfileSettings.DSN.variable(Chdb.PROFILE), Chdb.dsn(variables, environment), "CHDB_DATA_PATH");
+            put(ProfileSettings.MAX_CONCURRENT_QUERIES.variable(Chdb.PROFILE), workers, MAX_WORKERS);
         } else if (!hasClickHouse) {
             variables.warn("CLICKHOUSE_ENABLED is false and CHDB_ENABLED is not true, so there are no tools.");
         }
@@ -79,7 +82,7 @@ public final class Official {
                 ? SystemTrust.none()
                 : SystemTrust.of(environment);
         variables.check();
-        Environment mapped = new Environment(ours);
+        Environment mapped = new Environment(ours, origins);
         config = file.isPresent() ? Config.load(mapped, file) : Config.ofVariables(mapped);
     }
 
@@ -153,36 +156,37 @@ public final class Official {
     }
 
     private void mapWrites() {
-        boolean writes = variables.flag("CLICKHOUSE_ALLOW_WRITE_ACCESS", false);
-        put(ProfileSettings.ALLOW_WRITE, writes);
-        if (!variables.flag("CLICKHOUSE_ALLOW_DROP", false)) {
-            put(ProfileSettings.DESTRUCTIVE, "refuse");
+        boolean writes = variables.flag(ALLOW_WRITE, false);
+        put(ProfileSettings.ALLOW_WRITE, writes, ALLOW_WRITE);
+        if (!variables.flag(ALLOW_DROP, false)) {
+            put(ProfileSettings.DESTRUCTIVE, "refuse", ALLOW_DROP);
         } else if (!writes) {
             variables.warn("CLICKHOUSE_ALLOW_DROP does nothing without CLICKHOUSE_ALLOW_WRITE_ACCESS=true.");
         }
     }
 
     private boolean mapHttp() {
-        PASSED_ON.forEach((theirs, setting) -> variables.text(theirs).ifPresent(value -> put(setting, value)));
+        PASSED_ON.forEach((theirs, setting) -> variables.text(theirs).ifPresent(value -> put(setting, value, theirs)));
         if (variables.text(AUTH_DISABLED).isPresent()) {
-            put(ServerSettings.HTTP_AUTH_DISABLED, variables.flag(AUTH_DISABLED, false));
+            put(ServerSettings.HTTP_AUTH_DISABLED, variables.flag(AUTH_DISABLED, false), AUTH_DISABLED);
         }
         String transport = variables.text(TRANSPORT).orElse("stdio").toLowerCase(Locale.ROOT);
         switch (transport) {
             case "stdio", "http" -> {}
-            case "sse" -> put(ServerSettings.HTTP_SSE, true);
+            case "sse" -> put(ServerSettings.HTTP_SSE, true, TRANSPORT);
             default -> variables.fault(TRANSPORT + " must be stdio, http or sse.");
         }
         return !transport.equals("stdio");
     }
 
-    private void put(Setting<?> setting, Object value) {
-        put(setting.variable(), value);
+    private void put(Setting<?> setting, Object value, String origin) {
+        put(setting.variable(), value, origin);
     }
 
     /** Our variables count in any case, so each other spelling has to go. */
-    private void put(String variable, Object value) {
+    private void put(String variable, Object value, String origin) {
         ours.keySet().removeIf(variable::equalsIgnoreCase);
         ours.put(variable, value.toString());
+        origins.put(variable, origin);
     }
 }

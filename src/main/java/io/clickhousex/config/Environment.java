@@ -13,13 +13,22 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The process's variables as a value, so that tests can supply their own. */
-public record Environment(Map<String, String> variables) {
+/**
+ * The process's variables as a value, so that tests can supply their own.
+ *
+ * @param origins for a variable that was made from others, what the user set
+ */
+public record Environment(Map<String, String> variables, Map<String, String> origins) {
     private static final boolean WINDOWS = File.separatorChar == '\\';
     private static final char UNDECODED = 0xFFFD;
 
     public Environment {
         variables = Map.copyOf(variables);
+        origins = Map.copyOf(origins);
+    }
+
+    public Environment(Map<String, String> variables) {
+        this(variables, Map.of());
     }
 
     /** Hosts often pass no locale, and Java then decodes variables as ASCII. Linux still has their bytes. */

@@ -23,7 +23,8 @@ final class VariableSource {
             if (text.isEmpty() || !upper.startsWith(PREFIX)) {
                 continue;
             }
-            RawValue value = new RawValue(text.get(), Names.shown(variable));
+            RawValue value =
+                    new RawValue(text.get(), environment.origins().getOrDefault(variable, Names.shown(variable)));
             if (upper.startsWith(PROFILES_PREFIX)) {
                 readNamed(upper.substring(PROFILES_PREFIX.length()), value, named);
             } else {

@@ -124,7 +124,10 @@ class StartingIT {
                 home);
 
         assertThat(run.exitCode()).as(run.err()).isZero();
-        assertThat(run.out()).contains("/system").doesNotContain(Login.PASSWORD);
+        assertThat(run.out())
+                .contains("/system")
+                .containsPattern("allow_write +false +CLICKHOUSE_ALLOW_WRITE_ACCESS")
+                .doesNotContain(Login.PASSWORD, "MCP_CLICKHOUSE_DSN");
     }
 
     @Test

@@ -561,8 +561,7 @@
                 <zip destfile="${jar}.stored" compress="false" filesonly="true" encoding="UTF-8">
                   <zipfileset src="${jar}.shaded" includes="META-INF/MANIFEST.MF"/>
                   <zipfileset src="${jar}.shaded"
-                      includes="io/clickhousex/**, io/modelcontextprotocol/**, reactor/core/**,
-                          com/fasterxml/jackson/core/**, com/fasterxml/jackson/databind/**, com/clickhouse/client/**, org/apache/hc/**"/>
+                      includes="io/**, reactor/**, com/fasterxml/**, com/clickhouse/client/**, org/apache/hc/**, org/slf4j/**"/>
                 </zip>
                 <!-- The first entry of a name wins. Folder entries would bear the time of the build. -->
                 <zip destfile="${jar}" keepcompression="true" duplicate="preserve" filesonly="true" encoding="UTF-8">

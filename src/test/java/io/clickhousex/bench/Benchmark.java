@@ -77,8 +77,10 @@ class Benchmark {
                 .medians(
                         Benchmark::javaVersion,
                         () -> firstResult(launcher.plain()),
-                        () -> firstResult(launcher.tuned(Map.of())));
+                        () -> firstResult(launcher.tuned(Map.of())),
+                        () -> firstResult(launcher.plain("-XX:TieredStopAtLevel=1")));
         REPORT.ratio("Spawn to first result, plain `java -jar`", millis[1], millis[0]);
+        REPORT.ratio("The same, without the optimising compiler", millis[3], millis[0]);
         REPORT.ratio("The same, with `setup`'s command", millis[2], millis[0]);
     }
 
@@ -106,20 +108,22 @@ class Benchmark {
         Map<String, String> roomy =
                 Map.of("MCP_CLICKHOUSE_TOOLSETS", "export", "MCP_CLICKHOUSE_SNAPSHOT_MAX_ROWS", "50000");
         try (Host host = new Host(launcher.tuned(roomy))) {
-            Path file = home.resolve("direct.csv");
-            Turns.Timed[] snapshots = {
-                () -> host.time(Call.snapshot(orders(50_000), 50_000)), () -> direct.timeToFile(orders(50_000), file)
-            };
-            double[] early = new Turns(10, 41).medians(snapshots);
-            REPORT.ratio("A 50,000-row snapshot, the first 50 calls", early[0], early[1]);
-            double[] export = new Turns(2, 15)
-                    .medians(
-                            () -> host.time(Call.export(orders(1_000_000), 1_000_000)),
-                            () -> direct.timeToFile(orders(1_000_000), file));
-            REPORT.ratio("A million-row export", export[0], export[1]);
-            double[] warm = new Turns(500, 101).medians(snapshots);
-            REPORT.ratio("A 50,000-row snapshot, warm", warm[0], warm[1]);
+            Call snapshot = Call.snapshot(orders(50_000), 50_000);
+            toFile("A 50,000-row snapshot, the first 50 calls", new Turns(10, 41), host, snapshot);
+            toFile("A million-row export", new Turns(2, 15), host, Call.export(orders(1_000_000), 1_000_000));
+            toFile("A 50,000-row snapshot, warm", new Turns(400, 101), host, snapshot);
         }
+    }
+
+    private static void toFile(String measure, Turns turns, Host host, Call call) throws IOException {
+        String sql = call.arguments().get("sql").toString();
+        Path file = home.resolve("direct.csv");
+        double[] millis = turns.medians(
+                () -> host.time(call),
+                () -> direct.timeToFile(sql, file, false),
+                () -> direct.timeToFile(sql, file, true));
+        REPORT.ratio(measure, millis[0], millis[1]);
+        REPORT.ratio("The same, if the baseline syncs its file too", millis[0], millis[2]);
     }
 
     @Test

@@ -1,11 +1,15 @@
 package io.clickhousex.bench;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.RawHttp;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.http.HttpRequest;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -29,10 +33,13 @@ final class Direct implements AutoCloseable {
         return System.nanoTime() - start;
     }
 
-    long timeToFile(String sql, Path file) throws IOException {
+    long timeToFile(String sql, Path file, boolean sync) throws IOException {
         long start = System.nanoTime();
-        try (OutputStream out = Files.newOutputStream(file)) {
-            send(sql, out);
+        try (FileChannel out = FileChannel.open(file, CREATE_NEW, WRITE)) {
+            send(sql, Channels.newOutputStream(out));
+            if (sync) {
+                out.force(false);
+            }
         }
         long nanos = System.nanoTime() - start;
         Files.delete(file);

@@ -22,8 +22,12 @@ record Launcher(Path home, String dsn, List<String> tunedCommand) {
         return new Launcher(home, dsn, command);
     }
 
-    ProcessBuilder plain() {
-        return JarServer.builder().plainly().env("MCP_CLICKHOUSE_DSN", dsn).process(home);
+    ProcessBuilder plain(String... jvmFlags) {
+        return JarServer.builder()
+                .plainly()
+                .jvmFlags(jvmFlags)
+                .env("MCP_CLICKHOUSE_DSN", dsn)
+                .process(home);
     }
 
     /** With the command that {@code setup} printed. */

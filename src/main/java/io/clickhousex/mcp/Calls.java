@@ -1,15 +1,17 @@
 package io.clickhousex.mcp;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Daemons;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
@@ -18,9 +20,9 @@ public final class Calls {
     /** Above any profile's {@code max_concurrent_queries}, so that calls queue where their deadline counts. */
     private static final int MAX_THREADS = 1_024;
 
-    private final Executor threads = Executors.newCachedThreadPool(Daemons.named("call"));
-    private final Queue<Runnable> waiting = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger unfinished = new AtomicInteger();
+    private static final int IDLE_SECONDS = 30;
+
+    private final Executor workers = workers();
     private final ScheduledExecutorService timer = Daemons.timer("progress");
 
     /** Unsubscribing cancels the call. It never interrupts, since the handler must still stop its query. */
@@ -32,7 +34,7 @@ public final class Calls {
         return Mono.create(sink -> {
             sink.onCancel(scope.cancellation()::cancel);
             Heartbeat heartbeat = new Heartbeat(timer, listener, scope.cancellation());
-            start(() -> {
+            workers.execute(() -> {
                 try {
                     T result;
                     try (heartbeat) {
@@ -50,14 +52,19 @@ public final class Calls {
         });
     }
 
-    private void start(Runnable call) {
-        waiting.add(call);
-        if (unfinished.incrementAndGet() <= MAX_THREADS) {
-            threads.execute(() -> {
-                do {
-                    waiting.remove().run();
-                } while (unfinished.getAndDecrement() > MAX_THREADS);
-            });
-        }
+    /** A pool either reuses its idle threads first or has a queue, so one of each takes half of the threads. */
+    private static Executor workers() {
+        int half = MAX_THREADS / 2;
+        ThreadFactory threads = Daemons.named("call");
+        var queueing = new ThreadPoolExecutor(half, half, IDLE_SECONDS, SECONDS, new LinkedBlockingQueue<>(), threads);
+        queueing.allowCoreThreadTimeOut(true);
+        return new ThreadPoolExecutor(
+                0,
+                half,
+                IDLE_SECONDS,
+                SECONDS,
+                new SynchronousQueue<>(),
+                threads,
+                (call, full) -> queueing.execute(call));
     }
 }

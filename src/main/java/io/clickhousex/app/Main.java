@@ -9,6 +9,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
@@ -25,6 +26,8 @@ public final class Main {
             // Jackson's date format would load the data of all locales, and without plugins nothing is localised.
             System.getProperties().putIfAbsent("java.locale.providers", "SPI");
         }
+        // The driver formats error codes, which we read, in this locale's digits.
+        Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
         Preload.start();
         // Before any second thread that logs: two that set it up at once make it print a warning.
         LoggerFactory.getILoggerFactory();

@@ -85,16 +85,13 @@ final class ClassArchive {
     }
 
     private void dump(Path work) throws IOException, InterruptedException {
-        List<String> flags = new ArrayList<>(List.of(
+        List<String> flags = List.of(
                 // Java 17 notices that an archive was cut short only if G1 wrote it. Otherwise it crashes.
                 "-XX:-UseSerialGC",
                 "-XX:+UseG1GC",
                 "-Xshare:dump",
                 "-XX:SharedClassListFile=" + CLASS_LIST,
-                "-XX:SharedArchiveFile=" + DUMP));
-        if (Runtime.version().feature() >= 25) {
-            flags.add("-XX:+AOTClassLinking");
-        }
+                "-XX:SharedArchiveFile=" + DUMP);
         ProcessBuilder launch = java(work, flags, List.of());
         awaitSuccess(
                 start(launch.redirectErrorStream(true)

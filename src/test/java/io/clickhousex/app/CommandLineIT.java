@@ -56,6 +56,19 @@ class CommandLineIT {
     }
 
     @Test
+    void errorsAreReadInALocaleWithOtherDigits() {
+        try (JarServer server = JarServer.builder()
+                .plainly()
+                .jvmFlags("-Duser.language=ar", "-Duser.country=EG", "-Djava.locale.providers=CLDR")
+                .env("MCP_CLICKHOUSE_DSN", TestClickHouse.shared().dsn())
+                .start()) {
+            assertThat(server.reply("run_query", Map.of("sql", "SELECT numbr FROM numbers(1)"))
+                            .text())
+                    .contains("numbr", "UNKNOWN_IDENTIFIER");
+        }
+    }
+
+    @Test
     void warnsOnStandardErrorAndExitsAtTheEndOfInput() {
         JarRun run = JarRun.of(JarServer.builder().env("MCP_CLICKHOUSE_PROFILES_A_QUERY_MAX_ROWS", "5000"), home);
         assertThat(run.exitCode()).isZero();

@@ -34,6 +34,7 @@ public final class Official {
             "CLICKHOUSE_MCP_ALLOWED_ORIGINS", ServerSettings.HTTP_ALLOWED_ORIGINS,
             "CLICKHOUSE_MCP_TRUSTED_PROXIES", ServerSettings.HTTP_TRUSTED_PROXIES);
 
+    private static final String CONNECTION = "CLICKHOUSE_* variables";
     private static final String ALLOW_WRITE = "CLICKHOUSE_ALLOW_WRITE_ACCESS";
     private static final String ALLOW_DROP = "CLICKHOUSE_ALLOW_DROP";
     private static final String QUERY_TIMEOUT = "CLICKHOUSE_MCP_QUERY_TIMEOUT";
@@ -65,7 +66,7 @@ public final class Official {
         int workers = variables.number(MAX_WORKERS, 10, 1_000);
         hasClickHouse = variables.flag("CLICKHOUSE_ENABLED", true);
         if (hasClickHouse) {
-            put(ProfileSettings.DSN, OfficialDsn.of(variables, seconds), "CLICKHOUSE_* variables");
+            put(ProfileSettings.DSN, OfficialDsn.of(variables, seconds), CONNECTION);
             put(ProfileSettings.MAX_CONCURRENT_QUERIES, workers, MAX_WORKERS);
             mapWrites();
         }
@@ -187,6 +188,7 @@ public final class Official {
     private void put(String variable, Object value, String origin) {
         ours.keySet().removeIf(variable::equalsIgnoreCase);
         ours.put(variable, value.toString());
-        origins.put(variable, origin);
+        origins.put(
+                variable, origin.equals(CONNECTION) || variables.text(origin).isPresent() ? origin : "default");
     }
 }

@@ -120,13 +120,15 @@ class StartingIT {
         JarRun run = JarRun.of(
                 JarServer.builder()
                         .arguments("doctor", "--env-file", envFile().toString(), "--compat", "official")
-                        .env("CLICKHOUSE_DATABASE", "system"),
+                        .env("CLICKHOUSE_DATABASE", "system")
+                        .env("CLICKHOUSE_MCP_MAX_WORKERS", "3"),
                 home);
 
         assertThat(run.exitCode()).as(run.err()).isZero();
         assertThat(run.out())
                 .contains("/system")
-                .containsPattern("allow_write +false +CLICKHOUSE_ALLOW_WRITE_ACCESS")
+                .containsPattern("allow_write +false +default")
+                .containsPattern("max_concurrent_queries +3 +CLICKHOUSE_MCP_MAX_WORKERS")
                 .doesNotContain(Login.PASSWORD, "MCP_CLICKHOUSE_DSN");
     }
 

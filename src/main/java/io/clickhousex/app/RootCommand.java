@@ -6,6 +6,7 @@ import io.clickhousex.config.Config;
 import io.clickhousex.config.ServerSettings;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Product;
+import io.clickhousex.intercept.Plugins;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -145,10 +146,12 @@ final class RootCommand implements Callable<Integer> {
         envFile.file(launch)
                 .ifPresent(file -> arguments.addAll(
                         List.of(EnvFileOption.NAME, file.toAbsolutePath().toString())));
-        Stream.concat(plugins.stream(), laterPlugins.stream())
-                .map(launch.environment()::path)
-                .forEach(jar -> arguments.addAll(
-                        List.of("--plugin", jar.toAbsolutePath().toString())));
+        List<Path> jars = Stream.concat(plugins.stream(), laterPlugins.stream())
+                .map(jar -> launch.environment().path(jar).toAbsolutePath())
+                .distinct()
+                .toList();
+        Plugins.check(jars);
+        jars.forEach(jar -> arguments.addAll(List.of("--plugin", jar.toString())));
         return arguments;
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.jar.JarFile;
 
 /** One plugin's classes. It sees the JDK and our interface alone, so its libraries never clash with ours. */
@@ -22,6 +23,15 @@ final class PluginJar extends URLClassLoader {
     }
 
     static List<Interceptor> load(Path jar) {
+        return each(jar, ServiceLoader.Provider::get);
+    }
+
+    /** Runs none of its code, which may need variables that only the host will have. */
+    static void check(Path jar) {
+        var unused = each(jar, ServiceLoader.Provider::type);
+    }
+
+    private static <T> List<T> each(Path jar, Function<ServiceLoader.Provider<Interceptor>, T> use) {
         String plugin = "The plugin " + jar;
         if (!Files.isRegularFile(jar)) {
             throw new Failure(plugin + " is not a file. Give --plugin the path of a JAR.");
@@ -32,9 +42,8 @@ final class PluginJar extends URLClassLoader {
             // A class loader would pass over a damaged JAR in silence.
             new JarFile(jar.toFile()).close();
             thread.setContextClassLoader(new PluginJar(jar.toUri().toURL()));
-            List<Interceptor> found = ServiceLoader.load(Interceptor.class).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
+            List<T> found =
+                    ServiceLoader.load(Interceptor.class).stream().map(use).toList();
             if (found.isEmpty()) {
                 throw new Failure(plugin + " lists no interceptor. Name its class in META-INF/services/"
                         + Interceptor.class.getName() + ".");

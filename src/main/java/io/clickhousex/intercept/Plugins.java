@@ -20,6 +20,11 @@ public record Plugins(List<Interceptor> interceptors) {
                 jars.stream().flatMap(jar -> PluginJar.load(jar).stream()).toList());
     }
 
+    /** Throws as {@link #load} does, as far as can be told without starting them. */
+    public static void check(List<Path> jars) {
+        jars.forEach(PluginJar::check);
+    }
+
     /** A request that an interceptor turns away, or fails. */
     public static final class Stopped extends Failure {
         Stopped(String message) {

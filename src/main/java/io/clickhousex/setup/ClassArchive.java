@@ -84,6 +84,7 @@ final class ClassArchive {
         }
     }
 
+    /** Not with Java 25's AOTClassLinking, under which damage to the archive stops the JVM. */
     private void dump(Path work) throws IOException, InterruptedException {
         List<String> flags = List.of(
                 // Java 17 notices that an archive was cut short only if G1 wrote it. Otherwise it crashes.

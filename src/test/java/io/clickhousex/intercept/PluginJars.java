@@ -10,14 +10,14 @@ import java.util.Arrays;
 import java.util.spi.ToolProvider;
 
 /** Builds plugins against the packaged JAR, as docs/plugins.md does. */
-final class PluginJars {
+public final class PluginJars {
     private PluginJars() {}
 
     static Path tenants(Path folder) {
         return build(folder.resolve("tenants"), "examples/tenants/TenantRouter.java", Path.of("examples/tenants"));
     }
 
-    static Path scripted(Path folder) throws IOException {
+    public static Path scripted(Path folder) throws IOException {
         return build(
                 folder.resolve("scripted"), "src/test/resources/plugins/Scripted.java", listing(folder, "Scripted"));
     }

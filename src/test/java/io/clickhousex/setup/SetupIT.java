@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
+import io.clickhousex.intercept.PluginJars;
 import io.clickhousex.testing.Generation;
 import io.clickhousex.testing.JarRun;
 import io.clickhousex.testing.JarServer;
@@ -115,9 +116,11 @@ class SetupIT {
         byte[] whole = Files.readAllBytes(archive);
         byte[] overwritten = whole.clone();
         Arrays.fill(overwritten, whole.length / 10, whole.length / 2, (byte) 0x55);
+        byte[] heapFlipped = whole.clone();
+        heapFlipped[whole.length - 20_000] ^= 1;
         Path other = folder.resolve("other.jsa");
         assertOnlyTheProtocolIsPrinted(other);
-        for (byte[] damaged : List.of(new byte[0], Arrays.copyOf(whole, whole.length / 2), overwritten)) {
+        for (byte[] damaged : List.of(new byte[0], Arrays.copyOf(whole, whole.length / 2), overwritten, heapFlipped)) {
             assertOnlyTheProtocolIsPrinted(Files.write(other, damaged));
         }
     }
@@ -137,6 +140,9 @@ class SetupIT {
     @Test
     void writingGoesOnWithoutAnArchive(@TempDir Path home) throws IOException {
         Files.createFile(home.resolve(".cache"));
+        Path plugin = PluginJars.scripted(home);
+        Path second = Files.copy(plugin, home.resolve("b.jar"));
+        Files.copy(plugin, home.resolve("a.jar"));
         Path variables = Files.writeString(
                 home.resolve("vars"), "CLICKHOUSE_HOST=db.invalid\nCLICKHOUSE_USER=a\nCLICKHOUSE_PASSWORD=b");
         Path file = Files.writeString(home.resolve(".claude.json"), "{\"theme\": \"dark\"}");
@@ -144,7 +150,7 @@ class SetupIT {
                 JarServer.builder()
                         .plainly()
                         .arguments(
-                                "--plugin=~/a.jar setup claude-code --write --env-file ~/vars --compat official --plugin ~/b.jar"
+                                "--plugin=~/a.jar setup claude-code --write --env-file ~/vars --compat official --plugin ~/b.jar --plugin ~/a.jar"
                                         .split(" ")),
                 home);
 
@@ -164,8 +170,19 @@ class SetupIT {
                         "--plugin",
                         home.resolve("a.jar").toString(),
                         "--plugin",
-                        home.resolve("b.jar").toString());
+                        second.toString());
         assertThat(file).content().doesNotContain("CLICKHOUSE_");
+    }
+
+    @Test
+    void aPluginThatCouldNotStartTheServerIsRefused(@TempDir Path home) {
+        for (String plugin : List.of("~/absent.jar", jar.toString())) {
+            JarRun run =
+                    JarRun.of(JarServer.builder().arguments("setup", "cursor", "--write", "--plugin", plugin), home);
+            assertThat(run.exitCode()).isEqualTo(1);
+            assertThat(run.err()).startsWith("The plugin ");
+            assertThat(home.resolve(".cursor")).doesNotExist();
+        }
     }
 
     @Test

@@ -109,7 +109,7 @@ class Benchmark {
                 Map.of("MCP_CLICKHOUSE_TOOLSETS", "export", "MCP_CLICKHOUSE_SNAPSHOT_MAX_ROWS", "50000");
         try (Host host = new Host(launcher.tuned(roomy))) {
             Call snapshot = Call.snapshot(orders(50_000), 50_000);
-            toFile("A 50,000-row snapshot, the first 50 calls", new Turns(10, 41), host, snapshot);
+            toFile("A 50,000-row snapshot, calls 11 to 51", new Turns(10, 41), host, snapshot);
             toFile("A million-row export", new Turns(2, 15), host, Call.export(orders(1_000_000), 1_000_000));
             toFile("A 50,000-row snapshot, warm", new Turns(400, 101), host, snapshot);
         }

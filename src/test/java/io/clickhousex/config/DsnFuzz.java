@@ -31,8 +31,14 @@ public final class DsnFuzz {
         String shown;
         try {
             Dsn dsn = Dsn.parse(text, ENVIRONMENT);
-            assertThat(dsn.host()).isNotEmpty();
-            assertThat(dsn.port()).isBetween(1, 65_535);
+            if (dsn.embedded().isPresent()) {
+                // Its engine has no address until it runs.
+                assertThat(text.strip()).startsWithIgnoringCase("chdb:");
+                assertThat(dsn.port()).isZero();
+            } else {
+                assertThat(dsn.host()).isNotEmpty();
+                assertThat(dsn.port()).isBetween(1, 65_535);
+            }
             assertThat(dsn.user() + dsn.database().orElse("")).doesNotContain("\r", "\n");
             shown = dsn.toString();
         } catch (Failure refused) {

@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
  */
 public final class PlainCells {
     public static final int MAX_BYTES = TsvReader.PART_BYTES;
-    public static final int MAX_CELLS = 1_024;
+    private static final int MAX_CELLS = 1_024;
 
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
@@ -67,9 +67,9 @@ public final class PlainCells {
         return firstColumn + count - rowEnds * columns;
     }
 
-    /** The first cell in that column, which may lie past the run. */
-    public int firstIn(int column) {
-        return column >= firstColumn ? column - firstColumn : column - firstColumn + columns;
+    /** The cell that ends the first row, which may lie past the run. */
+    public int firstRowEnd() {
+        return columns - 1 - firstColumn;
     }
 
     public boolean endsRow(int cell) {

@@ -55,7 +55,7 @@ final class FileBuffer {
         byte[] target = buffer;
         int shift = buffered - run.start(0);
         int first = 0;
-        for (int rowEnd = run.firstIn(run.columns() - 1); first < run.count(); rowEnd += run.columns()) {
+        for (int rowEnd = run.firstRowEnd(); first < run.count(); rowEnd += run.columns()) {
             int last = Math.min(rowEnd, run.count() - 1);
             int from = run.start(first);
             int to = run.end(last);
@@ -63,12 +63,13 @@ final class FileBuffer {
             for (int cell = first; cell < last; cell++) {
                 target[run.end(cell) + shift] = ',';
             }
-            if (last == rowEnd) {
-                target[to + shift] = '\r';
-                target[to + ++shift] = '\n';
-                to++;
-            }
             buffered = to + shift;
+            if (last == rowEnd) {
+                target[buffered++] = '\r';
+                target[buffered++] = '\n';
+                // Two bytes have taken the place of one line feed.
+                shift++;
+            }
             first = last + 1;
         }
     }

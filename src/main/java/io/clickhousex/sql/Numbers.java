@@ -38,6 +38,7 @@ final class Numbers {
                 .toPlainString();
     }
 
+    /** The nearest value of the type. Embeddings come with more digits than a Float32 holds. */
     static String floating(Object value, DataType type, int bits) {
         String text = value instanceof Number || value instanceof String
                 ? value.toString().toLowerCase(Locale.ROOT)
@@ -45,22 +46,25 @@ final class Numbers {
         if (NOT_FINITE.matcher(text).matches()) {
             return text.replace("inity", "").replace("+", "");
         }
-        BigDecimal number = exact(value).orElseThrow(() -> Misfit.of(value, type, "a number"));
-        double held = switch (bits) {
-            case 16 -> Float.intBitsToFloat(Float.floatToIntBits(number.floatValue()) & 0xFFFF0000);
-            case 32 -> number.floatValue();
-            default -> number.doubleValue();
-        };
-        if (!keepsDigits(held, number)) {
-            throw Misfit.of(value, type, "a number in its range and with fewer digits, or use a wider type");
+        String digits = value instanceof Boolean flag ? flag ? "1" : "0" : text.strip();
+        if (digits.length() > MAX_DIGITS || !DECIMAL.matcher(digits).matches()) {
+            throw Misfit.of(value, type, "a number");
         }
-        return Double.toString(held == 0 && text.startsWith("-") ? -0.0 : held);
+        double held = switch (bits) {
+            case 16 -> nearestBfloat16(Float.parseFloat(digits));
+            case 32 -> Float.parseFloat(digits);
+            default -> Double.parseDouble(digits);
+        };
+        if (!Double.isFinite(held)) {
+            throw Misfit.of(value, type, "a number in its range, or use a wider type");
+        }
+        return Double.toString(held);
     }
 
-    /** No float is exactly 0.1, so it is enough to differ by less than the last digit that was given. */
-    private static boolean keepsDigits(double held, BigDecimal number) {
-        return Double.isFinite(held)
-                && new BigDecimal(held).subtract(number).abs().compareTo(number.ulp()) < 0;
+    /** ClickHouse would cut the lower half off. A tie goes to the even neighbour. */
+    private static float nearestBfloat16(float value) {
+        int bits = Float.floatToIntBits(value);
+        return Float.intBitsToFloat((bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000);
     }
 
     static String bool(Object value, DataType type) {

@@ -8,9 +8,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.clickhousex.core.Failure;
 import io.clickhousex.testing.NewerServer;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,6 +61,11 @@ class BindingTest {
             Nested(x UInt8)           | [{"x": 7}]                        | [(7)]
             IntervalDay               | 3                                 | 3
             Float64                   | 0.10000000000000001               | 0.1
+            Array(Float32)            | [0.0386455426, -0.012345678901234] | [0.038645543,-0.012345679]
+            Float32                   | 16777217                          | 16777216
+            Float32                   | -1e-50                            | -0
+            Float64                   | 0.12345678901234567890123         | 0.12345678901234568
+            Float64                   | 1e-999                            | 0
             Ring                      | [[1, 2.5]]                        | [(1,2.5)]
             """)
     void bindsATypedValue(String type, String json, String expected) throws IOException {
@@ -72,6 +79,9 @@ class BindingTest {
             Time        | "12:34:56"    | 12:34:56
             Time64(2)   | "-100:00:00.25" | -100:00:00.25
             BFloat16    | 258           | 258
+            BFloat16    | 259           | 260
+            BFloat16    | 257           | 256
+            BFloat16    | 259.5         | 260
             QBit(Float32, 1) | [1.5]    | [1.5]
             Dynamic     | 7             | 7
             """)
@@ -93,11 +103,9 @@ class BindingTest {
             String              | "\\ud800"
             Bool                | 2
             Float32             | 1e39
-            Float64             | 1e-400
-            Float64             | 9007199254740993
-            Float32             | 16777217
-            Float32             | 0.123456789
-            BFloat16            | 259
+            Float64             | -1e309
+            Array(Float32)      | [0.5, 3.5e38]
+            BFloat16            | 3.4e38
             IntervalDay         | 18446744073709551617
             Nested(x UInt8)     | [[257]]
             Time                | "12:30"
@@ -154,6 +162,18 @@ class BindingTest {
         assertThatThrownBy(() -> Guard.internal(sql, Map.of("a", 1)))
                 .hasMessageStartingWith("Parameter b has no value");
         assertThatThrownBy(() -> Guard.write(sql, Map.of("a", 1))).hasMessageStartingWith("Parameter b has no value");
+    }
+
+    @Test
+    void anEmbeddingArrivesAsItsNearestFloats() {
+        List<BigDecimal> embedding = new Random(1)
+                .doubles(3072, -0.1, 0.1)
+                .mapToObj(BigDecimal::valueOf)
+                .toList();
+        String bits = Engine.read("SELECT reinterpretAsInt32(arrayJoin({v:Array(Float32)}))", Map.of("v", embedding));
+        assertThat(bits.lines().map(line -> Float.intBitsToFloat(Integer.parseInt(line))))
+                .containsExactlyElementsOf(
+                        embedding.stream().map(BigDecimal::floatValue).toList());
     }
 
     @Test

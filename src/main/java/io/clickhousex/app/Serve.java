@@ -7,6 +7,7 @@ import io.clickhousex.compat.Official;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.ServerSettings;
 import io.clickhousex.core.Failure;
+import io.clickhousex.http.ExposedFolders;
 import io.clickhousex.http.RemoteServer;
 import io.clickhousex.mcp.stdio.StdioServer;
 import io.clickhousex.results.Snapshots;
@@ -28,7 +29,8 @@ final class Serve {
         return stdio(launch, gateways, toolbox(config, gateways));
     }
 
-    static int http(Launch launch, Config config) throws InterruptedException {
+    static int http(Launch launch, Config given) throws InterruptedException {
+        Config config = ExposedFolders.close(given);
         Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
         return http(
                 launch,

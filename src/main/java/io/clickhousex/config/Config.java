@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The profiles and the server's settings, merged field by field from the file and the variables. */
@@ -65,6 +66,11 @@ public final class Config {
     /** The same, with one of {@link ServerSettings} set as if a user had typed it. */
     public Config with(Setting<?> serverSetting, String text) {
         return new Config(profiles(), server.with(serverSetting, new RawValue(text, "built in")), List.of(), doubts);
+    }
+
+    /** The same, with each profile changed. */
+    public Config withProfiles(UnaryOperator<Profile> change) {
+        return new Config(profiles().stream().map(change).toList(), server, List.of(), doubts);
     }
 
     /** The value of one of {@link ServerSettings}. */

@@ -1,8 +1,10 @@
 package io.clickhousex.config;
 
 import io.clickhousex.core.Failure;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -53,6 +55,19 @@ public record Dsn(
     /** {@code host:port}, with an IPv6 address in brackets. */
     public String address() {
         return Authority.address(host, port);
+    }
+
+    Dsn closing(List<Path> folders) {
+        return new Dsn(
+                secure,
+                host,
+                port,
+                user,
+                password,
+                database,
+                options,
+                settings,
+                embedded.map(own -> own.closing(folders)));
     }
 
     Dsn withPassword(String replacement) {

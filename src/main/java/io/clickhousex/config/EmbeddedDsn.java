@@ -4,6 +4,7 @@ import io.clickhousex.core.Failure;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,13 +18,15 @@ import java.util.regex.Pattern;
  * @param files the folder under which reads may open files
  * @param cwd where relative paths start when {@code files} is the root
  * @param maxMemory in bytes
+ * @param closed real paths of folders that no read may enter, though {@code files} would allow it
  */
 public record EmbeddedDsn(
         Optional<Path> dataFolder,
         Optional<Path> files,
         Optional<Path> cwd,
         boolean network,
-        Optional<Long> maxMemory) {
+        Optional<Long> maxMemory,
+        List<Path> closed) {
     static final String SCHEME = "chdb://";
     private static final Set<String> OPTIONS = Set.of("files", "cwd", "network", "max_memory");
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,2})?) ?(?:([KMGT])i?)?B?");
@@ -40,7 +43,15 @@ public record EmbeddedDsn(
 
     /** Whether reads may open some files and not others. */
     public boolean isConfined() {
-        return files.filter(folder -> !isRoot(folder)).isPresent();
+        return !closed.isEmpty() || files.filter(folder -> !isRoot(folder)).isPresent();
+    }
+
+    public boolean isClosed(Path realPath) {
+        return closed.stream().anyMatch(realPath::startsWith);
+    }
+
+    EmbeddedDsn closing(List<Path> folders) {
+        return new EmbeddedDsn(dataFolder, files, cwd, network, maxMemory, folders);
     }
 
     /** Where relative paths start, if files may be read. */
@@ -78,7 +89,8 @@ public record EmbeddedDsn(
                 Optional.ofNullable(own.get("cwd")).map(typed -> path(typed, environment)),
                 Scalars.bool(own.getOrDefault("network", "false"))
                         .orElseThrow(() -> new Failure("The DSN's network must be " + Scalars.BOOLEANS + ".")),
-                Optional.ofNullable(own.get("max_memory")).map(EmbeddedDsn::bytes));
+                Optional.ofNullable(own.get("max_memory")).map(EmbeddedDsn::bytes),
+                List.of());
         return new Dsn(
                 false,
                 "127.0.0.1",

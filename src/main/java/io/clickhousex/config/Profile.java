@@ -5,6 +5,7 @@ import static io.clickhousex.config.ProfileSettings.PASSWORD_FILE;
 
 import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Failure;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,12 +22,14 @@ public final class Profile {
     private final String name;
     private final SettingValues values;
     private final ConnectionOverride override;
+    private final List<Path> closed;
 
     Profile(String name, SettingValues values) {
-        this(name, values, ConnectionOverride.NONE);
+        this(name, values, ConnectionOverride.NONE, List.of());
     }
 
-    private Profile(String name, SettingValues values, ConnectionOverride override) {
+    private Profile(String name, SettingValues values, ConnectionOverride override, List<Path> closed) {
+        this.closed = closed;
         this.override = override;
         this.name = name;
         this.values = values;
@@ -78,7 +81,12 @@ public final class Profile {
 
     /** The same profile on another connection. Its caps, and whether it may write, stay. */
     public Profile with(ConnectionOverride other) {
-        return new Profile(name, values, other);
+        return new Profile(name, values, other, closed);
+    }
+
+    /** The same embedded profile, with these real paths shut to its reads. */
+    public Profile closing(List<Path> folders) {
+        return new Profile(name, values, override, List.copyOf(folders));
     }
 
     /** An override takes the place of any timeout, up to that one's ceiling. */
@@ -121,7 +129,7 @@ public final class Profile {
     }
 
     public Profile withDsn(String dsn) {
-        return new Profile(name, values.with(DSN, new RawValue(dsn.strip(), BUILT_IN)), override);
+        return new Profile(name, values.with(DSN, new RawValue(dsn.strip(), BUILT_IN)), override, closed);
     }
 
     List<String> warnings() {
@@ -152,7 +160,11 @@ public final class Profile {
                 throw new Failure("files cannot confine a profile with allow_write, as a write can store a view"
                         + " that reads any file. Turn allow_write off, or use files=/.");
             }
-            return dsn;
+            if (!closed.isEmpty() && get(ProfileSettings.ALLOW_WRITE)) {
+                throw new Failure("Over HTTP, files=/ with allow_write would show each caller the others' snapshots"
+                        + " and exports. Turn allow_write off.");
+            }
+            return dsn.closing(closed);
         } catch (Failure cause) {
             throw unusable(DSN, cause);
         }

@@ -67,6 +67,7 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
     public static ProfileEngine start(EmbeddedDsn dsn, boolean writes, Environment env, Consumer<String> progress) {
         dsn.startFolder().ifPresent(ProfileEngine::requireFolder);
         dsn.dataFolder().ifPresent(ProfileEngine::requireDatabaseOrNothing);
+        ClosedFolders.prepare(dsn);
         String reader = EngineOptions.newSecret();
         String writer = EngineOptions.newSecret();
         String logins = USER.formatted("reader", DigestUtils.sha256Hex(reader), "reader", readerGrants(dsn))

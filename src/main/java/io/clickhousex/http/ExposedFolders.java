@@ -5,30 +5,58 @@ import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.Failure;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds embedded profiles through which one caller could read another's snapshots and exports as plain files. */
-final class ExposedFolders {
+/** Keeps one caller from reading another's snapshots and exports as plain files, through an embedded profile. */
+public final class ExposedFolders {
+    /** They lead to the files that this process has open, and mean something else in the engine's. */
+    private static final List<Path> PROCESS_FOLDERS = List.of(Path.of("/proc"), Path.of("/dev"));
+
     private ExposedFolders() {}
 
+    /** The configuration to serve remote callers with. */
+    public static Config close(Config config) {
+        return config.withProfiles(profile -> files(profile)
+                .map(files -> profile.closing(exposed(config, files)))
+                .orElse(profile));
+    }
+
+    /** No path rule holds for a write. */
     static List<String> warnings(Config config) {
-        List<Path> kept = Stream.concat(
-                        Stream.of(config.snapshotDir()),
-                        config.profiles().stream()
-                                .map(profile ->
-                                        profile.get(ProfileSettings.EXPORT_DIR).orElseGet(config::usualExportDir)))
-                .map(folder -> folder.toAbsolutePath().normalize())
-                .toList();
         return config.profiles().stream()
-                .filter(profile -> files(profile).stream()
-                        .anyMatch(files -> kept.stream().anyMatch(folder -> folder.startsWith(files))))
-                .map(
-                        profile -> "Warning: profile '" + profile.name()
-                                + "' lets every caller read all callers' snapshots or exports. Keep those folders out of its files.")
+                .filter(profile -> profile.isEmbedded() && profile.get(ProfileSettings.ALLOW_WRITE))
+                .map(profile -> "Warning: whoever may write to profile '" + profile.name()
+                        + "' can read any file, all callers' snapshots and exports included. Turn its allow_write off.")
                 .toList();
+    }
+
+    private static List<Path> exposed(Config config, Path files) {
+        Stream<Path> exports = config.profiles().stream()
+                .map(profile -> profile.get(ProfileSettings.EXPORT_DIR).orElseGet(config::usualExportDir));
+        Stream<Path> kept =
+                Stream.concat(Stream.of(config.snapshotDir()), exports).map(ExposedFolders::real);
+        Path root = real(files);
+        return Stream.concat(kept, PROCESS_FOLDERS.stream())
+                .filter(folder -> folder.startsWith(root) || root.startsWith(folder))
+                .distinct()
+                .toList();
+    }
+
+    /** With links resolved as far as the folder exists yet. */
+    private static Path real(Path folder) {
+        Path whole = folder.toAbsolutePath();
+        try {
+            return whole.toRealPath();
+        } catch (IOException missing) {
+            Path parent = whole.getParent();
+            return parent == null
+                    ? whole
+                    : real(parent).resolve(whole.getFileName()).normalize();
+        }
     }
 
     private static Optional<Path> files(Profile profile) {

@@ -45,13 +45,17 @@ final class Confinement {
         Path named = dsn.files().orElseThrow();
         try {
             Path root = named.toRealPath();
-            String base = EmbeddedDsn.text(root);
+            requireOpen(root, typed);
+            String base = folderText(root);
+            String fromStart = typed.startsWith("/")
+                    ? typed
+                    : dsn.cwd().map(cwd -> folderText(cwd) + "/" + typed).orElse(typed);
             if (Glob.hasPattern(base) || base.contains("::")) {
                 throw new Failure(
                         "The engine would read the name of the profile's folder as a glob. Rename the folder.");
             }
-            String relative = Stream.of(base, EmbeddedDsn.text(named))
-                    .flatMap(start -> below(start, typed).stream())
+            String relative = Stream.of(base, folderText(named))
+                    .flatMap(start -> below(start, fromStart).stream())
                     .findFirst()
                     .orElseThrow(() -> outside(typed));
             // In "a.zip :: b.csv" the engine opens the archive, or the whole as one name.
@@ -63,6 +67,18 @@ final class Confinement {
             return base + "/" + relative;
         } catch (IOException | UncheckedIOException e) {
             throw refused(typed, "the profile's folder cannot be read. Check the DSN's files.");
+        }
+    }
+
+    /** Empty for the root, so that a slash can follow. */
+    private static String folderText(Path folder) {
+        return folder.getNameCount() == 0 ? "" : EmbeddedDsn.text(folder);
+    }
+
+    private void requireOpen(Path real, String typed) {
+        if (dsn.isClosed(real)) {
+            throw refused(
+                    typed, "it could reach a folder that the server keeps to itself. Name other files or folders.");
         }
     }
 
@@ -117,7 +133,8 @@ final class Confinement {
     }
 
     /** Empty when there is nothing of that name. A broken link is refused, or the error would tell what exists outside. */
-    private static Optional<Path> follow(Path root, Path entry, String typed) throws IOException {
+    private Optional<Path> follow(Path root, Path entry, String typed) throws IOException {
+        requireOpen(entry, typed);
         if (!Files.exists(entry, LinkOption.NOFOLLOW_LINKS)) {
             return Optional.empty();
         }
@@ -127,7 +144,9 @@ final class Confinement {
                     "the link " + Quoting.excerpt(name(entry))
                             + " leads to nothing inside the profile's folder. Leave it out of the path.");
         }
-        return Optional.of(entry.toRealPath());
+        Path real = entry.toRealPath();
+        requireOpen(real, typed);
+        return Optional.of(real);
     }
 
     private List<Path> linksAndFolders(Path folder, String typed) throws IOException {

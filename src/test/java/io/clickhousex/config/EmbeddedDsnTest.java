@@ -20,8 +20,8 @@ class EmbeddedDsnTest {
     @ValueSource(strings = {"chdb://", " CHDB:/// ", "chdb://:memory:", "chdb://?files=&network=no"})
     void theBareSchemeOpensNothing(String text) {
         assertThat(Dsn.parse(text, HOME).embedded())
-                .contains(
-                        new EmbeddedDsn(Optional.empty(), Optional.empty(), Optional.empty(), false, Optional.empty()));
+                .contains(new EmbeddedDsn(
+                        Optional.empty(), Optional.empty(), Optional.empty(), false, Optional.empty(), List.of()));
     }
 
     @Test

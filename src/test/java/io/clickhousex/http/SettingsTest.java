@@ -149,14 +149,16 @@ class SettingsTest {
                 .hasMessageNotContaining("secret");
     }
 
-    @ParameterizedTest
-    @CsvSource({"/, 1", "~/, 1", "~/out, 1", "~/.cache/mcp-clickhousex/snapshots, 1", "~/data, 0", "~/ou, 0", "'', 0"})
-    void warnsOfAnEmbeddedProfileThatReadsCallersFiles(String files, int warnings) {
+    @Test
+    void warnsOfAnEmbeddedProfileThatWrites() {
         Config config = load(Map.of(
-                "MCP_CLICKHOUSE_PROFILES_LOCAL_DSN", "chdb://?files=" + files,
-                "MCP_CLICKHOUSE_PROFILES_BROKEN_DSN", "chdb://host",
-                "MCP_CLICKHOUSE_EXPORT_DIR", "~/out/exports"));
-        assertThat(ExposedFolders.warnings(config)).hasSize(warnings).allMatch(line -> line.contains("'local'"));
+                "MCP_CLICKHOUSE_PROFILES_LOCAL_DSN",
+                "chdb://",
+                "MCP_CLICKHOUSE_PROFILES_LOCAL_ALLOW_WRITE",
+                "true",
+                "MCP_CLICKHOUSE_PROFILES_READER_DSN",
+                "chdb://?files=~/"));
+        assertThat(ExposedFolders.warnings(config)).singleElement().asString().contains("'local'");
     }
 
     private void write(String json) throws IOException {

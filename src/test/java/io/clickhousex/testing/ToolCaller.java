@@ -34,9 +34,17 @@ public final class ToolCaller implements AutoCloseable {
     }
 
     public ToolCaller(String dsn, Map<String, String> profileFields) {
+        this(config(dsn, profileFields));
+    }
+
+    private static Config config(String dsn, Map<String, String> profileFields) {
         Map<String, String> fields = new HashMap<>(profileFields);
         fields.put("dsn", dsn);
-        gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))));
+        return Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields)));
+    }
+
+    public ToolCaller(Config config) {
+        gateways = new Gateways(config);
         toolbox = StandardTools.toolbox(
                 gateways, new Snapshots(Path.of("unused")), Path.of("unused"), EnumSet.allOf(Toolset.class));
     }

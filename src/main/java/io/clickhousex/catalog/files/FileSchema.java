@@ -123,7 +123,7 @@ public record FileSchema(Visit visit, Path folder) {
         if (folder.getNameCount() == 0) {
             return report.note("Files are not listed, as any on this machine may be read.");
         }
-        FolderListing listing = FolderListing.of(folder);
+        FolderListing listing = FolderListing.of(visit.embedded().orElseThrow());
         List<String> all = choose.apply(listing);
         List<String> shown = Lines.within(all, LIST_CHARS);
         if (shown.size() < all.size()) {

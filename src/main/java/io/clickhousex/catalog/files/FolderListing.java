@@ -29,6 +29,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
             "xlsx");
 
     private final Path root;
+    private final Predicate<Path> isClosed;
     private final String prefix;
     private final List<Entry> files = new ArrayList<>();
     private int entries;
@@ -44,14 +45,16 @@ final class FolderListing extends SimpleFileVisitor<Path> {
         }
     }
 
-    private FolderListing(Path root) {
+    private FolderListing(Path root, Predicate<Path> isClosed) {
+        this.isClosed = isClosed;
         this.root = root;
         prefix = EmbeddedDsn.text(root) + "/";
     }
 
-    static FolderListing of(Path folder) {
+    static FolderListing of(EmbeddedDsn dsn) {
+        Path folder = dsn.startFolder().orElseThrow();
         try {
-            FolderListing listing = new FolderListing(folder.toRealPath());
+            FolderListing listing = new FolderListing(folder.toRealPath(), dsn::isClosed);
             Files.walkFileTree(listing.root, listing);
             return listing;
         } catch (IOException e) {
@@ -86,7 +89,9 @@ final class FolderListing extends SimpleFileVisitor<Path> {
 
     @Override
     public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-        return !folder.equals(root) && isHidden(folder) ? FileVisitResult.SKIP_SUBTREE : counted();
+        return isClosed.test(folder) || (!folder.equals(root) && isHidden(folder))
+                ? FileVisitResult.SKIP_SUBTREE
+                : counted();
     }
 
     @Override
@@ -94,7 +99,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
         if (holdsData(file.toString())
                 && !isHidden(file)
                 && Files.isRegularFile(file)
-                && (!attributes.isSymbolicLink() || file.toRealPath().startsWith(root))) {
+                && (!attributes.isSymbolicLink() || isInside(file.toRealPath()))) {
             files.add(new Entry(EmbeddedDsn.text(file).substring(prefix.length()), 1, Files.size(file)));
         }
         return counted();
@@ -103,6 +108,10 @@ final class FolderListing extends SimpleFileVisitor<Path> {
     @Override
     public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
         return counted();
+    }
+
+    private boolean isInside(Path real) {
+        return real.startsWith(root) && !isClosed.test(real);
     }
 
     private FileVisitResult counted() {

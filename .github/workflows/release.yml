@@ -28,7 +28,7 @@ jobs:
           cd "$RUNNER_TEMP/second build"
           ./mvnw --batch-mode --no-transfer-progress package -Dmaven.test.skip
           cmp target/mcp-clickhousex.jar "$GITHUB_WORKSPACE/target/mcp-clickhousex.jar"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: release
           path: target/mcp-clickhousex.jar*
@@ -42,7 +42,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: release
       - run: sha256sum --check mcp-clickhousex.jar.sha256

@@ -56,8 +56,8 @@ public final class ServerSettings {
             "http_oauth_audience", SettingType.text(), "The audience that they must name, if not `http_public_url`");
     public static final Setting<List<String>> HTTP_OAUTH_SCOPES =
             new Setting<>("http_oauth_scopes", SettingType.words(), "Scopes that every call needs");
-    public static final Setting<Optional<String>> HTTP_OAUTH_WRITE_SCOPE =
-            new Setting<>("http_oauth_write_scope", SettingType.text(), "A further scope that writes need");
+    public static final Setting<Optional<String>> HTTP_OAUTH_WRITE_SCOPE = new Setting<>(
+            "http_oauth_write_scope", SettingType.text(), "The scope that writes need; it also allows reading");
 
     /** Those that only {@code --http} reads. */
     public static final List<Setting<?>> HTTP = List.of(

@@ -57,7 +57,12 @@ record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Option
                 .orElseThrow(
                         () -> challenge(401, "", "Sign in, and send Authorization: Bearer <token>.", scopes, resource));
         Jwts.Grant grant = jwts.verify(token, cause -> challenge(401, "invalid_token", cause, scopes, resource));
-        if (!grant.scopes().containsAll(scopes)) {
+        // A broader scope implies the narrower ones. One that every call needs is no broader than the rest.
+        boolean implied = writeScope
+                .filter(grant.scopes()::contains)
+                .filter(scope -> !scopes.contains(scope))
+                .isPresent();
+        if (!implied && !grant.scopes().containsAll(scopes)) {
             throw lacking(scopes, resource);
         }
         return new Requester(

@@ -136,7 +136,7 @@ class OAuthIT {
 
     @Test
     void needsTheScopeInEitherClaim() {
-        HttpHost.Answer denied = as("ann", "ch:reader ch:write", MODERN).query("SELECT 1");
+        HttpHost.Answer denied = as("ann", "ch:reader ch:writer", MODERN).query("SELECT 1");
         assertThat(denied.status()).isEqualTo(403);
         assertThat(denied.header("WWW-Authenticate"))
                 .contains("error=\"insufficient_scope\"", "scope=\"ch:read\"", METADATA);
@@ -160,6 +160,13 @@ class OAuthIT {
                         .text())
                 .contains("written_rows");
         TestClickHouse.shared().execute("DROP DATABASE " + name);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theWriteScopeImpliesReading(Generation generation) {
+        assertThat(as("ann", "ch:write", generation).query("SELECT 6 * 7").text())
+                .contains("42");
     }
 
     @Test

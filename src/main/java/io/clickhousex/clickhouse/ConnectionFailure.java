@@ -3,6 +3,7 @@ package io.clickhousex.clickhouse;
 import com.clickhouse.client.api.ServerException;
 import io.clickhousex.config.Dsn;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.UnexpandedVariables;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.LoginHeaders;
 import java.net.ConnectException;
@@ -68,7 +69,9 @@ public final class ConnectionFailure extends Failure {
             return failure(
                     Kind.REJECTED,
                     "rejected the login",
-                    "Check the user and password in the DSN; write @ : / ? # % in them as %40 %3A %2F %3F %23 %25.");
+                    UnexpandedVariables.inLogin(dsn)
+                            .orElse("Check the user and password in the DSN; write @ : / ? # % in them as"
+                                    + " %40 %3A %2F %3F %23 %25."));
         }
 
         ConnectionFailure silent() {

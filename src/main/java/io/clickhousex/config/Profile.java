@@ -141,6 +141,9 @@ public final class Profile {
                         .forEach(setting -> warnings.add(source(DSN) + ": " + setting + " in the dsn of profile '"
                                 + name + "' is ignored. The profile's fields set readonly, timeouts and caps."));
             }
+            if (get(DSN).filter(UnexpandedVariables::isPlainlyIn).isPresent()) {
+                warnings.add(UnexpandedVariables.explain(source(DSN) + ": the dsn of profile '" + name + "'"));
+            }
         } catch (Failure broken) {
             warnings.add(broken.getMessage());
         }
@@ -166,7 +169,8 @@ public final class Profile {
             }
             return dsn.closing(closed);
         } catch (Failure cause) {
-            throw unusable(DSN, cause);
+            boolean unexpanded = text.filter(UnexpandedVariables::mayBeIn).isPresent();
+            throw unusable(DSN, unexpanded ? cause.after(UnexpandedVariables.explain("It")) : cause);
         }
     }
 

@@ -8,6 +8,7 @@ import io.clickhousex.core.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,9 +59,19 @@ final class ClassArchive {
         try {
             listClasses(work);
             dump(work);
-            Files.move(work.resolve(DUMP), archive, ATOMIC_MOVE);
+            replace(archive, work.resolve(DUMP));
         } finally {
             PathUtils.deleteDirectory(work, StandardDeleteOption.OVERRIDE_READ_ONLY);
+        }
+    }
+
+    /** Java dumps a read-only file. Windows replaces no such file, and none that a running server has mapped. */
+    private static void replace(Path archive, Path dump) throws IOException {
+        var unused = archive.toFile().setWritable(true);
+        try {
+            Files.move(dump, archive, ATOMIC_MOVE);
+        } catch (AccessDeniedException inUse) {
+            throw new Failure(archive + " cannot be replaced. Close the hosts that use it, and run setup again.");
         }
     }
 
@@ -104,7 +115,8 @@ final class ClassArchive {
     private ProcessBuilder java(Path work, List<String> moreFlags, List<String> arguments) {
         List<String> flags = new ArrayList<>(JvmFlags.withoutArchive());
         flags.addAll(moreFlags);
-        ProcessBuilder launch = new ProcessBuilder(installation.command(flags, arguments)).directory(work.toFile());
+        ProcessBuilder launch =
+                new ProcessBuilder(installation.direct().command(flags, arguments)).directory(work.toFile());
         launch.environment().keySet().removeIf(name -> !name.matches("(?i)LANG|LC_.*|SystemRoot"));
         launch.environment().put("HOME", work.toString());
         launch.environment().put("USERPROFILE", work.toString());

@@ -6,12 +6,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.config.Environment;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A host: where its user-wide file is, and what an entry in it looks like. */
 enum Host {
@@ -21,6 +24,8 @@ enum Host {
     VSCODE,
     CODEX,
     OPENCODE;
+
+    private static final String DESKTOP_FILE = "Claude/claude_desktop_config.json";
 
     static Host named(String typed) {
         return Arrays.stream(values())
@@ -34,7 +39,10 @@ enum Host {
         Path home = environment.home();
         return switch (this) {
             case CLAUDE_CODE -> folder(environment, "CLAUDE_CONFIG_DIR", home).resolve(".claude.json");
-            case CLAUDE_DESKTOP -> applicationData(environment, osName).resolve("Claude/claude_desktop_config.json");
+            case CLAUDE_DESKTOP -> {
+                Path usual = applicationData(environment, osName).resolve(DESKTOP_FILE);
+                yield osName.startsWith("Windows") ? packagedDesktopFile(environment, usual) : usual;
+            }
             case CURSOR -> home.resolve(".cursor/mcp.json");
             case VSCODE -> applicationData(environment, osName).resolve("Code/User/mcp.json");
             case CODEX ->
@@ -111,6 +119,25 @@ enum Host {
         if (names.valueStream().noneMatch(known -> known.asText().equals(name))) {
             names.add(name);
         }
+    }
+
+    /**
+     * Windows gives a packaged app a private copy of its data folder. A file there hides the usual one, so none is made
+     * while the usual one is what the app reads.
+     */
+    private static Path packagedDesktopFile(Environment environment, Path usual) {
+        File[] packages = folder(environment, "LOCALAPPDATA", environment.home().resolve("AppData/Local"))
+                .resolve("Packages")
+                .toFile()
+                .listFiles(each -> each.getName().startsWith("Claude_") && each.isDirectory());
+        return Stream.ofNullable(packages)
+                .flatMap(Arrays::stream)
+                .sorted()
+                .map(each -> new File(each, "LocalCache/Roaming/" + DESKTOP_FILE))
+                .max(Comparator.comparingLong(File::lastModified))
+                .map(File::toPath)
+                .filter(packaged -> Files.exists(packaged) || !Files.exists(usual))
+                .orElse(usual);
     }
 
     private static Path applicationData(Environment environment, String osName) {

@@ -2,7 +2,6 @@ package io.clickhousex.setup;
 
 import io.clickhousex.config.Environment;
 import io.clickhousex.core.Failure;
-import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -21,7 +20,12 @@ record Installation(Path java, Path jar) {
         if (!Files.isRegularFile(jar)) {
             throw new Failure("These classes are not in a JAR. Build it, then run java -jar on it.");
         }
-        return new Installation(lastingJava(environment), jar);
+        return new Installation(new LastingJava(ownHome(), environment).find(), jar);
+    }
+
+    /** The same without a shim, which might not work in another home folder. */
+    Installation direct() {
+        return new Installation(LastingJava.launcherIn(ownHome()), jar);
     }
 
     List<String> command(List<String> flags, List<String> arguments) {
@@ -32,16 +36,7 @@ record Installation(Path java, Path jar) {
         return command;
     }
 
-    /** A JDK's own folder is often named for its version, whereas a link on the PATH outlives an upgrade. */
-    private static Path lastingJava(Environment environment) throws IOException {
-        String name = File.separatorChar == '\\' ? "java.exe" : "java";
-        Path own = Path.of(System.getProperty("java.home"), "bin", name);
-        for (String folder : environment.get("PATH").orElse("").split(File.pathSeparator, -1)) {
-            File found = new File(folder, name);
-            if (found.isAbsolute() && found.isFile() && Files.isSameFile(found.toPath(), own)) {
-                return found.toPath();
-            }
-        }
-        return own;
+    private static Path ownHome() {
+        return Path.of(System.getProperty("java.home"));
     }
 }

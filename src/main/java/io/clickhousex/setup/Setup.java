@@ -45,6 +45,7 @@ public final class Setup {
     public String snippet() throws InterruptedException {
         String snippet = Merge.into("", host, entry(buildArchive()));
         advice.println("Merge this into " + file + ", or add --write to have that done.");
+        adviseOnJava();
         adviseOnConnection();
         return snippet;
     }
@@ -69,6 +70,7 @@ public final class Setup {
         } catch (IOException e) {
             throw unchanged(describe(e) + " Mend that");
         }
+        adviseOnJava();
         adviseOnConnection();
     }
 
@@ -103,6 +105,12 @@ public final class Setup {
                         wanted.matcher(name).matches() && environment.get(name).isPresent())
                 .sorted()
                 .toList();
+    }
+
+    private void adviseOnJava() {
+        if (installation.equals(installation.direct())) {
+            advice.println("The entry names " + installation.java() + ". If an upgrade moves it, run setup again.");
+        }
     }
 
     private void adviseOnConnection() {

@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,28 @@ class HostFileTest {
     void eachHostHasItsPlace(Host host, String system, String variable, Path expected) {
         assertThat(host.file(new Environment(Map.of("HOME", "/h", variable, "/v")), system))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void claudeDesktopOnWindowsGetsTheFileThatItsPackageReads() throws IOException {
+        Environment windows = new Environment(Map.of("HOME", folder.toString()));
+        Path usual = folder.resolve("AppData/Roaming/Claude/claude_desktop_config.json");
+        Path packages = folder.resolve("AppData/Local/Packages");
+        Path packaged = packages.resolve("Claude_b2/LocalCache/Roaming/Claude/claude_desktop_config.json");
+
+        Files.createDirectories(packages.resolve("ClaudeHelper_a1"));
+        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(usual);
+        Files.createDirectories(packages.resolve("Claude_b2"));
+        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(packaged);
+        PathUtils.touch(usual);
+        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(usual);
+        PathUtils.touch(packaged);
+        Files.createDirectories(packages.resolve("Claude_a0"));
+        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(packaged);
+
+        Environment moved = new Environment(Map.of(
+                "HOME", "/h", "LOCALAPPDATA", folder.resolve("AppData/Local").toString()));
+        assertThat(Host.CLAUDE_DESKTOP.file(moved, "Windows 10")).isEqualTo(packaged);
     }
 
     @Test

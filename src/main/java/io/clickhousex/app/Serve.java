@@ -11,6 +11,7 @@ import io.clickhousex.http.ExposedFolders;
 import io.clickhousex.http.RemoteServer;
 import io.clickhousex.mcp.stdio.StdioServer;
 import io.clickhousex.results.Snapshots;
+import io.clickhousex.results.export.ExportExpiry;
 import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.Toolbox;
 import java.io.IOException;
@@ -95,6 +96,7 @@ final class Serve {
     }
 
     private static Toolbox toolbox(Config config, Gateways gateways) {
+        ExportExpiry.start(config);
         Snapshots snapshots = new Snapshots(config.snapshotDir());
         return StandardTools.toolbox(gateways, snapshots, config.usualExportDir(), config.get(ServerSettings.TOOLSETS));
     }

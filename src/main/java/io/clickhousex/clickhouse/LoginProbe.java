@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Asks the server what a login may change. */
 final class LoginProbe {
@@ -44,6 +45,7 @@ final class LoginProbe {
 
     private static Login fromSystemTable(Sender sender, Dsn dsn, Map<String, String> base, Deadline deadline) {
         List<String> names = new ArrayList<>(SettingsPlan.NAMES);
+        Stream.of(ParquetTypeSetting.values()).forEach(setting -> names.add(setting.key()));
         names.addAll(dsn.settings().keySet());
         Map<String, String> settings = new HashMap<>(base);
         settings.put("use_query_cache", "0");

@@ -10,6 +10,7 @@ import java.util.Map;
  */
 record Request(Statement statement, Map<String, String> settings, String format) {
     static final String TSV = "TabSeparatedWithNamesAndTypes";
+    static final String PARQUET = "Parquet";
     static final String CANCEL_ON_CLOSE = "cancel_http_readonly_queries_on_client_close";
 
     boolean stopsOnClose() {

@@ -33,7 +33,7 @@ record Session(Sender sender, Sender writer, SettingsPlan plan) {
     ParquetOutcome parquet(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
-        long rows = send(statement, database, deadline, "Parquet", transfer -> {
+        long rows = send(statement, database, deadline, Request.PARQUET, transfer -> {
             plan.limits().requireWhole(transfer);
             return sink.take(transfer.body());
         });
@@ -77,6 +77,9 @@ record Session(Sender sender, Sender writer, SettingsPlan plan) {
             Transfer.Reader<T> reader) {
         ScanEnforcement scan = ScanEnforcement.of(statement, plan);
         Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
+        if (format.equals(Request.PARQUET)) {
+            ParquetTypeSetting.addAll(settings, plan.login());
+        }
         settings.putAll(scan.settings());
         settings.putAll(statement.session());
         try {

@@ -53,6 +53,11 @@ public final class ProfileSettings {
     public static final Setting<Long> EXPORT_MAX_BYTES =
             new Setting<>("export_max_bytes", positiveLong(1L << 30, 1L << 40), "Size of an exported file");
 
+    public static final Setting<Optional<Long>> EXPORT_KEEP_DAYS = new Setting<>(
+            "export_keep_days",
+            optionalLong(36_500),
+            "Days after which an export is removed; without it, exports stay");
+
     public static final List<Setting<?>> ALL = List.of(
             DSN,
             DESCRIPTION,
@@ -69,7 +74,8 @@ public final class ProfileSettings {
             MAX_SCAN_ROWS,
             DESTRUCTIVE,
             EXPORT_DIR,
-            EXPORT_MAX_BYTES);
+            EXPORT_MAX_BYTES,
+            EXPORT_KEEP_DAYS);
 
     private ProfileSettings() {}
 }

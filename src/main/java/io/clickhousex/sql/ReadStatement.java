@@ -67,6 +67,11 @@ public final class ReadStatement implements Statement {
         return new ReadStatement(how.prefix() + " " + text, parameters, Kind.EXPLAIN, formatDropped);
     }
 
+    /** The names and types of this select's columns. */
+    public ReadStatement describe() {
+        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, Kind.DESCRIBE, false);
+    }
+
     /** The select that sending this would run: itself, or the one under EXPLAIN ANALYZE. */
     public Optional<ReadStatement> selectToRun() {
         if (kind != Kind.EXPLAIN) {

@@ -49,6 +49,7 @@ class ProfileSettingsTest {
             Field.optional("password_file", "secrets/reader", Path.of("secrets/reader")),
             Field.optional("export_dir", "out/files", Path.of("out/files")),
             new Field("export_max_bytes", 1L << 30, "5000000000", 5_000_000_000L),
+            Field.optional("export_keep_days", "30", 30L),
             Field.cap("max_concurrent_queries", 32, 1_000),
             Field.optional("max_scan_rows", "5000000000", 5_000_000_000L),
             new Field("credentials", Credentials.DSN, "caller", Credentials.CALLER),

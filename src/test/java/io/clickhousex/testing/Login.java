@@ -23,6 +23,7 @@ public enum Login {
             <max_result_rows>50</max_result_rows>
             <result_overflow_mode>break</result_overflow_mode>
             """, ""),
+    READONLY_1_AS_24_8("<compatibility>24.8</compatibility><readonly>1</readonly>", ""),
     QUERY_CACHE("<use_query_cache>1</use_query_cache>", ""),
     READONLY_1_QUERY_CACHE("<readonly>1</readonly><use_query_cache>1</use_query_cache>", ""),
     READ_BREAK("""

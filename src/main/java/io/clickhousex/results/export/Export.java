@@ -35,7 +35,8 @@ public final class Export {
     public static Exported run(Visit visit, ReadStatement statement, Path folder, String name) {
         ExportFormat format = ExportFormat.of(name);
         long maxBytes = visit.profile().get(ProfileSettings.EXPORT_MAX_BYTES);
-        try (PendingFile file = new PendingFile(new ExportFolder(folder), name, maxBytes)) {
+        try (PendingFile file =
+                new PendingFile(new ExportFolder(folder), name, maxBytes, ExportExpiry.of(visit.profile(), folder))) {
             Export export = new Export(visit, statement, file);
             return switch (format) {
                 case CSV -> export.csv();
@@ -72,9 +73,11 @@ public final class Export {
     }
 
     private Exported parquet() throws IOException {
-        ParquetOutcome outcome = visit.parquet(statement, new ParquetFile(file));
+        ParquetFile parquet = new ParquetFile(file);
+        ParquetOutcome outcome = visit.parquet(statement, parquet);
         requireWhole(outcome.truncated(), outcome.rows());
         notes.addAll(outcome.notes());
+        notes.addAll(ParquetTypeNotes.of(visit, statement, parquet.footer().getSchema()));
         if (outcome.totalsDropped()) {
             notes.add("Parquet holds no totals row; run_query returns it.");
         }

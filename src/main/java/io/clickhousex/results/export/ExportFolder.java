@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.clickhousex.config.Environment;
 import io.clickhousex.core.Failure;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,19 @@ record ExportFolder(Path root) {
 
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}]");
 
+    /** Windows refuses these characters, drops a final dot or space, and takes these names for devices. */
+    private static final Pattern UNFIT_FOR_WINDOWS = Pattern.compile(
+            "[<>\"|?*]|[^./][. ]+/|(^|/)[. ]{2,}/|(^|/) /"
+                    + "|(^|/)(CON|PRN|AUX|NUL|CONIN\\$|CONOUT\\$|(COM|LPT)[0-9¹²³]) *[./]",
+            Pattern.CASE_INSENSITIVE);
+
+    static void requireFitForWindows(String name) {
+        if (UNFIT_FOR_WINDOWS.matcher(name).find()) {
+            throw new Failure("Windows allows no < > \" | ? * in a name, no dot or space at its end, and no device's"
+                    + " name such as nul or con. Choose another 'file'.");
+        }
+    }
+
     static void requirePlain(String name) {
         if (name.length() > MAX_NAME_CHARS || INVISIBLE.matcher(name).find()) {
             throw new Failure("'file' must be at most " + MAX_NAME_CHARS + " printable characters.");
@@ -30,6 +44,9 @@ record ExportFolder(Path root) {
     /** Where the name leads. Nothing is there yet, and nothing is made. */
     Path target(String name) throws IOException {
         requirePlain(name);
+        if (File.separatorChar == '\\') {
+            requireFitForWindows(name);
+        }
         Path target = root.resolve(Environment.literalPath(name));
         requireInside(target);
         if (Files.exists(target, NOFOLLOW_LINKS)) {

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 
 /** Saves the engine's own Parquet. Its footer gives the row count, and shows that the file is whole. */
@@ -24,13 +25,14 @@ record ParquetFile(PendingFile file) implements ByteSink {
             result.transferTo(out);
         }
         try {
-            return rowCount(file.channel());
+            return footer().getNum_rows();
         } catch (IOException | IllegalArgumentException malformed) {
             throw new Failure("The server sent no whole Parquet file, so none was written. Try again, or export .csv.");
         }
     }
 
-    private static long rowCount(FileChannel channel) throws IOException {
+    FileMetaData footer() throws IOException {
+        FileChannel channel = file.channel();
         ByteBuffer tail = ByteBuffer.allocate(2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         long footerEnd = channel.size() - tail.capacity();
         channel.read(tail, footerEnd);
@@ -38,7 +40,6 @@ record ParquetFile(PendingFile file) implements ByteSink {
             throw new IOException("No footer");
         }
         channel.position(footerEnd - tail.getInt(0));
-        return Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(channel)), true)
-                .getNum_rows();
+        return Util.readFileMetaData(new BufferedInputStream(Channels.newInputStream(channel)), true);
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 
 /** An export being written. It gets its name only when it is whole, and closing it sooner leaves nothing. */
 final class PendingFile implements Closeable {
@@ -24,12 +25,16 @@ final class PendingFile implements Closeable {
     private static final Duration LIFETIME = Duration.ofHours(1);
 
     private final ExportFolder folder;
+    private final String name;
+    private final Optional<ExportExpiry> expiry;
     private final Path target;
     private final long maxBytes;
     private final Path pending;
     private final FileChannel channel;
 
-    PendingFile(ExportFolder folder, String name, long maxBytes) throws IOException {
+    PendingFile(ExportFolder folder, String name, long maxBytes, Optional<ExportExpiry> expiry) throws IOException {
+        this.name = name;
+        this.expiry = expiry;
         this.folder = folder;
         this.maxBytes = maxBytes;
         target = folder.target(name);
@@ -70,6 +75,9 @@ final class PendingFile implements Closeable {
         long size = channel.size();
         channel.force(false);
         channel.close();
+        // Taken while the file has no name, so that it can describe nobody else's.
+        Optional<ExportReceipt> receipt =
+                expiry.isPresent() ? Optional.of(expiry.get().receipt(name, pending)) : Optional.empty();
         folder.requireInside(target);
         Files.createDirectories(Objects.requireNonNull(target.getParent()));
         try {
@@ -77,6 +85,7 @@ final class PendingFile implements Closeable {
         } catch (FileAlreadyExistsException meanwhile) {
             throw ExportFolder.taken();
         }
+        receipt.ifPresent(proof -> expiry.orElseThrow().save(proof));
         return size;
     }
 

@@ -102,10 +102,15 @@ final class TablePositions {
             if (word.equals("FROM") && !plainArguments && !fill && !isDistinctFrom(i) && mayStartTable(i + 1)) {
                 clause = Clause.TABLES;
                 found.set(i + 1);
-            } else if (word.equals("JOIN") && (clause != Clause.OTHER || scope.isTable) && mayStartTable(i + 1)) {
-                boolean array = tokens.keyword(i - 1).equals("ARRAY") && Grammar.endsOperand(tokens, i - 2);
-                clause = array ? Clause.ARRAY_JOIN : Clause.TABLES;
-                found.set(i + 1, !array);
+            } else if (word.equals("JOIN") && (clause != Clause.OTHER || scope.isTable)) {
+                if (tokens.keyword(i - 1).equals("ARRAY")
+                        && Grammar.endsOperand(tokens, i - 2)
+                        && mayStartArray(i + 1)) {
+                    clause = Clause.ARRAY_JOIN;
+                } else if (mayStartTable(i + 1)) {
+                    clause = Clause.TABLES;
+                    found.set(i + 1);
+                }
             } else if (tokens.is(i, ',') && clause == Clause.TABLES) {
                 found.set(i + 1);
             } else if (!found.get(i) && endsTables(word, i, selectSeen, matcherSeen)) {
@@ -142,6 +147,10 @@ final class TablePositions {
 
     private boolean mayStartTable(int index) {
         return tokens.kind(index) != TokenKind.SYMBOL || tokens.is(index, '(');
+    }
+
+    private boolean mayStartArray(int index) {
+        return mayStartTable(index) || tokens.is(index, '[') || tokens.is(index, '-') || tokens.is(index, '+');
     }
 
     private boolean endsTables(String word, int index, boolean selectSeen, boolean matcherSeen) {

@@ -42,6 +42,9 @@ class AdmittedReadsTest {
                 SELECT EXTRACT(DAY FROM toDate('2026-01-02')), trim(BOTH 'a' FROM lower('Ab')), substring('abc' FROM abs(2) FOR 1)
                 SELECT a FROM numbers(2) ARRAY JOIN range(2) AS a, range(2) AS b
                 SELECT a FROM numbers(2) AS n LEFT ARRAY JOIN range(2) AS a
+                SELECT v FROM numbers(2) ARRAY JOIN [1] AS k, range(1) AS v
+                SELECT v FROM numbers(2) AS n LEFT ARRAY JOIN [[1], [2]][1] AS k, [3] AS m, arrayMap(x -> x, [1]) AS v
+                SELECT v FROM numbers(2) ARRAY JOIN +[1] AS k, range(1) AS v
                 SELECT number AS step FROM numbers(2) ORDER BY step WITH FILL FROM toUInt64(0) TO toUInt64(3), abs(step)
                 SELECT 1 FROM numbers(1) a JOIN numbers(1) b ON a.number IS NOT DISTINCT FROM abs(b.number)
                 SELECT 1 IN tuple(1, 2), 1 IN range(3), 'a/b.csv' IN ('a/b.csv'), position('a' IN lower('A'))

@@ -61,6 +61,7 @@ class RefusedReadsTest {
             SELECT * FROM t, `future`()                            | future()
             SELECT * FROM t JOIN u ON a = b, future()              | future()
             SELECT * FROM t ARRAY JOIN a JOIN future() ON 1        | future()
+            SELECT * FROM t ARRAY JOIN [1] k JOIN u ON 1, future() | future()
             SELECT * FROM (t CROSS JOIN future())                  | future()
             SELECT * FROM (explain CROSS JOIN t, future())         | future()
             SELECT * FROM (values(1), future())                    | future()

@@ -146,7 +146,8 @@ final class SqlGenerator {
                         "F JOIN T A ON E",
                         "F LEFT JOIN T USING ( N )",
                         "F CROSS JOIN T",
-                        "F ARRAY JOIN E , E");
+                        "F ARRAY JOIN E , E",
+                        "F ARRAY JOIN [ E ] , E");
             case "A" -> form(depth, "", "AS N", "N", "AS N FINAL");
             case "T" ->
                 form(

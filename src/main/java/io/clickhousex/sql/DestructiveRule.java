@@ -15,18 +15,34 @@ final class DestructiveRule {
             STATISTICS TABLE USER VIEW
             """);
 
+    private static final Set<String> SCHEDULES = Words.of("EVERY AFTER DEPENDS");
+    private static final Set<String> AFTER_SCHEDULE = Words.of("APPEND TO ENGINE AS");
+
     private DestructiveRule() {}
 
     static Optional<String> find(Tokens tokens) {
         boolean harmless = false;
         int start = 0;
         boolean detaches = false;
+        boolean sets = false;
         for (int i = 0; i < tokens.size(); i++) {
             if (Grammar.joinsStatements(tokens, i)) {
                 start = i + 2;
             }
             if (i == start) {
-                harmless = HARMLESS.contains(tokens.keyword(i)) && (i == 0 || !tokens.is(i, "WITH"));
+                int first = tokens.is(i, "EXPLAIN") && i == 0 ? ReadKindRule.explained(tokens) : i;
+                harmless = HARMLESS.contains(tokens.keyword(first)) && (i == 0 || !tokens.is(i, "WITH"));
+            }
+            if (tokens.is(start, "EXPLAIN", "AST")) {
+                // It is parsed and not run.
+                continue;
+            }
+            sets |= tokens.is(i - 1, "SETTINGS");
+            if (sets && truncatesOnInsert(tokens, i)) {
+                return Optional.of(Quoting.excerpt(tokens.value(i)));
+            }
+            if (i == start && refreshesOverTarget(tokens, i)) {
+                return Optional.of("REFRESH without APPEND");
             }
             // Access entities put it after their kind, as in CREATE ROW POLICY OR REPLACE.
             if (tokens.is(i, "OR", "REPLACE") && !tokens.is(i + 2, '(')) {
@@ -40,6 +56,32 @@ final class DestructiveRule {
             }
         }
         return Optional.empty();
+    }
+
+    /** Files, S3, Azure and HDFS each have such a setting. With no value, it is on. */
+    private static boolean truncatesOnInsert(Tokens tokens, int index) {
+        return (tokens.is(index - 1, "SETTINGS") || tokens.is(index - 1, ','))
+                && tokens.isName(index)
+                && tokens.value(index).endsWith("_truncate_on_insert")
+                && !(tokens.is(index + 1, '=')
+                        && (tokens.text(index + 2).equals("0") || tokens.is(index + 2, "false")));
+    }
+
+    /** Each refresh of such a view replaces all rows of the table after TO, and the first one starts at once. */
+    private static boolean refreshesOverTarget(Tokens tokens, int start) {
+        boolean isView = false;
+        boolean replaces = false;
+        for (int i = start; i < tokens.size() && !Grammar.joinsStatements(tokens, i); i = tokens.after(i)) {
+            isView |= tokens.is(i, "MATERIALIZED", "VIEW");
+            // After ON or a comma stands the name of a cluster, a setting or a view that it depends on.
+            String word = tokens.is(i - 1, "ON") || tokens.is(i - 1, ',') ? "" : tokens.keyword(i);
+            if (word.equals("REFRESH") && SCHEDULES.contains(tokens.keyword(i + 1))) {
+                replaces = isView;
+            } else if (replaces && AFTER_SCHEDULE.contains(word)) {
+                return word.equals("TO");
+            }
+        }
+        return false;
     }
 
     private static boolean isName(Tokens tokens, int index) {

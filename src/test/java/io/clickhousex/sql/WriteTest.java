@@ -3,6 +3,7 @@ package io.clickhousex.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.TestClickHouse;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,22 @@ class WriteTest {
             INSERT INTO t SELECT format csv FROM u PARALLEL WITH DROP VIEW v | DROP VIEW
             CREATE USER OR REPLACE u                           | CREATE OR REPLACE
             CREATE TABLE t AS u PARALLEL WITH DROP TABLE u     | DROP TABLE
+            CREATE MATERIALIZED VIEW v REFRESH EVERY 1 DAY TO t AS SELECT 1 | REFRESH without APPEND
+            attach materialized view d.v on cluster c refresh after 1 hour settings refresh_retries = 1 to d.t (a Int8) empty as select 1 | REFRESH without APPEND
+            CREATE MATERIALIZED VIEW append REFRESH EVERY 1 DAY DEPENDS ON append, d.append, engine TO t AS SELECT 1 | REFRESH without APPEND
+            INSERT INTO t SETTINGS engine_file_truncate_on_insert = 1 VALUES (1) | engine_file_truncate_on_insert
+            INSERT INTO t SELECT 1 SETTINGS max_threads = 1, `s3_truncate_on_insert` = '1' | s3_truncate_on_insert
+            INSERT INTO t SETTINGS azure_truncate_on_insert FORMAT CSV 1 | azure_truncate_on_insert
+            INSERT INTO t SETTINGS hdfs_truncate_on_insert = {on:Bool} VALUES (1) | hdfs_truncate_on_insert
+            EXPLAIN AST SELECT 1 PARALLEL WITH DROP TABLE t    | DROP TABLE
+            EXPLAIN AST ALTER TABLE t DROP COLUMN a            |
+            explain ast CREATE OR REPLACE TABLE t AS u         |
+            EXPLAIN SYNTAX SELECT update FROM t                |
+            CREATE MATERIALIZED VIEW v REFRESH EVERY 1 DAY APPEND TO t AS SELECT 1 |
+            CREATE MATERIALIZED VIEW v REFRESH EVERY 1 DAY ENGINE = MergeTree TTL d TO DISK 'a' AS SELECT 1 |
+            CREATE MATERIALIZED VIEW refresh TO t AS SELECT 1  |
+            INSERT INTO t SETTINGS s3_truncate_on_insert = 0, engine_file_truncate_on_insert = false VALUES (1) |
+            INSERT INTO t SELECT a, s3_truncate_on_insert FROM u |
             ALTER TABLE t ADD COLUMN update Int8               |
             DETACH TABLE t                                     |
             CREATE TABLE t (`drop` Int8 COMMENT 'DELETE') -- TRUNCATE |
@@ -49,7 +66,7 @@ class WriteTest {
             GRANT DROP TABLE, ALTER DELETE ON t TO u           |
             """)
     void namesTheDestructiveOperation(String sql, String operation) {
-        assertThat(Guard.write(sql, Map.of()).destructive()).isEqualTo(Optional.ofNullable(operation));
+        assertThat(Guard.write(sql, Map.of("on", true)).destructive()).isEqualTo(Optional.ofNullable(operation));
     }
 
     @ParameterizedTest
@@ -91,6 +108,26 @@ class WriteTest {
         Engine.run(insert);
         assertThat(Engine.lines("SELECT hex(line) FROM guard_rows"))
                 .isEqualTo(data.lines().map(Engine::hex).toList());
+    }
+
+    @ParameterizedTest
+    @NewerServer
+    @ValueSource(strings = {"", "APPEND"})
+    void aRefreshIsDestructiveJustWhenItTakesTheOldRows(String append) {
+        TestClickHouse server = TestClickHouse.shared();
+        server.execute("CREATE DATABASE IF NOT EXISTS guard_views ENGINE = Atomic");
+        server.execute("CREATE OR REPLACE TABLE guard_views.target ENGINE = MergeTree ORDER BY n AS SELECT 1 AS n");
+        WriteStatement view = Guard.write(
+                "CREATE MATERIALIZED VIEW guard_views.fresh REFRESH AFTER 1 DAY " + append
+                        + " TO guard_views.target AS SELECT 2 AS n",
+                Map.of());
+        Engine.run(view);
+        server.execute("SYSTEM REFRESH VIEW guard_views.fresh");
+        server.execute("SYSTEM WAIT VIEW guard_views.fresh");
+        server.execute("DROP VIEW guard_views.fresh");
+        assertThat(view.destructive().isPresent())
+                .isEqualTo(append.isEmpty())
+                .isEqualTo(!Engine.lines("SELECT n FROM guard_views.target").contains("1"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.clickhousex.advice.plan;
 import static io.clickhousex.advice.plan.Finding.figure;
 
 import io.clickhousex.clickhouse.QueryFailure;
+import io.clickhousex.clickhouse.ServerVersion;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.results.Clip;
 import io.clickhousex.sql.ReadStatement;
@@ -31,11 +32,13 @@ public final class Findings {
 
     private final Visit visit;
     private final Estimate estimate;
+    private final ServerVersion version;
     private final List<Finding> found = new ArrayList<>();
     private final List<String> unseen = new ArrayList<>();
     private final Map<TableFacts, OptionalLong> partitions = new HashMap<>();
 
-    private Findings(Visit visit, Estimate estimate) {
+    private Findings(Visit visit, Estimate estimate, ServerVersion version) {
+        this.version = version;
         this.visit = visit;
         this.estimate = estimate;
     }
@@ -50,7 +53,11 @@ public final class Findings {
     }
 
     static List<String> of(Visit visit, Estimate estimate) {
-        return new Findings(visit, estimate).list();
+        return of(visit, estimate, visit.login().version());
+    }
+
+    static List<String> of(Visit visit, Estimate estimate, ServerVersion version) {
+        return new Findings(visit, estimate, version).list();
     }
 
     private List<String> list() {
@@ -104,7 +111,7 @@ public final class Findings {
                 && (read.allParts() > MANY_PARTITIONS || (read.allParts() > 1 && rows >= ReadFindings.LEAST_ROWS));
         OptionalLong count =
                 worthCounting ? partitions.computeIfAbsent(table, key -> key.partitions(visit)) : OptionalLong.empty();
-        found.addAll(new ReadFindings(read, table, rows, count).list());
+        found.addAll(new ReadFindings(read, table, rows, count, !version.isBefore(26, 6)).list());
         if (read.columns().size() >= WIDE_COLUMNS && table.rows() >= ReadFindings.LEAST_ROWS && rows > 0) {
             wideRead(read, table, Math.min(rows, read.limit()));
         }

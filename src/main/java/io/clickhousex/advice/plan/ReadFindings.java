@@ -15,8 +15,9 @@ import java.util.regex.Pattern;
  * Why one read takes as many rows as it does.
  *
  * @param partitions empty where the login cannot count them
+ * @param canTryIndex whether the server is new enough for {@code try_index}
  */
-record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong partitions) {
+record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong partitions, boolean canTryIndex) {
     /** A few granules are read in no time, however they are found. */
     static final long LEAST_ROWS = 50_000;
 
@@ -73,7 +74,8 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
             return;
         }
         String filter = "the filter on " + String.join(", ", missing);
-        String reorder = "add a projection ordered by " + missing.get(0) + ", or measure a skip index with try_index.";
+        String reorder = "add a projection ordered by " + missing.get(0)
+                + (canTryIndex ? ", or measure a skip index with try_index." : ", or add a skip index on it.");
         if (table.sortingKey().isEmpty()) {
             causes.add(filter + " has no sorting key to use. Sort the table, " + reorder);
         } else if (read.filterColumns().stream().anyMatch(column -> mentions(table.leadingKey(), column))) {
@@ -99,7 +101,8 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
                 // Several indexes together are listed as one more, in angle brackets.
                 .filter(index -> !index.dropsAny() && !index.name().startsWith("<"))
                 .forEach(index -> causes.add("skip index " + index.name() + " drops 0 of " + figure(index.before())
-                        + " granules. Materialize it if it is new, or measure another type with try_index."));
+                        + " granules. Materialize it if it is new, or "
+                        + (canTryIndex ? "measure another type with try_index." : "use another type.")));
     }
 
     private void unprunedPartitions(List<String> causes) {

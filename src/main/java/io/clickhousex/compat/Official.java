@@ -9,6 +9,7 @@ import io.clickhousex.config.ServerSettings;
 import io.clickhousex.config.Setting;
 import io.clickhousex.config.SettingType;
 import io.clickhousex.core.Failure;
+import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.Tool;
 import io.clickhousex.tools.Toolbox;
 import java.nio.file.Path;
@@ -123,7 +124,11 @@ public final class Official {
         if (hasChdb) {
             tools.add(new Chdb(gateways, timeout).tool());
         }
-        return new Toolbox("", List.copyOf(tools), List.of(), hasChdb ? List.of(Chdb.PROMPT) : List.of());
+        return new Toolbox(
+                hasClickHouse ? StandardTools.AGENTS_ROOT : "",
+                List.copyOf(tools),
+                List.of(),
+                hasChdb ? List.of(Chdb.PROMPT) : List.of());
     }
 
     /** Throws a {@link Failure} unless the database answers in time. */

@@ -14,7 +14,7 @@ public final class StandardTools {
             "Explore with run_query: system.databases, system.tables (sizes, keys), system.columns; SHOW CREATE for full DDL.";
     private static final String EXPLORE_WITH_SCHEMA =
             "Explore with describe_schema; pass it table before you query one, and values before you filter on text.";
-    private static final String AGENTS_ROOT =
+    public static final String AGENTS_ROOT =
             "If a table AGENTS.ROOT (or agents.root) exists, read it before analytical SQL.";
 
     private StandardTools() {}

@@ -16,19 +16,22 @@ public final class SchemaSearch {
 
     /**
      * More words matched comes first, and a word may match a column's table. Then a whole name beats a part of one, which
-     * beats a comment. Size counts too, so that a comment in a large table beats a name in a tiny one.
+     * beats a comment. Size counts too, so that a comment in a large table beats a name in a tiny one. The old
+     * analyzer sorts beside a window only by columns that are selected.
      */
     private static final String MATCHES =
             """
-            WITH {words:Array(String)} AS words, lowerUTF8(if(column = '', table, column)) AS own,
-                arraySum(w -> multiIf(own = w OR own = w || 's', 5, position(own, w) > 0, 3, position(lowerUTF8(comment), w) > 0, 2, 0), words) AS fit,
-                arrayCount(w -> position(lowerUTF8(concat(database, ' ', table, ' ', column, ' ', comment)), w) > 0, words) AS matched
-            SELECT database, table, column, type, comment, rows, count() OVER () AS total
-            FROM (SELECT database, table, name AS column, type, comment FROM system.columns WHERE %1$s
-                  UNION ALL SELECT database, name AS table, '', engine, comment FROM system.tables WHERE %1$s) AS named
-            JOIN (SELECT database, name AS table, total_rows AS rows FROM system.tables WHERE %1$s) AS sized USING (database, table)
-            WHERE fit > 0 AND NOT startsWith(table, '.inner')
-            ORDER BY matched DESC, fit + (column = '') + log10(1 + ifNull(rows, 1000)) / 2 DESC, database, table, column
+            SELECT database, table, column, type, comment, rows, matched, score, count() OVER () AS total FROM (
+                WITH {words:Array(String)} AS words, lowerUTF8(if(column = '', table, column)) AS own
+                SELECT database, table, column, type, comment, rows,
+                       arraySum(w -> multiIf(own = w OR own = w || 's', 5, position(own, w) > 0, 3, position(lowerUTF8(comment), w) > 0, 2, 0), words) AS fit,
+                       arrayCount(w -> position(lowerUTF8(concat(database, ' ', table, ' ', column, ' ', comment)), w) > 0, words) AS matched,
+                       fit + (column = '') + log10(1 + ifNull(rows, 1000)) / 2 AS score
+                FROM (SELECT database, table, name AS column, type, comment FROM system.columns WHERE %1$s
+                      UNION ALL SELECT database, name AS table, '', engine, comment FROM system.tables WHERE %1$s) AS named
+                JOIN (SELECT database, name AS table, total_rows AS rows FROM system.tables WHERE %1$s) AS sized USING (database, table)
+                WHERE fit > 0 AND NOT startsWith(table, '.inner'))
+            ORDER BY matched DESC, score DESC, database, table, column
             LIMIT 5000""".formatted(Databases.CHOSEN + " AND ({table:String} = '' OR table = {table:String})");
 
     private SchemaSearch() {}

@@ -61,6 +61,11 @@ record Examination(Visit visit) {
         if (login.version().isBefore(24, 8)) {
             warnings.add("ClickHouse before 24.8 is not supported. Upgrade it.");
         }
+        // The setting's first name is the one that every version knows.
+        if (tryRead("SELECT toUInt8(getSetting('allow_experimental_analyzer'))").equals(Optional.of(List.of("0")))) {
+            warnings.add(
+                    "The login has enable_analyzer=0, so the note on a missing FINAL cannot tell whether a query needs it. Turn the analyzer on.");
+        }
         if (visit.profile().get(ProfileSettings.ALLOW_WRITE)
                 && !visit.profile().isEmbedded()
                 && login.number("readonly") > 0) {

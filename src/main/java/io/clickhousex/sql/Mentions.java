@@ -14,9 +14,9 @@ import java.util.Set;
  *
  * @param tables may hold a name that turns out to be no table
  * @param indirect whether a table function picks further tables, as {@code merge} does
- * @param saysFinal whether the word FINAL stands anywhere
+ * @param withoutFinal those of the tables that stand at least once with no FINAL of their own
  */
-public record Mentions(List<TableName> tables, boolean indirect, boolean saysFinal) {
+public record Mentions(List<TableName> tables, boolean indirect, List<TableName> withoutFinal) {
     public static Mentions in(ReadStatement statement) {
         Tokens tokens = Tokens.of(statement.text(), statement.parameters());
         BitSet positions = TablePositions.in(tokens);
@@ -24,14 +24,14 @@ public record Mentions(List<TableName> tables, boolean indirect, boolean saysFin
         Set<String> aliases = new HashSet<>();
         Map<String, Span> subqueries = new HashMap<>();
         boolean indirect = false;
-        boolean saysFinal = false;
+        Set<TableName> withoutFinal = new LinkedHashSet<>();
         for (int i = 0; i < tokens.size(); i++) {
             if (!tokens.isName(i)) {
                 continue;
             }
             String word = tokens.value(i);
             boolean called = tokens.is(i + 1, '(');
-            saysFinal |= tokens.is(i, "FINAL");
+
             if (tokens.is(i - 1, "AS")) {
                 aliases.add(word);
             } else if (tokens.is(i + 1, "AS") && tokens.is(i + 2, '(')) {
@@ -42,10 +42,25 @@ public record Mentions(List<TableName> tables, boolean indirect, boolean saysFin
                 if (tokens.lastPart(i) > i
                         || !subqueries.getOrDefault(word, Span.NONE).holds(i)) {
                     tables.add(TableName.at(tokens, i));
+                    if (!hasFinal(tokens, i)) {
+                        withoutFinal.add(TableName.at(tokens, i));
+                    }
                 }
             }
         }
-        return new Mentions(List.copyOf(tables), indirect, saysFinal);
+        return new Mentions(List.copyOf(tables), indirect, List.copyOf(withoutFinal));
+    }
+
+    /** FINAL follows the name, a view's arguments and any alias. */
+    private static boolean hasFinal(Tokens tokens, int table) {
+        int next = tokens.lastPart(table) + 1;
+        next = tokens.is(next, '(') ? tokens.after(next) : next;
+        if (tokens.is(next, "AS")) {
+            next += 2;
+        } else if (tokens.isName(next) && !tokens.is(next, "FINAL") && Grammar.endsOperand(tokens, next)) {
+            next++;
+        }
+        return tokens.is(next, "FINAL");
     }
 
     /** The same select with each {@code view(…)} as a plain subquery, which the engine's query tree sees into. */

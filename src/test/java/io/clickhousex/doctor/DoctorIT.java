@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import io.clickhousex.clickhouse.ServerVersion;
 import io.clickhousex.config.Dsn;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.Daemons;
@@ -22,6 +23,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
@@ -85,6 +87,12 @@ class DoctorIT {
         });
         assertThat(profiles.get(name(Login.READONLY_2)).at("/warnings/0").asText())
                 .contains("allow_write is on, but the login is read-only");
+        // From 26.9 on, no login can turn the analyzer off.
+        boolean mayBeOff = new ServerVersion(DATABASE.query("SELECT version()")).isBefore(26, 9);
+        assertThat(profiles.keySet())
+                .filteredOn(
+                        name -> profiles.get(name).path("warnings").toString().contains("enable_analyzer=0"))
+                .isEqualTo(mayBeOff ? List.of(name(Login.OLD_ANALYZER)) : List.of());
     }
 
     @Test

@@ -1,7 +1,6 @@
 package io.clickhousex.advice.notes;
 
 import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.sql.Mentions;
 import io.clickhousex.sql.ReadStatement;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -61,8 +60,7 @@ final class FinalCheck {
                     + ", and this query could not be checked for them; add FINAL unless it removes them.");
         }
         List<String> unseen = sources.unseen().stream()
-                .filter(name ->
-                        !Mentions.in(select).saysFinal() && visit.facts().isNews(List.of("unseen", name)))
+                .filter(name -> visit.facts().isNews(List.of("unseen", name)))
                 .toList();
         if (!unseen.isEmpty()) {
             notes.add("This reads " + names(unseen)

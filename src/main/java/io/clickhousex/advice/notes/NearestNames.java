@@ -16,47 +16,47 @@ record NearestNames(Visit visit) {
     private static final int BY_COLUMN = 7;
     private static final int MAX_LIST_CHARS = 500;
 
-    /** Lower is nearer: the same letters, a slip, a part of the name, a word of the comment. 9 is no match. */
-    private static final String RANKS = """
-            WITH {typed:String} AS typed,
-                 x -> replaceAll(lowerUTF8(x), '_', '') AS letters,
-                 text -> arrayExists(word -> position(lowerUTF8(text), word) > 0, {words:Array(String)}) AS mentions,
-                 (candidate, remark) -> multiIf(
-                     letters(candidate) = letters(typed), 0,
-                     damerauLevenshteinDistance(letters(candidate), letters(typed)) <= least(2, intDiv(length(typed), 4)), 1,
-                     length(typed) > 2 AND position(letters(candidate), letters(typed)) > 0, 2,
-                     length(typed) > 2 AND position(lowerUTF8(remark), replaceAll(typed, '_', ' ')) > 0, 3,
-                     mentions(candidate), 4,
-                     mentions(remark), 5,
-                     9) AS nearness
-            """;
+    /**
+     * Of a row's name and comment. Lower is nearer: the same letters, a slip, a part of the name, a word of the comment.
+     * 9 is no match. It is text to paste, because the old analyzer has no named lambdas.
+     */
+    private static final String NEARNESS =
+            """
+            multiIf(
+                %1$s = %2$s, 0,
+                damerauLevenshteinDistance(%1$s, %2$s) <= least(2, intDiv(length({typed:String}), 4)), 1,
+                length({typed:String}) > 2 AND position(%1$s, %2$s) > 0, 2,
+                length({typed:String}) > 2 AND position(lowerUTF8(comment), replaceAll({typed:String}, '_', ' ')) > 0, 3,
+                arrayExists(word -> position(lowerUTF8(name), word) > 0, {words:Array(String)}), 4,
+                arrayExists(word -> position(lowerUTF8(comment), word) > 0, {words:Array(String)}), 5,
+                9)""".formatted("replaceAll(lowerUTF8(name), '_', '')", "replaceAll(lowerUTF8({typed:String}), '_', '')");
 
-    private static final String COLUMNS = RANKS + """
+    private static final String COLUMNS = """
             SELECT toJSONString(groupArray([toString(rank), name, table, comment])) FROM (
-                SELECT nearness(name, comment) AS rank, name, table, leftUTF8(comment, 200) AS comment
+                SELECT %1$s AS rank, name, table, leftUTF8(comment, 200) AS comment
                 FROM system.columns
                 WHERE has({names:Array(String)}, table)
                   AND arrayExists((d, n) -> n = table AND if(d = '', currentDatabase(), d) = database,
                                   {databases:Array(String)}, {names:Array(String)})
-                ORDER BY rank, table, position LIMIT 40)""";
+                ORDER BY rank, table, position LIMIT 40)""".formatted(NEARNESS);
 
     /** Ranks are doubled, so that a match in a column comes between the table's own phrases and its single words. */
-    private static final String TABLES = RANKS + """
+    private static final String TABLES = """
             SELECT toJSONString(groupArray([database, found, why, toString(best)])) FROM (
                 SELECT database, found, min(rank) AS best, argMin(reason, rank) AS why FROM (
-                    SELECT database, name AS found, 2 * nearness(name, comment) AS rank,
+                    SELECT database, name AS found, 2 * %1$s AS rank,
                            leftUTF8(comment, 200) AS reason
                     FROM system.tables WHERE rank < 18 AND NOT startsWith(name, '.inner')
                     UNION ALL
                     SELECT database, table, 7,
                            concat('column ', name, if(comment = '', '', ': '), leftUTF8(comment, 200))
                     FROM system.columns
-                    WHERE nearness(name, comment) < 4 AND lower(database) NOT IN ('system', 'information_schema'))
+                    WHERE %1$s < 4 AND lower(database) NOT IN ('system', 'information_schema'))
                 WHERE lower(database) NOT IN ('system', 'information_schema') OR database = {database:String} OR rank = 0
                 GROUP BY database, found
                 ORDER BY best, database != if({database:String} = '', currentDatabase(), {database:String}),
                          length(found), database, found
-                LIMIT 5)""";
+                LIMIT 5)""".formatted(NEARNESS);
 
     /** The nearest columns of these tables, or else their first. */
     Optional<String> columns(String typed, List<TableName> tables) {

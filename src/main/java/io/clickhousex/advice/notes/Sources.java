@@ -28,7 +28,7 @@ final class Sources {
         this.catalogue = catalogue;
     }
 
-    /** Tables that keep outdated rows, read by a select that has no FINAL and could not be analysed. */
+    /** Tables that keep outdated rows, read without FINAL by a select that could not be analysed. */
     Set<String> unchecked() {
         return unchecked;
     }
@@ -45,13 +45,17 @@ final class Sources {
 
     private Optional<TreeNode> treeOf(ReadStatement select, boolean ofView) {
         Mentions mentions = Mentions.in(select);
-        List<Source> sources = follow(mentions.tables(), ofView && !mentions.saysFinal());
+        List<Source> withoutFinal = follow(mentions.withoutFinal(), ofView);
+        // What lies unseen behind a table that has FINAL needs no note.
+        Set<String> worthNoting = Set.copyOf(unseen);
+        List<Source> sources = follow(mentions.tables(), false);
+        unseen.retainAll(worthNoting);
         if (sources.isEmpty() && !mentions.indirect()) {
             return Optional.empty();
         }
         Optional<TreeNode> tree = Notes.quietly(() -> Optional.of(catalogue.tree(select)));
-        if (tree.isEmpty() && !mentions.saysFinal()) {
-            for (Source source : sources) {
+        if (tree.isEmpty()) {
+            for (Source source : withoutFinal) {
                 if (source instanceof Source.Versioned table) {
                     unchecked.add(table.name().toString());
                 }

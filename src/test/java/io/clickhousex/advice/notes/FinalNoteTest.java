@@ -139,7 +139,7 @@ class FinalNoteTest {
 
         assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far FINAL"))
                 .isEmpty();
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far"))
+        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far, dw.orders FINAL"))
                 .singleElement()
                 .asString()
                 .contains("dw.elsewhere", "cannot see");
@@ -161,12 +161,40 @@ class FinalNoteTest {
     }
 
     @Test
+    @OwnLogins
     void aCheckThatFailsSaysSoAndLeavesTheAnswer() {
-        // The old analyzer has no query tree.
-        try (Agent agent = new Agent(withOption(SERVER.dsn(), "allow_experimental_analyzer", "0"))) {
+        // The query tree has more lines than this login may be sent.
+        try (Agent agent = new Agent(SERVER.dsn(Login.READONLY_1_FEW_ROWS))) {
             assertThat(agent.query(REVENUE).path("row_count").asInt()).isOne();
             assertThat(agent.notes(REVENUE)).singleElement().asString().contains("dw.orders", "could not be checked");
             assertThat(agent.notes("SELECT count() FROM dw.orders FINAL")).isEmpty();
+        }
+    }
+
+    @Test
+    @OwnLogins
+    void underTheOldAnalyzerEachTableNeedsItsOwnFinal() {
+        String join =
+                "SELECT sum(units), sum(net_amt) FROM dw.orders %s JOIN traps.stock %s ON order_id = toUInt64(units)";
+        try (Agent agent = new Agent(SERVER.dsn(Login.OLD_ANALYZER))) {
+            for (String withFinal : List.of("FINAL", "o final", "AS `o` FINAL")) {
+                assertThat(agent.notes(join.formatted(withFinal, "AS k")))
+                        .singleElement()
+                        .asString()
+                        .contains("traps.stock")
+                        .doesNotContain("dw.orders");
+                assertThat(agent.notes(join.formatted("", withFinal)))
+                        .singleElement()
+                        .asString()
+                        .contains("dw.orders")
+                        .doesNotContain("traps.stock");
+                assertThat(agent.notes(join.formatted(withFinal, "FINAL"))).isEmpty();
+            }
+            for (String trap : List.of(
+                    "SELECT count() AS final FROM dw.orders",
+                    "SELECT count() FROM dw.orders FINAL UNION ALL SELECT count() FROM dw.orders")) {
+                assertThat(agent.notes(trap)).singleElement().asString().contains("dw.orders");
+            }
         }
     }
 

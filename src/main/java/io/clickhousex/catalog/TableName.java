@@ -33,6 +33,11 @@ public record TableName(String database, String table) {
         return BARE.matcher(name).matches() ? name : Quoting.identifier(name);
     }
 
+    /** The reverse of {@link #quoted}. Text that is not one quoted name is the name as it is. */
+    public static String plain(String name) {
+        return name.matches(PART) ? unquoted(name) : name;
+    }
+
     private static String unquoted(String part) {
         return part.startsWith("`") || part.startsWith("\"") ? Quoting.unquoted(part) : part;
     }

@@ -78,6 +78,13 @@ public final class Gateway {
         return new Visit(this, deadline(timeout, call.cancellation()), database, call);
     }
 
+    /** The login's {@code max_query_size}, for a write whose own clock has not started. */
+    public long maxQueryBytes(CallContext call) {
+        try (Visit visit = begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+            return visit.maxQueryBytes();
+        }
+    }
+
     /** Connects in the background. A fault is left for the first call to meet, and so is an embedded engine. */
     public void warmUp() {
         if (engine == null) {

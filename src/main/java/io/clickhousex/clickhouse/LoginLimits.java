@@ -3,6 +3,7 @@ package io.clickhousex.clickhouse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.core.Failure;
+import io.clickhousex.sql.QuerySizeRule;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Statement;
 import java.time.Duration;
@@ -71,11 +72,15 @@ final class LoginLimits {
         return notes;
     }
 
+    long maxQueryBytes() {
+        return orDefault("max_query_size", 256 << 10);
+    }
+
     /** The server's own errors for these are a syntax error and a bare HTTP 400. */
     void requireFits(Statement statement) {
-        long maxText = orDefault("max_query_size", 256 << 10);
+        long maxText = maxQueryBytes();
         if (statement instanceof ReadStatement && statement.text().getBytes(UTF_8).length > maxText) {
-            throw new Failure("The statement is over the login's max_query_size of " + maxText + " bytes. Shorten it.");
+            throw QuerySizeRule.exceeded(maxText);
         }
         long maxValue = orDefault("http_max_field_value_size", 128 << 10);
         long maxUrl = orDefault("http_max_uri_size", 1 << 20);
@@ -91,6 +96,13 @@ final class LoginLimits {
         if (url > maxUrl) {
             throw tooLarge("The parameters are", "http_max_uri_size", maxUrl);
         }
+    }
+
+    /** Settings count as fields too, and the limit is the server's, so this one is left to the server to judge. */
+    static String mend(String serverText) {
+        return serverText.contains("Too many form fields")
+                ? ". The parameters are more than ClickHouse's http_max_fields allows. Pass a list as one Array parameter."
+                : "";
     }
 
     private static Failure tooLarge(String subject, String setting, long bytes) {

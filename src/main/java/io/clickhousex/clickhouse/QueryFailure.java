@@ -17,7 +17,7 @@ public final class QueryFailure extends Failure {
     private final boolean afterData;
 
     private QueryFailure(int code, String serverText, boolean afterData) {
-        super(StringUtils.abbreviateMiddle(serverText, " … ", MAX_CHARS) + mend(code));
+        super(StringUtils.abbreviateMiddle(serverText, " … ", MAX_CHARS) + mend(code) + LoginLimits.mend(serverText));
         this.code = code;
         this.serverText = serverText;
         this.afterData = afterData;

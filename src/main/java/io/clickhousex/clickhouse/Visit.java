@@ -146,6 +146,11 @@ public final class Visit implements Views, AutoCloseable {
     }
 
     @Override
+    public long maxQueryBytes() {
+        return gateway.session(deadline).plan().limits().maxQueryBytes();
+    }
+
+    @Override
     public Optional<EmbeddedDsn> embedded() {
         return profile().isEmbedded() ? profile().dsn().embedded() : Optional.empty();
     }

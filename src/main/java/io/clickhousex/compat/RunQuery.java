@@ -11,6 +11,7 @@ import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Requester;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.QuerySizeRule;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Slips;
 import io.clickhousex.sql.TypedOnly;
@@ -59,11 +60,12 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
                         .asTable();
             }
         }
-        return write(gateway, Guard.write(sql, params), call);
+        return write(gateway, Guard.write(sql, params, () -> gateway.maxQueryBytes(call)), call);
     }
 
     /** Nothing if the guard refuses it. When the catalogue could not be asked, the guard has not decided. */
     private static Optional<ReadStatement> asRead(String sql, TypedOnly params, Views catalogue, Requester requester) {
+        QuerySizeRule.check(sql, catalogue::maxQueryBytes);
         AtomicBoolean asking = new AtomicBoolean();
         try {
             return Optional.of(Guard.read(sql, params, (database, name) -> {

@@ -4,6 +4,7 @@ import io.clickhousex.core.Failure;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,9 @@ public final class Guard {
         SizeLimit.READ.check(sql);
         ReadKindRule.checkOpening(sql);
         Binder binder = new Binder(parameters, SizeLimit.READ);
-        String whole = OneStatementRule.apply(binder.expand(sql));
+        String expanded = binder.expand(sql);
+        QuerySizeRule.check(expanded, views::maxQueryBytes);
+        String whole = OneStatementRule.apply(expanded);
         Tokens unbound = Tokens.of(whole, Map.of());
         ReadStatement.Kind kind = ReadKindRule.check(unbound);
         String text = FormatClause.drop(whole, unbound, true);
@@ -57,7 +60,14 @@ public final class Guard {
 
     /** Any one statement. The data of an INSERT in a format other than Values is left as it is. */
     public static WriteStatement write(String sql, Map<String, ? extends @Nullable Object> parameters) {
+        return write(sql, parameters, Views.NONE::maxQueryBytes);
+    }
+
+    /** The same, for a login with this {@code max_query_size}, which is asked for only if the text is long. */
+    public static WriteStatement write(
+            String sql, Map<String, ? extends @Nullable Object> parameters, LongSupplier maxQueryBytes) {
         SizeLimit.WRITE.check(sql);
+        QuerySizeRule.check(sql, maxQueryBytes);
         InsertHead insert = new InsertHead();
         Tokens head = Tokens.until(sql, Map.of(), insert);
         int dataStart = insert.data() == InsertHead.Data.RAW ? head.end(head.size() - 1) : sql.length();
@@ -69,7 +79,11 @@ public final class Guard {
         }
 
         Binder binder = new Binder(parameters, SizeLimit.WRITE);
-        String text = OneStatementRule.apply(binder.expand(sql.substring(0, dataStart)));
+        String expanded = binder.expand(sql.substring(0, dataStart));
+        if (expanded.length() > dataStart) {
+            QuerySizeRule.check(expanded, maxQueryBytes);
+        }
+        String text = OneStatementRule.apply(expanded);
         if (!insert.isInsert()) {
             text = FormatClause.drop(text, Tokens.of(text, Map.of()), false);
         }

@@ -26,7 +26,11 @@ public final class Slips {
         Tokens head = Tokens.until(sql, Map.of(), insert);
         String code = insert.data() == InsertHead.Data.RAW ? sql.substring(0, head.end(head.size() - 1)) : sql;
         List<String> notes = new ArrayList<>(inRead(code, parameters));
-        fleeting(head, "pass database").ifPresent(notes::add);
+        fleeting(
+                        head,
+                        "pass database",
+                        "give a write its own SETTINGS clause, and for reads ask the user to put the setting in the profile's DSN")
+                .ifPresent(notes::add);
         if (RETURN_ROWS.contains(head.keyword(0))) {
             notes.add("Its rows were discarded: this tool returns none.");
         }
@@ -35,19 +39,26 @@ public final class Slips {
 
     /** For a write by a tool that returns rows and has no argument for the database. */
     public static Optional<String> fleeting(String sql) {
-        return fleeting(Tokens.until(sql, Map.of(), new InsertHead()), "write db.table");
+        return fleeting(Tokens.until(sql, Map.of(), new InsertHead()), "write db.table", "use a SETTINGS clause");
     }
 
-    private static Optional<String> fleeting(Tokens head, String insteadOfUse) {
+    private static Optional<String> fleeting(Tokens head, String insteadOfUse, String forSettings) {
         if (head.is(0, "USE")) {
             return Optional.of("USE does not outlast this call; " + insteadOfUse + ".");
         }
         if (head.is(0, "SET") && !head.is(1, "DEFAULT", "ROLE")) {
-            return Optional.of("SET does not outlast this call; use a SETTINGS clause.");
+            return Optional.of("SET does not outlast this call; " + insteadOfSet(head, forSettings) + ".");
         }
         return head.is(0, "CREATE", "TEMPORARY")
                 ? Optional.of("A temporary table does not outlast this call; use a Memory table.")
                 : Optional.empty();
+    }
+
+    private static String insteadOfSet(Tokens head, String forSettings) {
+        if (head.is(1, "ROLE")) {
+            return "ask the user to set the connection's role";
+        }
+        return head.value(1).startsWith("param_") ? "pass the parameter with the statement that uses it" : forSettings;
     }
 
     private static List<String> inPlaceholders(String sql, Set<String> parameters) {

@@ -15,4 +15,9 @@ public interface Views {
     default Optional<EmbeddedDsn> embedded() {
         return Optional.empty();
     }
+
+    /** The login's {@code max_query_size}. Asked only for a long statement. */
+    default long maxQueryBytes() {
+        return Long.MAX_VALUE;
+    }
 }

@@ -57,7 +57,7 @@ record AnalyzeQuery(Gateways gateways) {
         List<String> types = types(arguments);
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
-                .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalText(DATABASE))) {
+                .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
             ReadStatement select = Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), visit);
             if (types.contains("analyze")) {
                 visit.login().version().require(26, 7, "The type 'analyze'");

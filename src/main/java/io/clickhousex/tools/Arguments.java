@@ -3,6 +3,7 @@ package io.clickhousex.tools;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.clickhousex.catalog.TableName;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
 import io.clickhousex.results.Clip;
@@ -21,12 +22,16 @@ public final class Arguments {
 
     private final Map<String, ? extends @Nullable Object> given;
 
-    /** A misspelt name is refused, because ignoring {@code profil} would answer from the wrong server. */
+    /**
+     * A misspelt name is refused, because ignoring {@code profil} would answer from the wrong server. Other names are
+     * ignored, since some hosts add their own to every call.
+     */
     Arguments(List<Argument> declared, Map<String, ? extends @Nullable Object> given) {
         this.given = given;
         given.forEach((name, value) -> {
             if (value != null
-                    && declared.stream().noneMatch(known -> known.name().equals(name))) {
+                    && declared.stream().noneMatch(known -> known.name().equals(name))
+                    && MisnamedArgument.isLikely(name, declared)) {
                 String names = declared.stream().map(Argument::name).collect(joining(", "));
                 throw new Failure("Unknown argument '" + Clip.middle(name, SHOWN_CHARS) + "'. "
                         + (names.isEmpty() ? "This tool takes none." : "Use: " + names + "."));
@@ -46,6 +51,11 @@ public final class Arguments {
             throw misfit(argument, "a string");
         }
         return Optional.ofNullable(value).map(Object::toString).filter(text -> !text.isBlank());
+    }
+
+    /** One name, as it is or in the quotes that SQL and our own listings give it. */
+    public Optional<String> optionalName(Argument argument) {
+        return optionalText(argument).map(TableName::plain);
     }
 
     public boolean flag(Argument argument, boolean absent) {

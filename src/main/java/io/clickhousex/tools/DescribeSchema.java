@@ -6,6 +6,7 @@ import io.clickhousex.catalog.Overview;
 import io.clickhousex.catalog.Report;
 import io.clickhousex.catalog.SchemaSearch;
 import io.clickhousex.catalog.TableDescription;
+import io.clickhousex.catalog.TableName;
 import io.clickhousex.catalog.files.FileSchema;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.Visit;
@@ -55,7 +56,7 @@ record DescribeSchema(Gateways gateways) {
     }
 
     private Reply call(Arguments arguments, CallContext call) {
-        Optional<String> database = shortText(arguments, DATABASE);
+        Optional<String> database = shortText(arguments, DATABASE).map(TableName::plain);
         Optional<String> search = shortText(arguments, SEARCH);
         Optional<String> table = shortText(arguments, TABLE);
         boolean values = arguments.flag(VALUES, false);

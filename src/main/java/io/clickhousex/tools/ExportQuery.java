@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -54,7 +55,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
     private Reply call(Arguments arguments, CallContext call) {
         String name = arguments.text(FILE).strip();
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
-                .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalText(DATABASE))) {
+                .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalName(DATABASE))) {
             String sql = arguments.text(SQL);
             var parameters = arguments.map(PARAMETERS);
             ReadStatement statement = Guard.read(sql, parameters, visit);
@@ -80,6 +81,9 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
             fields.put("bytes", exported.bytes());
             exported.totals().ifPresent(totals -> fields.put("totals", totals));
             List<String> notes = new ArrayList<>(Notes.onExport(visit, statement, exported.outcome()));
+            if (!name.toLowerCase(Locale.ROOT).endsWith(".jsonl")) {
+                exported.outcome().flatMap(Notes::onTuples).ifPresent(notes::add);
+            }
             notes.addAll(Slips.inRead(sql, parameters.keySet()));
             notes.addAll(exported.notes());
             link.ifPresent(own -> notes.add("Fetching url needs this connection's authentication headers."));

@@ -50,8 +50,9 @@ record RunCommand(Gateways gateways) {
             throw new Failure("Profile '" + gateway.profile().name() + "' is read-only. These have allow_write: "
                     + writable().stream().map(Profile::name).collect(joining(", ")) + ".");
         }
-        Optional<String> database = arguments.optionalText(DATABASE);
-        WriteStatement statement = Guard.write(arguments.text(SQL), arguments.map(PARAMETERS));
+        Optional<String> database = arguments.optionalName(DATABASE);
+        WriteStatement statement =
+                Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
         List<String> notes =
                 Slips.inWrite(arguments.text(SQL), arguments.map(PARAMETERS).keySet());
         // Before the clock starts, since a person may take a while.

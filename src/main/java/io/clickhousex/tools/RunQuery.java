@@ -55,7 +55,7 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
         boolean snapshot = arguments.flag(SNAPSHOT, false);
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
-                .begin(call, timeout, arguments.optionalText(DATABASE))) {
+                .begin(call, timeout, arguments.optionalName(DATABASE))) {
             String sql = arguments.text(SQL);
             var parameters = arguments.map(PARAMETERS);
             ReadStatement given = Guard.read(sql, parameters, visit);

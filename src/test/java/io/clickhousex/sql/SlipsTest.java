@@ -18,7 +18,9 @@ class SlipsTest {
             SELECT formatDateTime(now(), '%%Y'), %(s)s      | write % for one
             INSERT INTO t VALUES ('%(s)s')                  | Parameter s was not used
             use dw                                          | pass database
-            SET max_threads = 1                             | SETTINGS clause
+            SET max_threads = 1                             | for reads ask the user to put the setting in the profile's DSN
+            SET ROLE analyst                                | the connection's role
+            SET param_n = 1                                 | pass the parameter
             CREATE TEMPORARY TABLE t (a UInt8)              | Memory table
             CHECK TABLE t                                   | discarded
             """)

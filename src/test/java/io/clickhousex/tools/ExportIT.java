@@ -64,7 +64,15 @@ class ExportIT {
         Reply reply = export(AWKWARD, "reports/a b.CSV");
         Path file = exports.resolve("reports/a b.CSV");
         assertThat(reply.fields())
-                .isEqualTo(Map.of("path", file.toString(), "row_count", 1, "bytes", (int) Files.size(file)));
+                .isEqualTo(Map.of(
+                        "path",
+                        file.toString(),
+                        "row_count",
+                        1,
+                        "bytes",
+                        (int) Files.size(file),
+                        "notes",
+                        List.of("Tuple fields are in this order: t (a, `b c`).")));
         assertThat(Files.readString(file))
                 .isEqualTo(server.reply("run_query", Map.of("sql", AWKWARD)).field("data"));
     }

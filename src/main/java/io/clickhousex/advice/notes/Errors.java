@@ -13,8 +13,10 @@ import java.util.stream.Stream;
 
 /** Cuts ClickHouse's errors to their cause, and adds the mend. */
 record Errors(NearestNames nearest, ReadStatement statement) {
+    private static final int CANNOT_PARSE_TEXT = 6;
     private static final int ILLEGAL_TYPE_OF_ARGUMENT = 43;
     private static final int UNKNOWN_FUNCTION = 46;
+    private static final int TYPE_MISMATCH = 53;
     private static final int SYNTAX_ERROR = 62;
     private static final int NOT_AN_AGGREGATE = 215;
     private static final int MEMORY_LIMIT_EXCEEDED = 241;
@@ -30,6 +32,9 @@ record Errors(NearestNames nearest, ReadStatement statement) {
     private static final Pattern TAG = Pattern.compile(" \\([A-Z_]+\\)(?=\\.?$)");
     private static final Pattern NAME = Pattern.compile("`([^`]+)`|'([^']+)'|^Table ([^` ]+) does");
     private static final Pattern ILLEGAL_TYPES = Pattern.compile("^Illegal types? (.*?) of ");
+    private static final Pattern ISO_TIME =
+            Pattern.compile("^Cannot \\w+ string '?\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(?::\\d\\d(?:\\.(\\d{1,9}))?)?"
+                    + " ?(?:Z|[+-][\\d:]+)?'? (?:to type|as) [\\w(]*Date");
     private static final Pattern MEMORY = Pattern.compile("maximum: ([\\d.]+ \\w+)");
     private static final Pattern GRANT = Pattern.compile("(?s)necessary to have (?:the )?grant (.*?)(?:\\. |\\.?$)");
 
@@ -47,6 +52,7 @@ record Errors(NearestNames nearest, ReadStatement statement) {
                 group(ILLEGAL_TYPES, text)
                         .flatMap(States::mergeFor)
                         .map(merge -> cause(text) + " Read the state with " + merge + "(…).");
+            case TYPE_MISMATCH, CANNOT_PARSE_TEXT -> isoTime(text);
             case SYNTAX_ERROR -> syntax(text);
             case MEMORY_LIMIT_EXCEEDED -> Optional.of(memory(text));
             case ErrorCodes.ACCESS_DENIED ->
@@ -91,6 +97,17 @@ record Errors(NearestNames nearest, ReadStatement statement) {
     private static String hint(String text, String otherwise) {
         Matcher hint = HINT.matcher(text);
         return hint.find() ? hint.group() : otherwise;
+    }
+
+    /** Older servers read neither an offset nor spare decimals in a string that they take for a time. */
+    private static Optional<String> isoTime(String text) {
+        Matcher time = ISO_TIME.matcher(text);
+        if (!time.find()) {
+            return Optional.empty();
+        }
+        int scale = time.group(1) == null ? 3 : Math.max(3, time.group(1).length());
+        return Optional.of(cause(text) + " Pass the time as {name:DateTime64(" + scale
+                + ")}, or wrap it in parseDateTime64BestEffort(…, " + scale + ").");
     }
 
     /** The list of what could have come next helps only while it is short. */

@@ -41,6 +41,7 @@ public final class Notes {
         if (outcome.rows() > 0) {
             States.note(outcome.columns()).ifPresent(notes::add);
             TimeZones.note(outcome).ifPresent(notes::add);
+            TupleFields.note(outcome.columns()).ifPresent(notes::add);
         }
         return notes;
     }
@@ -50,6 +51,11 @@ public final class Notes {
         List<String> notes = new ArrayList<>(onQuery(visit, statement));
         outcome.filter(read -> read.rows() > 0).flatMap(TimeZones::note).ifPresent(notes::add);
         return notes;
+    }
+
+    /** For a file that holds each tuple as text, without its fields' names. */
+    public static Optional<String> onTuples(ReadOutcome outcome) {
+        return outcome.rows() > 0 ? TupleFields.note(outcome.columns()) : Optional.empty();
     }
 
     /** Only those on files that the engine misreads. */

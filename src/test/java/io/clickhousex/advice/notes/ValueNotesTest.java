@@ -4,6 +4,7 @@ import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.Warehouse;
 import java.nio.file.Path;
 import java.util.Map;
@@ -72,7 +73,24 @@ class ValueNotesTest {
                     .singleElement()
                     .asString()
                     .contains("Europe/Berlin (a, b);");
-            assertThat(agent.notes("SELECT CAST(1 AS Enum('DateTime' = 1)), CAST(tuple(1) AS Tuple(DateTime UInt8))"))
+            assertThat(agent.notes(
+                            "SELECT CAST(1 AS Enum('DateTime' = 1)), CAST(tuple(1) AS Tuple(DateTime UInt8)) AS t"))
+                    .containsExactly("Tuple fields are in this order: t (DateTime).");
+        }
+    }
+
+    @Test
+    void theFieldsOfANamedTupleAreGivenInOrder() {
+        try (Agent agent = new Agent(TestClickHouse.shared().dsn())) {
+            String price = "SELECT CAST((119, 100) AS Tuple(gross UInt8, net UInt8)) AS price";
+            assertThat(agent.query(price).path("data").asText()).isEqualTo("price\r\n\"(119,100)\"\r\n");
+            assertThat(agent.notes(price)).containsExactly("Tuple fields are in this order: price (gross, net).");
+            assertThat(agent.notes("""
+          SELECT CAST([('a', (1, 2))] AS Array(Tuple(sku String, `w h` Tuple(w Int8, h Nullable(Int8))))) AS items,
+                 CAST(map('k', (1, tuple(2))) AS Map(String, Tuple(Int8, Tuple(n Int8)))) AS m"""))
+                    .containsExactly("Tuple fields are in this order: items [(sku, `w h` (w, h))], m {_: (_, (n))}.");
+            assertThat(agent.notes(price + " WHERE 0")).isEmpty();
+            assertThat(agent.notes("SELECT (1, [(2, 'a')]), CAST(tuple(1) AS Tuple(Enum('a b' = 1)))"))
                     .isEmpty();
         }
     }

@@ -13,8 +13,11 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** An export being written. It gets its name only when it is whole, and closing it sooner leaves nothing. */
 final class PendingFile implements Closeable {
@@ -23,6 +26,8 @@ final class PendingFile implements Closeable {
 
     /** Far past the longest timeout, so the writer of such a file has died. */
     private static final Duration LIFETIME = Duration.ofHours(1);
+
+    private static final Map<Path, Instant> LISTED = new ConcurrentHashMap<>();
 
     private final ExportFolder folder;
     private final String name;
@@ -105,7 +110,14 @@ final class PendingFile implements Closeable {
         }
     }
 
+    /** Not for every export, whose cost would grow with the folder. */
     private static void removeAbandoned(Path root) throws IOException {
+        Instant now = Instant.now();
+        Instant last = LISTED.get(root);
+        if (last != null && now.isBefore(last.plus(LIFETIME))) {
+            return;
+        }
+        LISTED.put(root, now);
         try (DirectoryStream<Path> files = Files.newDirectoryStream(root, PREFIX + "*" + SUFFIX)) {
             for (Path file : files) {
                 if (file.toFile().lastModified() < System.currentTimeMillis() - LIFETIME.toMillis()) {

@@ -106,6 +106,18 @@ class ExportExpiryTest {
         assertThat(folder.resolve(".export-receipts")).isEmptyDirectory();
     }
 
+    @Test
+    void theFirstExportClearsWhatADeadWriterLeftAndTheNextDoesNotListTheFolder() throws IOException {
+        Path part = folder.resolve(".export-1.part");
+        Files.setLastModifiedTime(Files.createFile(part), FileTime.fromMillis(0));
+        export("a.csv", "");
+        assertThat(part).doesNotExist();
+
+        Files.setLastModifiedTime(Files.createFile(part), FileTime.fromMillis(0));
+        export("b.csv", "");
+        assertThat(part).exists();
+    }
+
     private Path export(String name, String days) {
         try (ToolCaller caller =
                 new ToolCaller(Login.ADMIN, Map.of("export_dir", folder.toString(), "export_keep_days", days))) {

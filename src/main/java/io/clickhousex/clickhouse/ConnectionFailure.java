@@ -21,7 +21,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * A fault on the way to ClickHouse, with its likely cause and the mend. No text of the driver's or of a proxy's is
- * quoted, because it may hold the URL.
+ * quoted, because it may hold the URL. A remote caller does not learn the address either.
  */
 public final class ConnectionFailure extends Failure {
     /** What the fault means for the statement. */
@@ -42,12 +42,12 @@ public final class ConnectionFailure extends Failure {
     private static final String HTTP_PORTS = "Use the HTTP port: 8123, or 8443 with https.";
 
     private final Kind kind;
-    private final String fault;
+    private final Failure fault;
 
-    private ConnectionFailure(Kind kind, String fault, String mend) {
-        super(fault + " " + mend);
+    private ConnectionFailure(Kind kind, String fault, String remoteFault, String mend) {
+        super(fault + " " + mend, remoteFault + " " + mend);
         this.kind = kind;
-        this.fault = fault;
+        this.fault = new Failure(fault, remoteFault);
     }
 
     Kind kind() {
@@ -55,7 +55,7 @@ public final class ConnectionFailure extends Failure {
     }
 
     /** The message without its mend. */
-    String fault() {
+    Failure fault() {
         return fault;
     }
 
@@ -76,6 +76,10 @@ public final class ConnectionFailure extends Failure {
 
         ConnectionFailure silent() {
             return failure(Kind.BROKEN, "sent nothing within send_receive_timeout", "Raise it, or narrow the query.");
+        }
+
+        Failure notAnswering(Deadline deadline) {
+            return failure(Kind.BROKEN, "is not answering", "Try again later.").after(deadline.cause());
         }
 
         ConnectionFailure brokenOff() {
@@ -171,9 +175,11 @@ public final class ConnectionFailure extends Failure {
 
         private ConnectionFailure failure(Kind kind, String fault, String mend) {
             if (dsn.embedded().isPresent() && kind != Kind.REJECTED) {
+                String stopped = "The embedded engine of profile '" + profile.name() + "' stopped answering.";
                 return new ConnectionFailure(
                         kind,
-                        "The embedded engine of profile '" + profile.name() + "' stopped answering.",
+                        stopped,
+                        stopped,
                         "Try again: it restarts if it has died, and a temporary database then starts empty.");
             }
             String via = dsn.options()
@@ -181,7 +187,10 @@ public final class ConnectionFailure extends Failure {
                     .map(proxy -> " (through " + proxy + ")")
                     .orElse("");
             return new ConnectionFailure(
-                    kind, "Profile '" + profile.name() + "': " + dsn.address() + via + " " + fault + ".", mend);
+                    kind,
+                    "Profile '" + profile.name() + "': " + dsn.address() + via + " " + fault + ".",
+                    "Profile '" + profile.name() + "': its server " + fault + ".",
+                    mend);
         }
 
         private static Optional<Integer> status(Throwable thrown, String messages) {

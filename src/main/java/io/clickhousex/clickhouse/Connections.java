@@ -12,9 +12,11 @@ import org.apache.hc.client5.http.config.TlsConfig;
 import org.apache.hc.client5.http.impl.auth.BasicCredentialsProvider;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
+import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
@@ -22,6 +24,9 @@ import org.apache.hc.core5.util.Timeout;
 /** A pool of connections, and an HTTP client on it that sends each request once and to one place. */
 final class Connections {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    /** With {@code send_progress_in_http_headers}, a query sends ten headers a second until its first row. */
+    private static final int MAX_HEADERS = 100_000;
 
     private final ConnectionOptions options;
     private final PoolingHttpClientConnectionManager pool;
@@ -34,6 +39,11 @@ final class Connections {
                 // Without a strategy, the builder would set up TLS even for a plain connection.
                 .setTlsSocketStrategy((socket, host, port, attachment, call) ->
                         tls.orElseThrow().strategy().upgrade(socket, host, port, attachment, call))
+                .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
+                        .http1Config(Http1Config.custom()
+                                .setMaxHeaderCount(MAX_HEADERS)
+                                .build())
+                        .build())
                 .setMaxConnTotal(Integer.MAX_VALUE)
                 .setMaxConnPerRoute(Integer.MAX_VALUE)
                 .setDefaultSocketConfig(SocketConfig.custom()

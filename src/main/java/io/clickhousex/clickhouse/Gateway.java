@@ -74,6 +74,7 @@ public final class Gateway {
         call.trail().used(profile.name());
         if (engine != null) {
             engine.await(call);
+            engine.lostTables().filter(notice -> engine.isLossUntold()).ifPresent(call.trail()::warn);
         }
         return new Visit(this, deadline(timeout, call.cancellation()), database, call);
     }
@@ -90,6 +91,10 @@ public final class Gateway {
         if (engine == null) {
             connecting(deadline(ProfileSettings.QUERY_TIMEOUT, closing));
         }
+    }
+
+    Optional<String> lostTables() {
+        return engine == null ? Optional.empty() : engine.lostTables();
     }
 
     Facts facts() {
@@ -216,8 +221,9 @@ public final class Gateway {
     }
 
     private Failure unanswered(Deadline deadline) {
-        return new Failure(deadline.cause() + " Profile '" + profile.name()
-                + "' did not answer, and nothing was run. Check its host, port and scheme, and the network.");
+        return new Failure(
+                deadline.cause() + " Profile '" + profile.name()
+                        + "' did not answer, and nothing was run. Try again later; if it has never answered, check its address.");
     }
 
     private Deadline deadline(Setting<Integer> timeout, Cancellation cancellation) {

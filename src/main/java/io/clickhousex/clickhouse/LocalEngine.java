@@ -10,6 +10,7 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.embedded.ProfileEngine;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -28,6 +29,8 @@ final class LocalEngine {
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
     private @Nullable CompletableFuture<Run> latest;
     private boolean closed;
+    private boolean restartedEmpty;
+    private boolean lossUntold;
 
     private record Run(ProfileEngine started, Clients clients) {
         boolean isAlive() {
@@ -76,6 +79,21 @@ final class LocalEngine {
                 && (run == null || !run.isAlive() || !session.sender().sendsBy(run.clients()));
     }
 
+    /** What to tell a caller once a temporary database has gone with its engine. */
+    synchronized Optional<String> lostTables() {
+        return restartedEmpty
+                ? Optional.of("The embedded engine of profile '" + profile.name()
+                        + "' died and restarted empty, so tables made before then are gone.")
+                : Optional.empty();
+    }
+
+    /** True once after each such restart. */
+    synchronized boolean isLossUntold() {
+        boolean untold = lossUntold;
+        lossUntold = false;
+        return untold;
+    }
+
     private static <T> @Nullable T result(@Nullable CompletableFuture<T> work) {
         return work != null && work.isDone() && !work.isCompletedExceptionally() ? work.join() : null;
     }
@@ -109,6 +127,9 @@ final class LocalEngine {
                     .warn("The embedded engine of profile '{}' has stopped; starting it again.", profile.name());
             last.close();
             latest = null;
+            restartedEmpty = profile.get(ProfileSettings.ALLOW_WRITE)
+                    && profile.dsn().embedded().orElseThrow().dataFolder().isEmpty();
+            lossUntold = restartedEmpty;
         }
         if (latest == null || latest.isCompletedExceptionally()) {
             latest = CompletableFuture.supplyAsync(this::start, workers.background());

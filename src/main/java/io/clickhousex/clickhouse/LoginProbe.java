@@ -29,6 +29,18 @@ final class LoginProbe {
         if (dsn.settings().containsKey("profile")) {
             settings.put("profile", dsn.settings().get("profile"));
         }
+        Login login = ask(sender, dsn, settings, deadline);
+        for (String name : Dsn.RESHAPING) {
+            if (login.setting(name)
+                    .filter(own -> !List.of("", "0").contains(own.value()))
+                    .isPresent()) {
+                throw new Failure("The login's " + name + " setting changes what every query returns. Remove it.");
+            }
+        }
+        return login;
+    }
+
+    private static Login ask(Sender sender, Dsn dsn, Map<String, String> settings, Deadline deadline) {
         try {
             return fromSystemTable(sender, dsn, settings, deadline);
         } catch (QueryFailure failure) {
@@ -36,6 +48,9 @@ final class LoginProbe {
             Map<String, Login.Setting> changed = new HashMap<>();
             for (List<String> row :
                     rows(sender, Guard.internal("SHOW CHANGED SETTINGS ILIKE '%'", Map.of()), settings, deadline)) {
+                if (row.size() != 3) {
+                    throw reshaped();
+                }
                 changed.put(row.get(0), new Login.Setting(row.get(2), "", "", true));
             }
             changed.put("limit", new Login.Setting(limit(sender, settings, deadline), "", "", true));
@@ -46,11 +61,12 @@ final class LoginProbe {
     private static Login fromSystemTable(Sender sender, Dsn dsn, Map<String, String> base, Deadline deadline) {
         List<String> names = new ArrayList<>(SettingsPlan.NAMES);
         Stream.of(ParquetTypeSetting.values()).forEach(setting -> names.add(setting.key()));
+        names.addAll(Dsn.RESHAPING);
         names.addAll(dsn.settings().keySet());
         Map<String, String> settings = new HashMap<>(base);
         settings.put("use_query_cache", "0");
         List<List<String>> rows = rows(sender, Guard.internal(SETTINGS, Map.of("names", names)), settings, deadline);
-        if (rows.isEmpty()) {
+        if (rows.isEmpty() || rows.get(0).size() != 2) {
             throw QueryFailure.of("The one row is hidden.");
         }
         Map<String, Login.Setting> found = new HashMap<>();
@@ -84,6 +100,12 @@ final class LoginProbe {
             Sender sender, ReadStatement statement, Map<String, String> settings, Deadline deadline) {
         return sender.read(new Request(statement, settings, Request.TSV), deadline, transfer -> {
             TsvReader reader = new TsvReader(transfer.body());
+            if (!reader.hasLine()
+                    || !transfer.header("X-ClickHouse-Format")
+                            .orElse(Request.TSV)
+                            .equals(Request.TSV)) {
+                throw reshaped();
+            }
             Table table = new Table();
             reader.readHeader();
             while (reader.hasLine()) {
@@ -91,5 +113,11 @@ final class LoginProbe {
             }
             return table.rows();
         });
+    }
+
+    private static Failure reshaped() {
+        return new Failure(
+                "The server's answer is not what was asked for. Remove any of these from the login's settings: "
+                        + String.join(", ", Dsn.RESHAPING) + ".");
     }
 }

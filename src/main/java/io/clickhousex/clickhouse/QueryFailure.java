@@ -1,6 +1,7 @@
 package io.clickhousex.clickhouse;
 
 import io.clickhousex.core.Failure;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
@@ -8,34 +9,73 @@ import org.apache.commons.lang3.StringUtils;
 /** An error that ClickHouse itself reported. */
 public final class QueryFailure extends Failure {
     private static final int MAX_CHARS = 1_000;
-    private static final Pattern OPENING = Pattern.compile("\\s*Code: (\\d{1,6})\\. DB::\\w*Exception: ");
+    private static final Pattern OPENING =
+            Pattern.compile("\\s*Code: (\\d{1,6})\\. DB::\\w*Exception: (?:\\[written_rows=(?:(\\d{1,18})|\\?)] )?");
     private static final Pattern CLOSING =
             Pattern.compile("(?: \\(version \\d[\\w.]*+(?: \\([^()]*+\\))?\\))?\\s*+(?:\\(queryId= [^()]*+\\))?\\z");
 
+    private static final Pattern STACK_TRACE =
+            Pattern.compile("(?:,? Stack trace \\([^\n]*\n+|\n+)(?:\\d+\\. [^\n]*(?:@ 0x|\\? @|\\(\\))[^\n]*\n*){2,}+");
+
+    /** Where in the answer the error stood. */
+    private enum Place {
+        INSTEAD_OF_DATA,
+        AFTER_DATA,
+        /** A server before 24.11 ends a failed result just as it ends one whose last cell holds an error's text. */
+        AFTER_DATA_OR_IN_IT
+    }
+
     private final int code;
     private final String serverText;
-    private final boolean afterData;
+    private final Place place;
+    private final OptionalLong writtenRows;
 
-    private QueryFailure(int code, String serverText, boolean afterData) {
-        super(StringUtils.abbreviateMiddle(serverText, " … ", MAX_CHARS) + mend(code) + LoginLimits.mend(serverText));
+    private QueryFailure(int code, String serverText, Place place, OptionalLong writtenRows) {
+        super(shortened(serverText) + mend(code) + LoginLimits.mend(serverText));
         this.code = code;
         this.serverText = serverText;
-        this.afterData = afterData;
+        this.place = place;
+        this.writtenRows = writtenRows;
     }
 
     static QueryFailure of(String raw) {
-        return parse(raw, false);
+        return parse(raw, Place.INSTEAD_OF_DATA);
     }
 
     static QueryFailure afterData(String raw) {
-        return parse(raw, true);
+        return parse(raw, Place.AFTER_DATA);
     }
 
-    private static QueryFailure parse(String raw, boolean afterData) {
+    static QueryFailure orLastRow(String raw) {
+        return parse(raw, Place.AFTER_DATA_OR_IN_IT);
+    }
+
+    private static QueryFailure parse(String raw, Place place) {
         Matcher opening = OPENING.matcher(raw);
         boolean coded = opening.lookingAt();
-        String text = CLOSING.matcher(raw.substring(coded ? opening.end() : 0)).replaceFirst("");
-        return new QueryFailure(coded ? Integer.parseInt(opening.group(1)) : 0, text, afterData);
+        String text =
+                STACK_TRACE.matcher(raw.substring(coded ? opening.end() : 0)).replaceAll("");
+        OptionalLong written = coded && opening.group(2) != null
+                ? OptionalLong.of(Long.parseLong(opening.group(2)))
+                : OptionalLong.empty();
+        return new QueryFailure(
+                coded ? Integer.parseInt(opening.group(1)) : 0,
+                CLOSING.matcher(text).replaceFirst(""),
+                place,
+                written);
+    }
+
+    static String shortened(String serverText) {
+        return StringUtils.abbreviateMiddle(serverText, " … ", MAX_CHARS);
+    }
+
+    boolean mayBeLastRow() {
+        return place == Place.AFTER_DATA_OR_IN_IT;
+    }
+
+    /** The most that a write had written by then, if the server told. */
+    OptionalLong writtenRows() {
+        return writtenRows;
     }
 
     /** One of {@link ErrorCodes}, or another of ClickHouse's. */
@@ -61,7 +101,7 @@ public final class QueryFailure extends Failure {
 
     /** Whether the login's settings may have changed since we learnt them. Settings are judged before any row. */
     boolean blamesSettings() {
-        if (afterData) {
+        if (place != Place.INSTEAD_OF_DATA) {
             return false;
         }
         return switch (code) {

@@ -1,6 +1,7 @@
 package io.clickhousex.clickhouse;
 
 import io.clickhousex.sql.Statement;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -11,7 +12,19 @@ import java.util.Map;
 record Request(Statement statement, Map<String, String> settings, String format) {
     static final String TSV = "TabSeparatedWithNamesAndTypes";
     static final String PARQUET = "Parquet";
+    static final String WAIT_FOR_END = "wait_end_of_query";
     static final String CANCEL_ON_CLOSE = "cancel_http_readonly_queries_on_client_close";
+
+    /** The server then reports any error in place of the rows, and not after them. */
+    boolean waitsForEnd() {
+        return settings.containsKey(WAIT_FOR_END);
+    }
+
+    Request waitingForEnd() {
+        Map<String, String> more = new HashMap<>(settings);
+        more.put(WAIT_FOR_END, "1");
+        return new Request(statement, more, format);
+    }
 
     boolean stopsOnClose() {
         return settings.containsKey(CANCEL_ON_CLOSE);

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** A response that ends in the server's error, where one follows the data, so that it never passes for complete. */
 final class ResponseBody extends InputStream {
@@ -15,12 +16,27 @@ final class ResponseBody extends InputStream {
     private static final int MAX_SKIPPED_BYTES = 1 << 20;
     private static final String MARKER = "\r\n__exception__\r\n";
 
-    /** How servers before the tagged trailer end a failed result. After a tab it is a cell, as in the query log. */
-    private static final Pattern BARE_ERROR =
-            Pattern.compile("(?<!\t)Code: \\d+\\. DB::(?:Net|Errno)?Exception: [^\t]*\\(version [^\n]*\\)\\s*\\z");
+    /** Servers from 24.11 to 25.10 write this before the message. Earlier ones write the message alone. */
+    private static final String UNTAGGED_MARKER = "__exception__\r\n";
+
+    private static final Pattern MESSAGE_END = Pattern.compile("\\(version \\d[^\n\t]{0,80}\\)\\s{0,4}\n\\z");
+    private static final Pattern MESSAGE_START =
+            Pattern.compile("(?:Poco::Exception\\. |std::exception\\. )?Code: \\d+[.,] ");
+    private static final Pattern MESSAGE_AT_LINE_START =
+            Pattern.compile("(?s).*^(" + MESSAGE_START + ".*)", Pattern.MULTILINE);
+
+    /** What it means when an untagged body ends as an error message does. */
+    enum Lookalike {
+        ERROR,
+        /** The last column could hold such a text, as that of the query log does. */
+        ERROR_OR_ROW,
+        /** The server sent nothing before the query had succeeded. */
+        ROW
+    }
 
     private final InputStream in;
     private final Optional<String> tag;
+    private Lookalike lookalike = Lookalike.ERROR;
     private byte[] tail = {};
     private int tailLength;
     private volatile long lastHeard = System.nanoTime();
@@ -34,6 +50,10 @@ final class ResponseBody extends InputStream {
     /** Whether the query is known to have ended, well or badly. */
     boolean isFinished() {
         return finished;
+    }
+
+    void takeLookalikeFor(Lookalike meaning) {
+        lookalike = meaning;
     }
 
     long lastHeard() {
@@ -67,6 +87,7 @@ final class ResponseBody extends InputStream {
 
     /** Call when the data stopped making sense: reads on to the error that explains it, if there is one. */
     void seekError() throws IOException {
+        lookalike = Lookalike.ERROR;
         readNBytes(MAX_SKIPPED_BYTES);
     }
 
@@ -87,10 +108,19 @@ final class ResponseBody extends InputStream {
             return;
         }
         String text = new String(tail, 0, tailLength, UTF_8);
-        Optional<String> error = tag.isPresent() ? taggedError(text, tag.get()) : bareError(text);
-        if (error.isPresent()) {
+        Optional<String> marked = tag.isPresent() ? taggedError(text, tag.get()) : markedError(text);
+        if (marked.isPresent()) {
             finished = true;
-            throw QueryFailure.afterData(error.get());
+            throw QueryFailure.afterData(marked.get());
+        }
+        if (tag.isEmpty() && (cutOff || lookalike != Lookalike.ROW)) {
+            Optional<String> bare = bareError(text);
+            if (bare.isPresent()) {
+                finished = true;
+                throw !cutOff && lookalike == Lookalike.ERROR_OR_ROW
+                        ? QueryFailure.orLastRow(bare.get())
+                        : QueryFailure.afterData(bare.get());
+            }
         }
     }
 
@@ -104,8 +134,26 @@ final class ResponseBody extends InputStream {
         return Optional.of(rest.replaceFirst("\n\\d+ " + Pattern.quote(tag + MARKER) + "\\z", ""));
     }
 
-    private static Optional<String> bareError(String text) {
-        Matcher error = BARE_ERROR.matcher(text);
-        return text.contains("(version ") && error.find() ? Optional.of(error.group()) : Optional.empty();
+    /** No row holds a bare carriage return, and no Parquet file ends in a line feed. */
+    private static Optional<String> markedError(String text) {
+        int marker = text.indexOf(UNTAGGED_MARKER);
+        return marker >= 0 && text.endsWith("\n")
+                ? Optional.of(text.substring(marker + UNTAGGED_MARKER.length()))
+                : Optional.empty();
+    }
+
+    /** The message may span lines, hold tabs, start within a row, or be longer than the tail that is kept. */
+    private Optional<String> bareError(String text) {
+        if (!MESSAGE_END.matcher(StringUtils.right(text, 100)).find()) {
+            return Optional.empty();
+        }
+        Matcher atLineStart = MESSAGE_AT_LINE_START.matcher(text);
+        if (atLineStart.matches()) {
+            return Optional.of(atLineStart.group(1));
+        }
+        Matcher anywhere = MESSAGE_START.matcher(text);
+        return anywhere.find()
+                ? Optional.of(text.substring(anywhere.start()))
+                : Optional.of(text).filter(all -> tailLength == TAIL_BYTES);
     }
 }

@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.clickhouse.ResponseBody.Lookalike;
 import io.clickhousex.clickhouse.TsvReader.Ahead;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
@@ -52,6 +53,9 @@ final class ResultReader {
         notes.addAll(plan.notes());
         List<Column> columns = reader.readHeader();
         emptyRowPossible = columns.size() == 1 && columns.get(0).mayBeEmpty();
+        if (columns.get(columns.size() - 1).mayBeEmpty()) {
+            transfer.body().takeLookalikeFor(transfer.request().waitsForEnd() ? Lookalike.ROW : Lookalike.ERROR_OR_ROW);
+        }
         sink.columns(columns);
         long loginRows = plan.limits().maxRows();
         long cap = Math.min(maxRows, loginRows);

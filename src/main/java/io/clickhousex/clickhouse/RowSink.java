@@ -4,6 +4,7 @@ import java.util.List;
 
 /** Takes a result as it streams. Bytes are a value's own, need not be UTF-8, and are valid only during the call. */
 public interface RowSink {
+    /** Starts afresh each time, as a read may be tried again. */
     void columns(List<Column> columns);
 
     /** The next part of a long cell. Parts end between characters, and {@link #cell} brings the last. */

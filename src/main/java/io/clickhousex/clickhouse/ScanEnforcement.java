@@ -41,7 +41,7 @@ record ScanEnforcement(Map<String, String> settings) {
         // Only a response that waits for the query's end counts every row in its summary.
         return new ScanEnforcement(
                 counted
-                        ? Map.of(ROWS, Long.toString(rows), MODE, mode, "wait_end_of_query", "1")
+                        ? Map.of(ROWS, Long.toString(rows), MODE, mode, Request.WAIT_FOR_END, "1")
                         : Map.of(ROWS, Long.toString(rows), MODE, mode));
     }
 

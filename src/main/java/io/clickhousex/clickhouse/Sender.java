@@ -7,11 +7,13 @@ import io.clickhousex.config.Dsn;
 import io.clickhousex.config.Profile;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Failure;
+import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.KillStatement;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 
 /** Sends requests as one login: reads as often as is safe, writes once, and stops what it abandons. */
@@ -19,6 +21,7 @@ final class Sender {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
     private static final Duration KILL_TIME = Duration.ofMillis(1_500);
+    private static final Duration PING_TIME = Duration.ofSeconds(1);
     private static final int KILL_ATTEMPTS = 3;
     private static final int STALE_RETRIES = 2;
 
@@ -46,7 +49,7 @@ final class Sender {
         return clients.equals(others);
     }
 
-    /** Tries again only before the headers, so the reader never sees a row twice. */
+    /** The reader starts afresh on each try. */
     <T> T read(Request request, Deadline deadline, Transfer.Reader<T> reader) {
         int staleAllowed = STALE_RETRIES;
         Duration pause = FIRST_PAUSE;
@@ -66,9 +69,11 @@ final class Sender {
                     throw failure;
                 }
             } catch (Overdue overdue) {
-                String mend = deadline.cancellation().isCancelled() ? "" : " Narrow the query, or aggregate.";
-                throw new Failure(overdue.getMessage() + (stop(transfer) ? "" : " " + stillRunning(transfer)) + mend);
+                throw overdueRead(overdue, transfer, deadline);
             } catch (QueryFailure failure) {
+                if (failure.mayBeLastRow()) {
+                    return read(request.waitingForEnd(), deadline, reader);
+                }
                 throw failure;
             } catch (RuntimeException | Error sinkFailed) {
                 stop(transfer);
@@ -80,20 +85,44 @@ final class Sender {
     <T> T write(Request request, Deadline deadline, Transfer.Reader<T> reader) {
         deadline.check();
         Transfer transfer = new Transfer(clients.writer(), dsn, request, deadline);
+        WriteFailures failures = new WriteFailures(transfer, dsn.embedded().isPresent());
         try {
             return exchange(transfer, deadline, reader);
         } catch (ConnectionFailure failure) {
             boolean unsent = failure.kind() == Kind.UNSENT || failure.kind() == Kind.REJECTED;
-            throw unsent ? failure : unknownOutcome(failure.fault(), transfer);
+            throw unsent ? failure : failures.unknownOutcome(failure.fault());
         } catch (Overdue overdue) {
-            throw unknownOutcome(overdue.getMessage() + (stop(transfer) ? "" : " It may still be running."), transfer);
+            throw failures.unknownOutcome(
+                    stop(transfer) ? overdue.reason : overdue.reason.before("It may still be running."));
         } catch (QueryFailure failure) {
-            throw switch (failure.code()) {
-                case ErrorCodes.TIMEOUT_EXCEEDED, ErrorCodes.QUERY_WAS_CANCELLED, ErrorCodes.UNKNOWN_STATUS_OF_INSERT ->
-                    unknownOutcome(failure.getMessage(), transfer);
-                default -> failure;
-            };
+            throw failures.of(failure);
         }
+    }
+
+    /** A server that is frozen times out just as a slow query does, but then a narrower one would not help. */
+    private Failure overdueRead(Overdue overdue, Transfer transfer, Deadline deadline) {
+        boolean cancelled = deadline.cancellation().isCancelled();
+        if (!cancelled && !transfer.wasAnswered() && !isAnswering()) {
+            killInBackground(transfer);
+            return wording.notAnswering(deadline);
+        }
+        Failure stopped = stop(transfer) ? overdue.reason : overdue.reason.before(stillRunning(transfer));
+        return cancelled ? stopped : stopped.before("Narrow the query, or aggregate.");
+    }
+
+    private boolean isAnswering() {
+        Deadline deadline = Deadline.after(PING_TIME, "ping", new Cancellation());
+        Request ping = new Request(Guard.internal("SELECT 1", Map.of()), Map.of(), "Null");
+        try {
+            exchange(new Transfer(clients.reader(), dsn, ping, deadline), deadline, Sender::drain);
+            return true;
+        } catch (Failure failure) {
+            return !(failure instanceof Overdue);
+        }
+    }
+
+    private static long drain(Transfer transfer) throws IOException {
+        return transfer.body().transferTo(OutputStream.nullOutputStream());
     }
 
     /** Ends the query on the server, and returns whether the login had a means to. */
@@ -126,9 +155,9 @@ final class Sender {
         } catch (ServerException answer) {
             throw answer.getCode() == 0 ? wording.of(answer) : serverFailure(answer, deadline);
         } catch (IOException | ClickHouseException thrown) {
-            if (transfer.aborted().isPresent()) {
-                boolean silence = transfer.aborted().get() == Transfer.Abort.SILENCE;
-                throw new Overdue(silence ? wording.silent().getMessage() : deadline.cause());
+            if (transfer.aborted().isPresent() || (transfer.wasAnswered() && deadline.isOver())) {
+                boolean silence = transfer.aborted().equals(Optional.of(Transfer.Abort.SILENCE));
+                throw new Overdue(silence ? wording.silent() : new Failure(deadline.cause()));
             }
             ConnectionFailure failure = transfer.wasAnswered() ? wording.brokenOff() : wording.of(thrown);
             if (failure.kind() == Kind.DROPPED) {
@@ -141,9 +170,12 @@ final class Sender {
     private static <T> T readOrFindError(Transfer transfer, Transfer.Reader<T> reader) throws IOException {
         try {
             return reader.read(transfer);
-        } catch (TsvReader.Malformed malformed) {
+        } catch (Failure failure) {
+            throw failure;
+        } catch (TsvReader.Malformed | RuntimeException unreadable) {
+            // A sink that parses cells fails on an error's text before the reader does.
             transfer.body().seekError();
-            throw malformed;
+            throw unreadable;
         }
     }
 
@@ -153,7 +185,7 @@ final class Sender {
             return wording.rejected();
         }
         return failure.code() == ErrorCodes.TIMEOUT_EXCEEDED && deadline.isOver()
-                ? new Overdue(deadline.cause())
+                ? new Overdue(new Failure(deadline.cause()))
                 : failure;
     }
 
@@ -172,10 +204,7 @@ final class Sender {
         int staleAllowed = STALE_RETRIES;
         for (int attempt = 1; ; attempt++) {
             try {
-                long listed = exchange(
-                        new Transfer(clients.reader(), dsn, request, deadline),
-                        deadline,
-                        transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+                long listed = exchange(new Transfer(clients.reader(), dsn, request, deadline), deadline, Sender::drain);
                 if (listed > 0 || victim.wasAnswered()) {
                     return true;
                 }
@@ -191,15 +220,13 @@ final class Sender {
         }
     }
 
-    private static Failure unknownOutcome(String cause, Transfer transfer) {
-        return new Failure(cause + " The outcome is unknown: check the data, or query id " + transfer.id()
-                + " in system.query_log, before you send it again.");
-    }
-
     /** The exchange was broken off by us, for lack of time or of a caller. */
     private static final class Overdue extends Failure {
-        Overdue(String message) {
-            super(message);
+        final Failure reason;
+
+        Overdue(Failure reason) {
+            super(reason.getMessage());
+            this.reason = reason;
         }
     }
 }

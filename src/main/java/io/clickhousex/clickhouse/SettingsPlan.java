@@ -71,7 +71,7 @@ final class SettingsPlan {
             readWith("enable_http_compression", "1");
         }
         if (limits.needSummary()) {
-            reading.put("wait_end_of_query", "1");
+            reading.put(Request.WAIT_FOR_END, "1");
         }
     }
 
@@ -100,7 +100,7 @@ final class SettingsPlan {
         Map<String, String> settings = forCall(shared, database, deadline);
         settings.put("readonly", "0");
         // Only then does the summary count every row.
-        settings.put("wait_end_of_query", "1");
+        settings.put(Request.WAIT_FOR_END, "1");
         return settings;
     }
 
@@ -125,10 +125,10 @@ final class SettingsPlan {
     }
 
     private void addFromDsn(String name, String value) {
-        hasUnknownInDsn |= login.setting(name).isEmpty();
         if (Dsn.OVERRULED.contains(name)) {
             return;
         }
+        hasUnknownInDsn |= login.setting(name).isEmpty();
         if (login.setting(name)
                 .filter(own -> own.locked() && !own.value().equals(value))
                 .isPresent()) {

@@ -17,7 +17,11 @@ public final class Table implements RowSink {
     }
 
     @Override
-    public void columns(List<Column> columns) {}
+    public void columns(List<Column> columns) {
+        rows.clear();
+        row.clear();
+        cell.reset();
+    }
 
     @Override
     public void part(byte[] bytes, int from, int to) {

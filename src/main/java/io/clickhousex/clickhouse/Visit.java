@@ -56,6 +56,10 @@ public final class Visit implements Views, AutoCloseable {
         return database;
     }
 
+    public CallContext call() {
+        return call;
+    }
+
     public Facts facts() {
         return gateway.facts();
     }
@@ -133,6 +137,8 @@ public final class Visit implements Views, AutoCloseable {
             WriteOutcome outcome = relearning(write, false);
             call.trail().counted(outcome.returned().map(ReadOutcome::rows).orElse(outcome.rows()));
             return outcome;
+        } catch (QueryFailure failure) {
+            throw StuckMutation.explain(failure, statement, this);
         } finally {
             // A write that failed may have run in part.
             facts().clear();
@@ -184,6 +190,9 @@ public final class Visit implements Views, AutoCloseable {
         try {
             return work.apply(session);
         } catch (QueryFailure failure) {
+            if (failure.code() == ErrorCodes.UNKNOWN_TABLE || failure.code() == ErrorCodes.UNKNOWN_DATABASE) {
+                gateway.lostTables().ifPresent(call.trail()::warn);
+            }
             if (!failure.blamesSettings()) {
                 throw failure;
             }

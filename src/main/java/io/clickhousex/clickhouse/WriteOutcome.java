@@ -1,5 +1,7 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.sql.WriteStatement;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -8,6 +10,14 @@ import java.util.Optional;
  * @param returned its result, if it had one and that was asked for
  */
 public record WriteOutcome(long rows, long bytes, String queryId, Optional<ReadOutcome> returned) {
+    /** An asynchronous insert reports no rows before 26.2.7. */
+    public List<String> notes(WriteStatement statement) {
+        return rows == 0 && statement.hasInlineRows()
+                ? List.of(
+                        "The count is unknown: ClickHouse reports 0 for an asynchronous insert. It took the rows, so do not resend them.")
+                : List.of();
+    }
+
     static WriteOutcome of(Transfer transfer, Optional<ReadOutcome> returned) {
         return new WriteOutcome(
                 transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id(), returned);

@@ -2,6 +2,7 @@ package io.clickhousex.compat;
 
 import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
 import io.clickhousex.results.TextRows;
 import io.clickhousex.tools.Reply;
@@ -15,12 +16,14 @@ import java.util.stream.Stream;
 record Answer(JsonRows rows, ReadOutcome outcome, List<String> notes) {
     private static final String TRUNCATED = ",\"truncated\":true";
 
+    private static final String CUT = "Truncated: only the first %s rows fit. Narrow the query, or aggregate.";
+
     /** The outcome of a statement that returns nothing. */
     static final ReadOutcome NOTHING = new ReadOutcome(List.of(), 0, false, "UTC", List.of(), 0);
 
-    static Answer read(JsonRows.Shape shape, Function<RowSink, ReadOutcome> query) {
-        JsonRows rows = new JsonRows(shape);
-        TextRows sink = new TextRows(rows);
+    static Answer read(JsonRows.Shape shape, CallContext call, Function<RowSink, ReadOutcome> query) {
+        JsonRows rows = new JsonRows(shape, call);
+        TextRows sink = new TextRows(rows, call.memory());
         ReadOutcome outcome = query.apply(sink);
         List<String> notes = new ArrayList<>(outcome.notes());
         notes.addAll(sink.finish(rows).notes());
@@ -41,16 +44,17 @@ record Answer(JsonRows rows, ReadOutcome outcome, List<String> notes) {
         String tail = rows.totalsRow().map(row -> ",\"totals\":" + row).orElse("")
                 + (notes.isEmpty() ? "" : ",\"notes\":" + Json.write(notes))
                 + "}";
-        List<String> kept = rows.beside((head + "[]" + TRUNCATED + tail).length());
+        List<String> kept = rows.beside(head + "[]" + TRUNCATED + tail);
         return texts(List.of(head + JsonRows.array(kept) + (isCut(kept) ? TRUNCATED : "") + tail));
     }
 
     /** A bare array has no room for remarks, so they follow in a second block. */
     Reply asArray() {
-        List<String> kept = rows.beside("[]".length());
+        List<String> kept = rows.beside("[]" + CUT.formatted(JsonRows.MAX_ROWS) + "Totals: "
+                + rows.totalsRow().orElse("") + notes);
         List<String> remarks = new ArrayList<>();
         if (isCut(kept)) {
-            remarks.add("Truncated: only the first " + kept.size() + " rows fit. Narrow the query, or aggregate.");
+            remarks.add(CUT.formatted(kept.size()));
         }
         rows.totalsRow().ifPresent(row -> remarks.add("Totals: " + row));
         remarks.addAll(notes);

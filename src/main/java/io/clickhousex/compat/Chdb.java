@@ -75,7 +75,10 @@ record Chdb(Gateways gateways, Setting<Integer> timeout) {
             Answer answer = Notes.helping(
                     visit,
                     statement,
-                    () -> Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)));
+                    () -> Answer.read(
+                            JsonRows.Shape.OBJECT,
+                            visit.call(),
+                            sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)));
             return answer.with(Notes.onFiles(visit, statement)).asArray();
         }
     }

@@ -2,6 +2,7 @@ package io.clickhousex.compat;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.clickhousex.clickhouse.Column;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
 import io.clickhousex.results.JsonCell;
 import io.clickhousex.results.TextRows;
@@ -26,14 +27,19 @@ final class JsonRows implements TextRows.Listener {
         VALUE
     }
 
+    private static final int SMALL_CHARS = 64 << 10;
+    private static final long HEAP_PER_CHAR = 16;
+
     private final Shape shape;
+    private final CallContext call;
     private final List<String> rows = new ArrayList<>();
     private List<String> names = List.of();
     private List<DataType> types = List.of();
     private @Nullable JsonRows totals;
     private long chars;
 
-    JsonRows(Shape shape) {
+    JsonRows(Shape shape, CallContext call) {
+        this.call = call;
         this.shape = shape;
     }
 
@@ -53,12 +59,20 @@ final class JsonRows implements TextRows.Listener {
             return false;
         }
         chars += row.length() + 1;
+        if (chars > SMALL_CHARS) {
+            call.memory().holdAtLeast(HEAP_PER_CHAR * MAX_CHARS);
+        }
         return rows.add(row);
     }
 
     @Override
+    public boolean keepsRows() {
+        return true;
+    }
+
+    @Override
     public Optional<TextRows.Listener> totals() {
-        totals = new JsonRows(shape);
+        totals = new JsonRows(shape, call);
         return Optional.of(totals);
     }
 
@@ -74,16 +88,22 @@ final class JsonRows implements TextRows.Listener {
     Optional<String> totalsRow() {
         return Optional.ofNullable(totals)
                 .filter(taken -> taken.chars < MAX_CHARS / 2)
-                .flatMap(taken -> taken.rows.stream().findFirst());
+                .flatMap(taken -> taken.rows.stream().findFirst())
+                .filter(row -> call.hostLimit().shareOf(row) < 0.5);
     }
 
-    /** The first rows that fit in a reply beside so many other characters. */
-    List<String> beside(int otherChars) {
-        int count = rows.size();
-        for (long total = chars + otherChars; count > 0 && total > MAX_CHARS; ) {
-            total -= rows.get(--count).length() + 1;
+    /** The first rows that fit in a reply, and in its host's limit, beside this other text. */
+    List<String> beside(String other) {
+        long total = other.length();
+        double share = call.hostLimit().shareOf(other);
+        for (int count = 0; count < rows.size(); count++) {
+            total += rows.get(count).length() + 1;
+            share += call.hostLimit().shareOf(rows.get(count) + ",");
+            if (total > MAX_CHARS || share > 1) {
+                return rows.subList(0, count);
+            }
         }
-        return rows.subList(0, count);
+        return rows;
     }
 
     static String array(List<String> rows) {

@@ -29,7 +29,7 @@ record ListDatabases(Gateways gateways, Setting<Integer> timeout) {
         ReadStatement names = Guard.internal("SHOW DATABASES", Map.of());
         try (Visit visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
             visit.skipQueue();
-            return Answer.read(JsonRows.Shape.VALUE, sink -> visit.read(names, JsonRows.MAX_ROWS, sink))
+            return Answer.read(JsonRows.Shape.VALUE, visit.call(), sink -> visit.read(names, JsonRows.MAX_ROWS, sink))
                     .asArray();
         }
     }

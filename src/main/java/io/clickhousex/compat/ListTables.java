@@ -93,12 +93,12 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
         try (Visit visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
             visit.skipQueue();
             ReadStatement page = Guard.internal(PAGE, parameters);
-            Answer answer = Answer.read(JsonRows.Shape.OBJECT, sink -> visit.read(page, size, sink));
-            List<String> tables = answer.rows().beside(ENVELOPE_CHARS);
+            Answer answer = Answer.read(JsonRows.Shape.OBJECT, visit.call(), sink -> visit.read(page, size, sink));
+            List<String> tables = answer.rows().beside(" ".repeat(ENVELOPE_CHARS));
             if (tables.isEmpty()
                     && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {
                 throw new Failure(
-                        "The next table is over 1,000,000 characters. Set include_detailed_columns=false, or skip it with not_like.");
+                        "The next table does not fit in a reply. Set include_detailed_columns=false, or skip it with not_like.");
             }
             if (!tables.isEmpty()) {
                 parameters.put(

@@ -56,7 +56,10 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
                     : Optional.of(Guard.read(sql, params, visit));
             if (read.isPresent()) {
                 ReadStatement statement = ScanBudget.admit(visit, read.get());
-                return Answer.read(JsonRows.Shape.ARRAY, sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
+                return Answer.read(
+                                JsonRows.Shape.ARRAY,
+                                visit.call(),
+                                sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
                         .asTable();
             }
         }
@@ -95,6 +98,7 @@ record RunQuery(Gateways gateways, Setting<Integer> timeout) {
         try (Visit visit = gateway.begin(call, timeout, Optional.empty())) {
             return Answer.read(
                             JsonRows.Shape.ARRAY,
+                            visit.call(),
                             sink -> visit.write(statement, JsonRows.MAX_ROWS, sink)
                                     .returned()
                                     .orElse(Answer.NOTHING))

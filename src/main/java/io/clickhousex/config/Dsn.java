@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * {@code scheme://user:password@host:port/database?name=value}, decoded.
@@ -26,15 +28,31 @@ public record Dsn(
         ConnectionOptions options,
         Map<String, String> settings,
         Optional<EmbeddedDsn> embedded) {
-    /** Settings that are never passed on: the caps, and what would hide rows behind their back. */
-    public static final Set<String> OVERRULED = Set.of(
-            "readonly",
-            "max_execution_time",
-            "max_result_rows",
-            "limit",
-            "offset",
+    /** Settings with which a server from 26.8 rewrites a query, or changes the form of its answer. */
+    public static final List<String> RESHAPING = List.of(
+            "select",
+            "filter",
+            "order",
+            "sort",
             "page",
-            "cancel_http_readonly_queries_on_client_close");
+            "compression",
+            "format",
+            "input_format",
+            "output_format",
+            "framing_output_format",
+            "run_query_in_background");
+
+    /** Settings that are never passed on: the caps, and what would hide rows behind their back. */
+    public static final Set<String> OVERRULED = Stream.concat(
+                    RESHAPING.stream(),
+                    Stream.of(
+                            "readonly",
+                            "max_execution_time",
+                            "max_result_rows",
+                            "limit",
+                            "offset",
+                            "cancel_http_readonly_queries_on_client_close"))
+            .collect(Collectors.toUnmodifiableSet());
 
     public Dsn {
         settings = Collections.unmodifiableMap(new LinkedHashMap<>(settings));

@@ -13,11 +13,21 @@ public record CallContext(
         Confirmation confirmation,
         Requester requester,
         ConnectionOverride connection,
-        Trail trail) {
+        Trail trail,
+        MemoryBudget.Lease memory,
+        HostLimit hostLimit) {
 
     public CallContext(
             Cancellation cancellation, Consumer<String> progress, Confirmation confirmation, Requester requester) {
-        this(cancellation, progress, confirmation, requester, ConnectionOverride.NONE, new Trail());
+        this(
+                cancellation,
+                progress,
+                confirmation,
+                requester,
+                ConnectionOverride.NONE,
+                new Trail(),
+                MemoryBudget.unshared(),
+                HostLimit.NONE);
     }
 
     public CallContext(Cancellation cancellation, Consumer<String> progress) {
@@ -30,6 +40,6 @@ public record CallContext(
     }
 
     public CallContext withConnection(ConnectionOverride other) {
-        return new CallContext(cancellation, progress, confirmation, requester, other, trail);
+        return new CallContext(cancellation, progress, confirmation, requester, other, trail, memory, hostLimit);
     }
 }

@@ -25,6 +25,11 @@ public class Failure extends RuntimeException {
         return new Failure(context + " " + getMessage(), context + " " + remoteMessage);
     }
 
+    /** The same fault, with a sentence after it. */
+    public Failure before(String mend) {
+        return new Failure(getMessage() + " " + mend, remoteMessage + " " + mend);
+    }
+
     @Override
     public String getMessage() {
         return Objects.requireNonNull(super.getMessage());

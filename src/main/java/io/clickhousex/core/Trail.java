@@ -3,12 +3,13 @@ package io.clickhousex.core;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a call did, for its audit line. Only the call's own thread writes it. */
+/** What a call did, for its audit line and its reply. Only the call's own thread writes it. */
 public final class Trail {
     private @Nullable String profile;
     private @Nullable String login;
     private @Nullable String queryId;
     private @Nullable Long rows;
+    private @Nullable String warning;
     private boolean askedFor;
 
     public void used(String profileName) {
@@ -31,6 +32,15 @@ public final class Trail {
 
     public void counted(long count) {
         rows = count;
+    }
+
+    /** Something that the caller must hear, however the call ends. */
+    public void warn(String text) {
+        warning = text;
+    }
+
+    public Optional<String> warning() {
+        return Optional.ofNullable(warning);
     }
 
     public Optional<String> profile() {

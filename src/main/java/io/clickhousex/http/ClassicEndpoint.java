@@ -1,6 +1,8 @@
 package io.clickhousex.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.HostLimit;
+import io.clickhousex.mcp.CallScope;
 import io.modelcontextprotocol.spec.McpSchema;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -9,7 +11,7 @@ import java.util.Optional;
 import java.util.UUID;
 import reactor.core.publisher.Flux;
 
-/** Streamable HTTP for the older revisions. A session id is kept nowhere, and serves only to match cancellations. */
+/** Streamable HTTP for the older revisions. A session id is kept nowhere, and only matches cancellations and names a known host. */
 record ClassicEndpoint(ClassicSessions sessions, Running running) {
     private static final String SESSION = "Mcp-Session-Id";
 
@@ -21,7 +23,7 @@ record ClassicEndpoint(ClassicSessions sessions, Running running) {
             return;
         }
         if (Messages.method(body).equals(McpSchema.METHOD_INITIALIZE)) {
-            response.setHeader(SESSION, UUID.randomUUID().toString());
+            response.setHeader(SESSION, HostLimit.knownName(CallScope.hostName(body)) + UUID.randomUUID());
         }
         boolean wantsProgress = Messages.meta(body).hasNonNull("progressToken")
                 && String.valueOf(exchange.request().getHeader("Accept")).contains("text/event-stream");

@@ -19,12 +19,22 @@ final class EventStream {
     }
 
     void message(Object message) throws IOException {
-        event("message", Json.MAPPER.writeValueAsBytes(message));
+        begin("message");
+        Json.streaming().writeValue(out, message);
+        end();
     }
 
     void event(String name, byte[] line) throws IOException {
-        out.write(("event: " + name + "\ndata: ").getBytes(UTF_8));
+        begin(name);
         out.write(line);
+        end();
+    }
+
+    private void begin(String name) throws IOException {
+        out.write(("event: " + name + "\ndata: ").getBytes(UTF_8));
+    }
+
+    private void end() throws IOException {
         out.write("\n\n".getBytes(UTF_8));
         out.flush();
     }

@@ -2,8 +2,8 @@ package io.clickhousex.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.clickhousex.core.Cancellation;
-import io.clickhousex.core.Requester;
+import io.clickhousex.core.HostLimit;
+import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.mcp.CallScope;
 import java.time.Duration;
 import java.util.HashMap;
@@ -20,6 +20,7 @@ final class Running {
     private static final Duration POLL = Duration.ofMillis(20);
 
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
+    private final MemoryBudget budget = MemoryBudget.ofHeap();
     private final Quota quota;
     private volatile boolean draining;
 
@@ -32,8 +33,8 @@ final class Running {
         private final CallScope scope;
         private volatile boolean withdrawn;
 
-        private Part(Requester requester) {
-            scope = new CallScope(new Cancellation(), requester);
+        private Part(CallScope scope) {
+            this.scope = scope;
         }
 
         CallScope scope() {
@@ -57,7 +58,14 @@ final class Running {
             this.session = session;
             caller = exchange.caller();
             credentials = exchange.credentials();
-            requests.forEach(request -> byId.put(request.path("id"), new Part(exchange.requester())));
+            for (JsonNode request : requests) {
+                List<String> hostNames = List.of(
+                        CallScope.hostName(request),
+                        session.orElse(""),
+                        String.valueOf(exchange.request().getHeader("User-Agent")));
+                HostLimit hostLimit = HostLimit.of(hostNames, Optional.empty());
+                byId.put(request.path("id"), new Part(CallScope.begin(exchange.requester(), budget, hostLimit)));
+            }
         }
 
         Part part(JsonNode request) {
@@ -70,6 +78,7 @@ final class Running {
 
         @Override
         public void close() {
+            byId.values().forEach(part -> part.scope.memory().release());
             if (calls.remove(this)) {
                 quota.release(caller);
             }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
@@ -28,14 +29,23 @@ final class SseRoutes {
     private final Quota streams;
     private final String prefix;
 
+    private record WrittenMark(CompletableFuture<Void> reached) {}
+
     /** Nothing, in the queue, ends the stream. */
-    private record Session(String credentials, BlockingQueue<Optional<Object>> unsent) {
+    private record Session(String credentials, BlockingQueue<Optional<Object>> unsent, CompletableFuture<Void> closed) {
         void send(Object message) {
             if (unsent.size() < MAX_UNSENT) {
                 unsent.add(Optional.of(message));
             } else {
                 end();
             }
+        }
+
+        /** So that a call keeps its memory and its place until its answer has left. */
+        void awaitSent() {
+            WrittenMark mark = new WrittenMark(new CompletableFuture<>());
+            send(mark);
+            CompletableFuture.anyOf(mark.reached(), closed).join();
         }
 
         void end() {
@@ -54,7 +64,7 @@ final class SseRoutes {
     void stream(Exchange exchange) throws IOException {
         exchange.require("GET");
         String id = UUID.randomUUID().toString();
-        Session session = new Session(exchange.credentials(), new LinkedBlockingQueue<>());
+        Session session = new Session(exchange.credentials(), new LinkedBlockingQueue<>(), new CompletableFuture<>());
         streams.take(exchange.caller());
         sessions.put(id, session);
         HangUpWatch watch = new HangUpWatch(exchange.request(), timer, session::end);
@@ -66,6 +76,7 @@ final class SseRoutes {
             Thread.currentThread().interrupt();
         } finally {
             sessions.remove(id);
+            session.closed().complete(null);
             classic.running().cancelSession(exchange.credentials(), id);
             streams.release(exchange.caller());
         }
@@ -90,6 +101,7 @@ final class SseRoutes {
                 exchange.response().setHeader("Connection", "close");
                 exchange.response().getOutputStream().close();
                 classic.answers(requests, call).doOnNext(session::send).blockLast();
+                session.awaitSent();
             }
         });
     }
@@ -104,6 +116,8 @@ final class SseRoutes {
             Optional<Object> next = session.unsent().poll(KEEP_ALIVE_SECONDS, SECONDS);
             if (next == null) {
                 events.keepAlive();
+            } else if (next.orElse(null) instanceof WrittenMark mark) {
+                mark.reached().complete(null);
             } else if (next.isPresent()) {
                 events.message(next.get());
             } else {

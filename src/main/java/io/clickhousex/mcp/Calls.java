@@ -38,14 +38,16 @@ public final class Calls {
                 try {
                     T result;
                     try (heartbeat) {
-                        result = handler.apply(
-                                new CallContext(scope.cancellation(), heartbeat::say, confirmation, scope.requester()));
+                        result = handler.apply(scope.context(heartbeat::say, confirmation));
                     }
                     sink.success(result);
                 } catch (RuntimeException e) {
                     sink.error(e);
-                } catch (OutOfMemoryError | StackOverflowError | LinkageError e) {
-                    // Reactor would rethrow these, and the caller would wait for ever.
+                } catch (OutOfMemoryError e) {
+                    sink.error(new IllegalStateException(
+                            "The server ran out of memory. Send fewer calls at once, or raise Java's -Xmx.", e));
+                } catch (Throwable e) {
+                    // Reactor would rethrow an Error, and the caller would wait for ever.
                     sink.error(new IllegalStateException("The server could not finish the call: " + e, e));
                 }
             });

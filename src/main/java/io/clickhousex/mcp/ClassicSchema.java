@@ -102,7 +102,7 @@ public final class ClassicSchema {
             case McpSchema.METHOD_TOOLS_CALL -> lacking(params, "name").or(() -> invalidCall(toolbox, params));
             case McpSchema.METHOD_LOGGING_SET_LEVEL ->
                 lacking(params, "level").or(() -> misfit(params, McpSchema.SetLevelRequest.class));
-            default -> Optional.empty();
+            default -> request.method().endsWith("/list") ? ListCursor.problem(params.get("cursor")) : Optional.empty();
         };
     }
 

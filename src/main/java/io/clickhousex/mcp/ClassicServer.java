@@ -6,7 +6,6 @@ import io.clickhousex.tools.Prompt;
 import io.clickhousex.tools.Resource;
 import io.clickhousex.tools.Tool;
 import io.clickhousex.tools.Toolbox;
-import io.modelcontextprotocol.server.McpAsyncServer;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncPromptSpecification;
@@ -14,14 +13,14 @@ import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceSpecificati
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceTemplateSpecification;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncToolSpecification;
 import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpServerTransportProvider;
 import java.util.Optional;
 import reactor.core.publisher.Mono;
 
 /** The toolbox on the SDK's server for revisions 2024-11-05 to 2025-11-25, over a transport with sessions. */
 public record ClassicServer(Toolbox toolbox, Calls calls) {
-    public McpAsyncServer start(McpServerTransportProvider transport) {
-        var server = McpServer.async(transport)
+    public ClassicSessionSource start() {
+        ClassicSessionSource sessions = new ClassicSessionSource();
+        var server = McpServer.async(sessions)
                 .serverInfo(Product.NAME, Product.VERSION)
                 .instructions(toolbox.instructions())
                 .capabilities(ClassicSchema.capabilities(toolbox))
@@ -45,7 +44,8 @@ public record ClassicServer(Toolbox toolbox, Calls calls) {
             server.prompts(new AsyncPromptSpecification(
                     ClassicSchema.prompt(prompt), (exchange, request) -> Mono.just(ClassicSchema.message(prompt))));
         }
-        return server.build();
+        server.build();
+        return sessions;
     }
 
     private Mono<McpSchema.CallToolResult> call(

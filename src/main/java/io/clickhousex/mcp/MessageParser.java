@@ -84,7 +84,7 @@ public final class MessageParser {
         }
     }
 
-    private static Rejection tooLargeForHeap() {
+    public static Rejection tooLargeForHeap() {
         return new Rejection(
                 INVALID_REQUEST, "The message is too large for this server's memory. Send less, or raise Java's -Xmx.");
     }

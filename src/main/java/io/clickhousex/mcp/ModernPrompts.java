@@ -15,7 +15,8 @@ import reactor.core.publisher.Mono;
 record ModernPrompts(List<Prompt> prompts) implements McpAsyncPromptRepository {
     @Override
     public Mono<PromptsPage> list(McpRequestContext context, String cursor) {
-        return Mono.just(
+        return ListCursor.onlyPage(
+                cursor,
                 PromptsPage.of(prompts.stream().map(ModernPrompts::define).toList()));
     }
 

@@ -24,24 +24,28 @@ import reactor.core.publisher.Mono;
 record ModernResources(Toolbox toolbox, Calls calls) implements McpAsyncResourceRepository {
     @Override
     public Mono<ResourcesPage> list(McpRequestContext context, String cursor) {
-        return Mono.just(ResourcesPage.of(toolbox.resources().stream()
-                .filter(resource -> !resource.isTemplate())
-                .map(resource -> McpSchema.Resource.builder(resource.uri(), resource.name())
-                        .description(resource.description())
-                        .mimeType(resource.mimeType())
-                        .build())
-                .toList()));
+        return ListCursor.onlyPage(
+                cursor,
+                ResourcesPage.of(toolbox.resources().stream()
+                        .filter(resource -> !resource.isTemplate())
+                        .map(resource -> McpSchema.Resource.builder(resource.uri(), resource.name())
+                                .description(resource.description())
+                                .mimeType(resource.mimeType())
+                                .build())
+                        .toList()));
     }
 
     @Override
     public Mono<ResourceTemplatesPage> listTemplates(McpRequestContext context, String cursor) {
-        return Mono.just(ResourceTemplatesPage.of(toolbox.resources().stream()
-                .filter(Resource::isTemplate)
-                .map(resource -> McpSchema.ResourceTemplate.builder(resource.uri(), resource.name())
-                        .description(resource.description())
-                        .mimeType(resource.mimeType())
-                        .build())
-                .toList()));
+        return ListCursor.onlyPage(
+                cursor,
+                ResourceTemplatesPage.of(toolbox.resources().stream()
+                        .filter(Resource::isTemplate)
+                        .map(resource -> McpSchema.ResourceTemplate.builder(resource.uri(), resource.name())
+                                .description(resource.description())
+                                .mimeType(resource.mimeType())
+                                .build())
+                        .toList()));
     }
 
     @Override

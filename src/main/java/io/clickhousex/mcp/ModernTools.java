@@ -23,7 +23,8 @@ import reactor.core.publisher.Mono;
 record ModernTools(Toolbox toolbox, Calls calls, Predicate<String> spend) implements McpAsyncToolRepository {
     @Override
     public Mono<ToolsPage> list(McpRequestContext context, String cursor) {
-        return Mono.just(
+        return ListCursor.onlyPage(
+                cursor,
                 ToolsPage.of(toolbox.tools().stream().map(ModernTools::define).toList()));
     }
 

@@ -40,6 +40,13 @@ final class Cells {
         }
     }
 
+    /** The cells from one place up to another. */
+    Cells slice(int from, int to) {
+        Cells slice = new Cells(budget, floor);
+        cells.subList(from, to).forEach(slice::add);
+        return slice;
+    }
+
     /** Without commas and line ends. */
     long charsAt(int maxWidth) {
         if (!anyWiderThan(maxWidth)) {

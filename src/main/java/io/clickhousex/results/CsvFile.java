@@ -32,7 +32,7 @@ public final class CsvFile implements RowSink {
         this.maxBytes = maxBytes;
     }
 
-    /** Starts afresh, as a read may be tried again before its first row is whole. */
+    /** Starts afresh, as a read may be tried again. */
     @Override
     public void columns(List<Column> columns) {
         decoder = new CellDecoder(columns);

@@ -2,8 +2,11 @@ package io.clickhousex.results;
 
 import io.clickhousex.clickhouse.Column;
 import io.clickhousex.clickhouse.PlainCells;
+import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Failure;
+import io.clickhousex.core.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +21,16 @@ import java.util.Optional;
 public final class InlineCsv implements RowSink {
     private static final int MAX_FLOOR = 200;
 
-    private final int maxChars;
+    private static final int SMALL_BYTES = 64 << 10;
+    private static final long HEAP_PER_CHAR = 24;
+
+    /** The rest of a host's limit is for the notes. */
+    private static final double HOST_SHARE = 0.92;
+
+    private final CallContext call;
+    private int maxChars;
+    private long bytesSeen;
+    private boolean fittedToHost;
     private String header = "";
     private int floor = MAX_FLOOR;
     private CellDecoder decoder = new CellDecoder(List.of());
@@ -29,12 +41,17 @@ public final class InlineCsv implements RowSink {
     private boolean refusedRow;
 
     public InlineCsv(int maxChars) {
+        this(maxChars, CallContext.detached());
+    }
+
+    public InlineCsv(int maxChars, CallContext call) {
+        this.call = call;
         this.maxChars = maxChars;
         row = new RowBuffer(decoder, maxChars, floor);
         kept = new Cells(maxChars, floor);
     }
 
-    /** Starts afresh, as a read may be tried again before its first row is whole. */
+    /** Starts afresh, as a read may be tried again. */
     @Override
     public void columns(List<Column> columns) {
         header = Csv.header(columns);
@@ -42,7 +59,7 @@ public final class InlineCsv implements RowSink {
             throw new Failure("The column names alone take " + header.length() + " characters, over query_max_chars ("
                     + maxChars + "). Select fewer columns, give them short aliases, or use snapshot=true.");
         }
-        floor = Math.max(Cell.MIN_WIDTH, Math.min(MAX_FLOOR, (maxChars - header.length()) / columns.size() - 4));
+        floor = floorFor(columns.size());
         decoder = new CellDecoder(columns);
         row = new RowBuffer(decoder, maxChars, floor);
         kept = new Cells(maxChars, floor);
@@ -53,11 +70,13 @@ public final class InlineCsv implements RowSink {
 
     @Override
     public void part(byte[] bytes, int from, int to) {
+        reserveFor(to - from);
         row.part(bytes, from, to);
     }
 
     @Override
     public void cell(byte[] bytes, int from, int to) {
+        reserveFor(to - from);
         row.cell(bytes, from, to);
     }
 
@@ -82,6 +101,7 @@ public final class InlineCsv implements RowSink {
 
     @Override
     public int cells(PlainCells run) {
+        reserveFor(run.length());
         int before = rows;
         for (int cell = 0; cell < run.count(); cell++) {
             row.plainCell(run.bytes(), run.start(cell), run.end(cell));
@@ -99,21 +119,73 @@ public final class InlineCsv implements RowSink {
 
     /** Call once, after the read has succeeded. */
     public Rendered<String> finish() {
-        int columns = decoder.columnCount();
         Cells totals = row.take();
+        Rendered<String> rendered = render(totals);
+        for (double share = hostShare(rendered); share > HOST_SHARE; share = hostShare(rendered)) {
+            int chars = rendered.body().length() + rendered.totals().orElse("").length();
+            shrinkTo((int) (Math.min(maxChars, chars) * HOST_SHARE / share * 0.99));
+            rendered = render(totals);
+        }
+        return rendered;
+    }
+
+    /** The outcome of the read, less any rows that {@link #finish} dropped for the host. */
+    public ReadOutcome shown(ReadOutcome read) {
+        return rows == read.rows()
+                ? read
+                : new ReadOutcome(read.columns(), rows, true, read.timeZone(), read.notes(), read.rowsRead());
+    }
+
+    private double hostShare(Rendered<String> rendered) {
+        return call.hostLimit().isKnown()
+                ? call.hostLimit()
+                        .shareOf(Json.write(rendered.body() + rendered.totals().orElse("")))
+                : 0;
+    }
+
+    private void shrinkTo(int chars) {
+        if (header.length() > chars) {
+            throw new Failure(
+                    "Not one row fits this host's limit on a result. Select fewer columns, or use snapshot=true.");
+        }
+        int columns = decoder.columnCount();
+        fittedToHost = true;
+        maxChars = chars;
+        floor = floorFor(columns);
+        while (rows > 0 && kept.charsAt(floor) > roomForCells(rows)) {
+            rows -= 1 + rows / 50;
+            kept = kept.slice(0, rows * columns);
+            refusedRow = true;
+        }
+    }
+
+    private int floorFor(int columns) {
+        return Math.max(Cell.MIN_WIDTH, Math.min(MAX_FLOOR, (maxChars - header.length()) / columns - 4));
+    }
+
+    private void reserveFor(int bytes) {
+        bytesSeen += bytes;
+        if (Math.min(bytesSeen, maxChars) > SMALL_BYTES) {
+            call.memory().holdAtLeast(HEAP_PER_CHAR * maxChars);
+        }
+    }
+
+    private Rendered<String> render(Cells totals) {
+        int columns = decoder.columnCount();
         boolean hasTotals = totals.count() > 0;
-        kept.addAll(totals);
-        int width = Math.max(floor, kept.widthFor(roomForCells(rows) - (hasTotals ? columns - 1 : 0)));
+        Cells all = hasTotals ? kept.slice(0, kept.count()) : kept;
+        all.addAll(totals);
+        int width = Math.max(floor, all.widthFor(roomForCells(rows) - (hasTotals ? columns - 1 : 0)));
         StringBuilder csv = new StringBuilder(header);
         for (int i = 0; i < rows; i++) {
-            kept.appendRow(csv, i, columns, width).append(Csv.LINE_END);
+            all.appendRow(csv, i, columns, width).append(Csv.LINE_END);
         }
         Optional<String> totalsLine = hasTotals
-                ? Optional.of(kept.appendRow(new StringBuilder(), rows, columns, width)
-                        .toString())
+                ? Optional.of(
+                        all.appendRow(new StringBuilder(), rows, columns, width).toString())
                 : Optional.empty();
         List<String> notes = new ArrayList<>();
-        sizeNote(kept.anyWiderThan(width), width).ifPresent(notes::add);
+        sizeNote(all.anyWiderThan(width), width).ifPresent(notes::add);
         decoder.note().ifPresent(notes::add);
         return new Rendered<>(csv.toString(), totalsLine, List.copyOf(notes));
     }
@@ -132,7 +204,7 @@ public final class InlineCsv implements RowSink {
         }
         return losses.isEmpty()
                 ? Optional.empty()
-                : Optional.of("To fit query_max_chars, " + String.join(" and ", losses)
-                        + "; select less, or use snapshot=true for the rest.");
+                : Optional.of("To fit " + (fittedToHost ? "this host's limit" : "query_max_chars") + ", "
+                        + String.join(" and ", losses) + "; select less, or use snapshot=true for the rest.");
     }
 }

@@ -3,10 +3,17 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.io.CountingOutputStream;
 import io.clickhousex.core.Caller;
 import io.clickhousex.core.Failure;
+import io.clickhousex.core.Json;
+import io.clickhousex.core.MemoryBudget;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -19,10 +26,7 @@ public final class Snapshots {
     private static final int ID_BYTES = 16;
 
     /** A reply holds the text as bytes, as a string and several times as JSON, at up to two bytes a character. */
-    private static final int HEAP_PER_BYTE = 12;
-
-    /** What the rest of the server needs meanwhile. */
-    private static final long HEAP_RESERVE = 24L << 20;
+    private static final int HEAP_PER_CHAR = 9;
 
     private final SnapshotFolder folder;
     private final Optional<Caller> owner;
@@ -55,6 +59,11 @@ public final class Snapshots {
 
     /** The whole CSV. Throws {@link UnknownSnapshot} for an id that is malformed, missing or expired. */
     public String read(String id) {
+        return read(id, MemoryBudget.unshared());
+    }
+
+    /** The same, once the memory for its reply is free. */
+    public String read(String id, MemoryBudget.Lease memory) {
         if (!SnapshotFolder.ID.matcher(id).matches()) {
             throw new UnknownSnapshot();
         }
@@ -65,7 +74,7 @@ public final class Snapshots {
                 SnapshotFolder.delete(path);
                 throw new UnknownSnapshot();
             }
-            requireRoomFor(entry);
+            memory.holdAtLeast(heapFor(entry, memory));
             try (InputStream in = Files.newInputStream(path, NOFOLLOW_LINKS)) {
                 return new String(in.readAllBytes(), UTF_8);
             }
@@ -83,13 +92,26 @@ public final class Snapshots {
         return owner.map(caller -> caller.fileName(id)).orElse(id);
     }
 
-    private static void requireRoomFor(SnapshotFolder.Entry entry) {
-        long heap = Math.min(Runtime.getRuntime().maxMemory(), Integer.MAX_VALUE);
-        if (entry.bytes() > Math.max(heap - HEAP_RESERVE, heap / 4) / HEAP_PER_BYTE) {
+    /** Only a reply over HTTP may be held as JSON, where one byte can become six. */
+    private long heapFor(SnapshotFolder.Entry entry, MemoryBudget.Lease memory) throws IOException {
+        long heap =
+                HEAP_PER_CHAR * (owner.isPresent() ? Math.max(entry.bytes(), jsonChars(entry.path())) : entry.bytes());
+        if (heap > Math.min(memory.capacity(), Integer.MAX_VALUE)) {
             throw new Failure(
                     "The snapshot (" + entry.bytes() + " bytes) is too large for this server's memory. Read "
                             + entry.path() + " directly, or raise Java's -Xmx.",
                     "The snapshot (" + entry.bytes() + " bytes) is too large for this server's memory. Select less.");
+        }
+        return heap;
+    }
+
+    private static long jsonChars(Path file) throws IOException {
+        try (Reader text = new InputStreamReader(Files.newInputStream(file, NOFOLLOW_LINKS), UTF_8);
+                CountingOutputStream size = new CountingOutputStream(OutputStream.nullOutputStream());
+                JsonGenerator json = Json.MAPPER.createGenerator(size)) {
+            json.writeString(text, -1);
+            json.flush();
+            return size.getCount();
         }
     }
 }

@@ -3,6 +3,7 @@ package io.clickhousex.results;
 import io.clickhousex.clickhouse.Column;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.core.Failure;
+import io.clickhousex.core.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands a result on row by row as text, for formats that cannot take a cell in parts. */
 public final class TextRows implements RowSink {
     public interface Listener {
-        /** Comes again, before any row, if the read is tried again. */
+        /** Starts afresh each time, as a read may be tried again. */
         void columns(List<Column> columns);
 
         /** The list is used again. Returns false when there was no room for the row, which ends the result. */
@@ -21,12 +22,24 @@ public final class TextRows implements RowSink {
         default Optional<Listener> totals() {
             return Optional.empty();
         }
+
+        /** Whether rows stay in memory until the reply has been written. */
+        default boolean keepsRows() {
+            return false;
+        }
     }
+
+    private static final int SMALL_ROW_BYTES = 128 << 10;
+    private static final int HEAP_PER_BYTE = 8;
+
+    /** A row's size is known only at its end, and a call that holds memory cannot wait for more. */
+    private static final int EXPECTED_LARGE_ROW_BYTES = 8 << 20;
 
     /** A row is held as parts, as a string and encoded, at up to two bytes a character. */
     private final long maxRowBytes = Runtime.getRuntime().maxMemory() / 16;
 
     private final Listener listener;
+    private final MemoryBudget.Lease memory;
     private final List<@Nullable String> row = new ArrayList<>();
     private List<Column> columns = List.of();
     private StringBuilder parts = new StringBuilder();
@@ -34,7 +47,8 @@ public final class TextRows implements RowSink {
     private TotalsLine totals = new TotalsLine(decoder);
     private long rowBytes;
 
-    public TextRows(Listener listener) {
+    public TextRows(Listener listener, MemoryBudget.Lease memory) {
+        this.memory = memory;
         this.listener = listener;
     }
 
@@ -78,7 +92,7 @@ public final class TextRows implements RowSink {
 
     @Override
     public RowSink totals() {
-        Optional<TextRows> own = listener.totals().map(TextRows::new);
+        Optional<TextRows> own = listener.totals().map(taker -> new TextRows(taker, memory));
         own.ifPresent(rows -> rows.columns(columns));
         return own.isPresent() ? own.get() : totals.sink();
     }
@@ -90,6 +104,9 @@ public final class TextRows implements RowSink {
 
     private void startRow() {
         row.clear();
+        if (!listener.keepsRows()) {
+            memory.release();
+        }
         rowBytes = 0;
     }
 
@@ -97,6 +114,9 @@ public final class TextRows implements RowSink {
         rowBytes += to - from;
         if (rowBytes > maxRowBytes) {
             throw new Failure("A row is too large for this server's memory. Shorten its cells, or raise Java's -Xmx.");
+        }
+        if (rowBytes > SMALL_ROW_BYTES) {
+            memory.holdAtLeast(HEAP_PER_BYTE * Math.max(rowBytes, Math.min(maxRowBytes, EXPECTED_LARGE_ROW_BYTES)));
         }
         return decoder.decode(row.size(), bytes, from, to);
     }

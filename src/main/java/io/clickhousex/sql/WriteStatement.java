@@ -27,6 +27,21 @@ public final class WriteStatement implements Statement {
         return parameters;
     }
 
+    public boolean isInsert() {
+        return head().isInsert();
+    }
+
+    /** Whether its rows follow in its own text, which is what the server may insert asynchronously. */
+    public boolean hasInlineRows() {
+        return head().data() != InsertHead.Data.NONE;
+    }
+
+    private InsertHead head() {
+        InsertHead head = new InsertHead();
+        var unused = Tokens.until(text, Map.of(), head);
+        return head;
+    }
+
     /** The first of these settings that the statement names in a SETTINGS clause, if it is a select. */
     public Optional<String> selectSets(Set<String> settings) {
         InsertHead insert = new InsertHead();

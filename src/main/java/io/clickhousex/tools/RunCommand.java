@@ -16,6 +16,7 @@ import io.clickhousex.core.Failure;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.Slips;
 import io.clickhousex.sql.WriteStatement;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +54,7 @@ record RunCommand(Gateways gateways) {
         Optional<String> database = arguments.optionalName(DATABASE);
         WriteStatement statement =
                 Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
-        List<String> notes =
-                Slips.inWrite(arguments.text(SQL), arguments.map(PARAMETERS).keySet());
+        List<String> notes = new ArrayList<>(                Slips.inWrite(arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
         // Before the clock starts, since a person may take a while.
         DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
         try (Visit visit = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
@@ -63,6 +63,7 @@ record RunCommand(Gateways gateways) {
             fields.put("written_rows", outcome.rows());
             fields.put("written_bytes", outcome.bytes());
             fields.put("query_id", outcome.queryId());
+            notes.addAll(outcome.notes(statement));
             if (!notes.isEmpty()) {
                 fields.put("notes", notes);
             }

@@ -68,13 +68,13 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
     }
 
     private static Map<String, Object> inline(Visit visit, ReadStatement statement, List<String> slips) {
-        InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS));
+        InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS), visit.call());
         ReadOutcome outcome =
                 visit.read(statement, visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), Notes.hidingStates(csv));
         Rendered<String> rendered = csv.finish();
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("data", rendered.body());
-        return describe(fields, visit, statement, outcome, rendered, slips);
+        return describe(fields, visit, statement, csv.shown(outcome), rendered, slips);
     }
 
     private Map<String, Object> snapshot(Visit visit, ReadStatement statement, List<String> slips, CallContext call) {

@@ -39,6 +39,10 @@ public record Schema(Map<String, Object> json) {
         return optional(name, value).with("required", names);
     }
 
+    boolean hasProperty(String name) {
+        return json.get("properties") instanceof Map<?, ?> properties && properties.containsKey(name);
+    }
+
     public Schema with(String keyword, Object value) {
         Map<String, Object> more = new LinkedHashMap<>(json);
         more.put(keyword, value);

@@ -17,7 +17,8 @@ final class SnapshotResource {
         return new Resource(
                 uri("{id}"), "snapshot", "[ClickHouse] The rows of a snapshot=true query", "text/csv", (id, call) -> {
                     try {
-                        return (call.requester().remote() ? own(gateways, snapshots, id, call) : snapshots).read(id);
+                        return (call.requester().remote() ? own(gateways, snapshots, id, call) : snapshots)
+                                .read(id, call.memory());
                     } catch (UnknownSnapshot unknown) {
                         throw new MissingResource(unknown.getMessage());
                     }

@@ -80,9 +80,16 @@ public record Toolbox(
             if (tool.effect() == Tool.Effect.WRITES) {
                 call.requester().checkMayWrite();
             }
-            return tool.handler().call(new Arguments(tool.arguments(), arguments), call);
+            Reply reply = tool.handler().call(new Arguments(tool.arguments(), arguments), call);
+            return HostLimitFitter.fit(
+                    call.trail()
+                            .warning()
+                            .map(note -> reply.withNote(note, tool))
+                            .orElse(reply),
+                    call.hostLimit());
         } catch (Failure failure) {
-            return Reply.error(failure.messageFor(call.requester()));
+            return Reply.error(
+                    call.trail().warning().map(failure::after).orElse(failure).messageFor(call.requester()));
         }
     }
 

@@ -2,8 +2,9 @@ package io.clickhousex.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.Requester;
 import io.clickhousex.mcp.CallScope;
 import io.clickhousex.results.ApprovalFolder;
@@ -43,7 +44,8 @@ class ApprovalsTest {
     private static McpRequestContext request() throws Exception {
         Constructor<?> constructor = McpRequestContext.class.getDeclaredConstructors()[0];
         constructor.setAccessible(true);
-        McpTransportContext scope = new CallScope(new Cancellation(), Requester.LOCAL).addTo(McpTransportContext.EMPTY);
+        McpTransportContext scope = CallScope.begin(Requester.LOCAL, MemoryBudget.ofHeap(), HostLimit.NONE)
+                .addTo(McpTransportContext.EMPTY);
         return (McpRequestContext) constructor.newInstance(
                 1,
                 "tools/call",

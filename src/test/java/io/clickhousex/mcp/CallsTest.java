@@ -2,8 +2,9 @@ package io.clickhousex.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Confirmation;
+import io.clickhousex.core.HostLimit;
+import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.Requester;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +22,7 @@ class CallsTest {
         CompletableFuture<Integer> gate = new CompletableFuture<>();
         List<CompletableFuture<Integer>> results = IntStream.range(0, 1_500)
                 .mapToObj(number -> calls.run(
-                                new CallScope(new Cancellation(), Requester.LOCAL),
+                                CallScope.begin(Requester.LOCAL, MemoryBudget.ofHeap(), HostLimit.NONE),
                                 Optional.empty(),
                                 Confirmation.UNAVAILABLE,
                                 call -> {

@@ -9,15 +9,20 @@ import io.clickhousex.config.Profile;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.testing.OldServerProxy;
+import io.clickhousex.testing.TestClickHouse;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 
 /** Reads through the gateway into either kind of result, as a tool would. */
 final class Queries implements AutoCloseable {
     static final int BUDGET = 40_000;
 
     private final Gateways gateways;
+    private OldServerProxy proxy;
 
     record Answer<T>(T body, Optional<String> totals, List<String> notes, long rows, boolean truncated) {
         Answer(ReadOutcome outcome, Rendered<T> rendered) {
@@ -27,6 +32,19 @@ final class Queries implements AutoCloseable {
 
     Queries(String dsn) {
         gateways = new Gateways(Config.of(List.of(Profile.of("prod", Map.of("dsn", dsn)))));
+    }
+
+    /** On the shared server as it is, and behind each imitation of an older one. */
+    static Stream<Named<Queries>> onEveryRelease() {
+        String dsn = TestClickHouse.shared().dsn();
+        Stream<Named<Queries>> older = Stream.of(OldServerProxy.Release.values())
+                .map(release -> {
+                    OldServerProxy proxy = new OldServerProxy(dsn, release);
+                    Queries queries = new Queries(proxy.dsn());
+                    queries.proxy = proxy;
+                    return Named.of(release.name(), queries);
+                });
+        return Stream.concat(Stream.of(Named.of("current", new Queries(dsn))), older);
     }
 
     Answer<String> inline(String sql) {
@@ -54,5 +72,8 @@ final class Queries implements AutoCloseable {
     @Override
     public void close() {
         gateways.close();
+        if (proxy != null) {
+            proxy.close();
+        }
     }
 }

@@ -11,25 +11,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@MethodSource("io.clickhousex.results.Queries#onEveryRelease")
 class TotalsTest {
     private static final String ONE_COLUMN = "SELECT toString(number % 2) AS k FROM numbers(4) GROUP BY k WITH TOTALS";
 
-    @AutoClose
-    private static final Queries QUERIES = new Queries(TestClickHouse.shared().dsn());
+    @Parameter
+    private Queries queries;
 
     @Test
     void areKeptApartFromTheRows(@TempDir Path folder) throws IOException {
         String sql = "SELECT number % 2 AS k, count() FROM numbers(10) GROUP BY k WITH TOTALS ORDER BY k";
         String csv = "k,count()\r\n0,5\r\n1,5\r\n";
-        Answer<Snapshot> snapshot = QUERIES.snapshot(new Snapshots(folder), sql);
+        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), sql);
 
-        assertThat(QUERIES.inline(sql)).isEqualTo(new Answer<>(csv, Optional.of("0,10"), List.of(), 2, false));
+        assertThat(queries.inline(sql)).isEqualTo(new Answer<>(csv, Optional.of("0,10"), List.of(), 2, false));
         assertThat(Files.readString(snapshot.body().path())).isEqualTo(csv);
         assertThat(snapshot.totals()).contains("0,10");
     }
@@ -41,9 +45,9 @@ class TotalsTest {
         assertThat(TestClickHouse.shared().query(rows))
                 .isEqualTo(TestClickHouse.shared().query(totals));
 
-        assertThat(QUERIES.inline(rows))
+        assertThat(queries.inline(rows))
                 .isEqualTo(new Answer<>("v\r\na\r\n\"\"\r\nb\r\n", Optional.empty(), List.of(), 3, false));
-        assertThat(QUERIES.inline(totals)).isEqualTo(new Answer<>("v\r\na\r\n", Optional.of("b"), List.of(), 1, false));
+        assertThat(queries.inline(totals)).isEqualTo(new Answer<>("v\r\na\r\n", Optional.of("b"), List.of(), 1, false));
     }
 
     /** The JSON format has no ambiguity, so it is the witness. */
@@ -71,7 +75,7 @@ class TotalsTest {
     void oneColumnIsSplitAsTheEngineMeantIt(String shape) {
         String sql = shape.replace("$", ONE_COLUMN);
         JsonNode witness = Json.tree(TestClickHouse.shared().query(sql + " FORMAT JSONCompactStrings"));
-        Answer<String> answer = QUERIES.inline(sql, 100, 1_000_000);
+        Answer<String> answer = queries.inline(sql, 100, 1_000_000);
 
         assertThat(ParsedCsv.rows(answer.body()))
                 .containsExactlyInAnyOrderElementsOf(witness.path("data")
@@ -89,7 +93,7 @@ class TotalsTest {
                 .execute("CREATE OR REPLACE VIEW results_totals AS SELECT toString(count()) AS n"
                         + " FROM numbers(2000000) GROUP BY number WITH TOTALS");
         try {
-            assertThat(QUERIES.inline("SELECT n FROM results_totals", 2, Queries.BUDGET))
+            assertThat(queries.inline("SELECT n FROM results_totals", 2, Queries.BUDGET))
                     .isEqualTo(new Answer<>("n\r\n1\r\n1\r\n", Optional.of("2000000"), List.of(), 2, true));
         } finally {
             TestClickHouse.shared().execute("DROP VIEW results_totals");
@@ -100,7 +104,7 @@ class TotalsTest {
     void aPlanTooSlowToRuleThemOutIsOwnedUpTo() {
         String endless = "SELECT number FROM system.numbers WHERE number >= (SELECT sleep(1))";
 
-        assertThat(QUERIES.read(endless, 2, new InlineCsv(Queries.BUDGET)).notes())
+        assertThat(queries.read(endless, 2, new InlineCsv(Queries.BUDGET)).notes())
                 .singleElement()
                 .asString()
                 .contains("totals are missing");
@@ -108,13 +112,13 @@ class TotalsTest {
 
     @Test
     void surviveAFullBudgetWithoutCostingShortCells() {
-        Answer<String> answer = QUERIES.inline(
+        Answer<String> answer = queries.inline(
                 "SELECT hex(SHA256(toString(number))) AS k, count() AS n FROM numbers(900) GROUP BY k WITH TOTALS");
 
         assertThat(answer.truncated()).isTrue();
         assertThat(answer.body().length()).isLessThanOrEqualTo(Queries.BUDGET);
         assertThat(answer.totals()).hasValueSatisfying(line -> assertThat(line).endsWith(",900"));
-        assertThat(QUERIES.inline(
+        assertThat(queries.inline(
                         "SELECT repeat('k', 64) AS k FROM numbers(900) GROUP BY number WITH TOTALS", 900, 663))
                 .extracting(Answer::body, Answer::totals)
                 .containsExactly("k\r\n" + ("k".repeat(64) + "\r\n").repeat(10), Optional.of("k".repeat(64)));
@@ -123,8 +127,8 @@ class TotalsTest {
     @Test
     void shareTheBudgetWithLongCells(@TempDir Path folder) {
         String sql = "SELECT number, groupArray(repeat('x', 50000)) FROM numbers(3) GROUP BY number WITH TOTALS";
-        Answer<String> inline = QUERIES.inline(sql);
-        Answer<Snapshot> snapshot = QUERIES.snapshot(new Snapshots(folder), sql);
+        Answer<String> inline = queries.inline(sql);
+        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), sql);
 
         assertThat(inline.rows()).isEqualTo(3);
         assertThat(inline.body() + inline.totals().orElseThrow()).hasSizeBetween(39_900, Queries.BUDGET);

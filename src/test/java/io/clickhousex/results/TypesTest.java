@@ -9,17 +9,20 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each type at its bounds, against the text that the engine itself gives for the value. */
+@ParameterizedClass
+@MethodSource("io.clickhousex.results.Queries#onEveryRelease")
 class TypesTest {
     private static final String AWKWARD = "'a\\'b\\\\n\\t\\n\\r,\"é'";
 
-    @AutoClose
-    private static final Queries QUERIES = new Queries(TestClickHouse.shared().dsn());
+    @Parameter
+    private Queries queries;
 
     static Stream<String> integers() {
         return IntStream.of(8, 16, 32, 64, 128, 256)
@@ -111,7 +114,7 @@ class TypesTest {
                 .strip();
         String expected = new String(HexFormat.of().parseHex(hex), UTF_8);
 
-        assertThat(ParsedCsv.rows(QUERIES.inline("SELECT " + value + " AS v").body()))
+        assertThat(ParsedCsv.rows(queries.inline("SELECT " + value + " AS v").body()))
                 .containsExactly(List.of(expected));
     }
 
@@ -133,7 +136,7 @@ class TypesTest {
                 "Nullable(JSON)"
             })
     void everyKindOfNullIsTheSame(String type) {
-        assertThat(QUERIES.inline("SELECT CAST(NULL AS " + type + ") AS v").body())
+        assertThat(queries.inline("SELECT CAST(NULL AS " + type + ") AS v").body())
                 .isEqualTo("v\r\n\\N\r\n");
     }
 }

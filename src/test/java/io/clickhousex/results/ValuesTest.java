@@ -11,16 +11,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@ParameterizedClass
+@MethodSource("io.clickhousex.results.Queries#onEveryRelease")
 class ValuesTest {
-    @AutoClose
-    private static final Queries QUERIES = new Queries(TestClickHouse.shared().dsn());
+    @Parameter
+    private Queries queries;
 
     @TempDir
     private Path folder;
@@ -45,8 +48,8 @@ class ValuesTest {
     @ParameterizedTest
     @MethodSource("lines")
     void areWrittenTheSameInlineAndInASnapshot(String values, String line) throws IOException {
-        Answer<String> inline = QUERIES.inline("SELECT " + values);
-        Answer<Snapshot> snapshot = QUERIES.snapshot(new Snapshots(folder), "SELECT " + values);
+        Answer<String> inline = queries.inline("SELECT " + values);
+        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), "SELECT " + values);
 
         assertThat(inline.body()).endsWith("\r\n" + line + "\r\n");
         assertThat(ParsedCsv.rows(inline.body())).hasSize(1);
@@ -70,8 +73,8 @@ class ValuesTest {
     void bytesThatAreNotUtf8AreEscapedAndTheirColumnIsNamed() throws IOException {
         String sql =
                 "SELECT 'é' AS fine, unhex('FF00C0') AS raw, unhex('61E8A1') AS torn, unhex('EDA080') AS surrogate";
-        Answer<String> inline = QUERIES.inline(sql);
-        Answer<Snapshot> snapshot = QUERIES.snapshot(new Snapshots(folder), sql);
+        Answer<String> inline = queries.inline(sql);
+        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), sql);
 
         assertThat(inline.body())
                 .isEqualTo("fine,raw,torn,surrogate\r\né,\\xFF\0\\xC0,a\\xE8\\xA1,\\xED\\xA0\\x80\r\n")
@@ -85,13 +88,13 @@ class ValuesTest {
 
     @Test
     void noRowsLeaveTheHeader() {
-        assertThat(QUERIES.inline("SELECT 1 AS a WHERE 0"))
+        assertThat(queries.inline("SELECT 1 AS a WHERE 0"))
                 .isEqualTo(new Answer<>("a\r\n", Optional.empty(), List.of(), 0, false));
     }
 
     @Test
     void namesAreFieldsToo() {
-        assertThat(QUERIES.inline("SELECT 1 AS `a,b`, 2 AS `t\\tq\"`, 3 AS `\\\\N`, 'x'")
+        assertThat(queries.inline("SELECT 1 AS `a,b`, 2 AS `t\\tq\"`, 3 AS `\\\\N`, 'x'")
                         .body())
                 .isEqualTo("\"a,b\",\"t\tq\"\"\",\"\\N\",'x'\r\n1,2,3,x\r\n");
     }

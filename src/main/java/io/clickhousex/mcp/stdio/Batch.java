@@ -1,11 +1,13 @@
 package io.clickhousex.mcp.stdio;
 
-import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Gathers the replies to a JSON-RPC batch, which revision 2025-03-26 allows, into one array. */
 final class Batch implements Destination {
     private final Outbox outbox;
-    private final ByteArrayOutputStream replies = new ByteArrayOutputStream();
+    private final List<Object> replies = new ArrayList<>();
+    private final List<Runnable> followUps = new ArrayList<>();
     private int awaited;
 
     Batch(Outbox outbox, int size) {
@@ -14,17 +16,16 @@ final class Batch implements Destination {
     }
 
     @Override
-    public synchronized void reply(byte[] message) {
-        replies.write(replies.size() == 0 ? '[' : ',');
-        replies.writeBytes(message);
+    public synchronized void reply(Object message, Runnable afterWriting) {
+        replies.add(message);
+        followUps.add(afterWriting);
         noReply();
     }
 
     @Override
     public synchronized void noReply() {
-        if (--awaited == 0 && replies.size() > 0) {
-            replies.write(']');
-            outbox.reply(replies.toByteArray());
+        if (--awaited == 0 && !replies.isEmpty()) {
+            outbox.reply(replies, () -> followUps.forEach(Runnable::run));
         }
     }
 }

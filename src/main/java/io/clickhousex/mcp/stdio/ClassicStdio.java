@@ -1,101 +1,79 @@
 package io.clickhousex.mcp.stdio;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.Calls;
 import io.clickhousex.mcp.ClassicSchema;
 import io.clickhousex.mcp.ClassicServer;
 import io.clickhousex.mcp.Sdk;
 import io.clickhousex.tools.Toolbox;
 import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
 import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
-import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
 import io.modelcontextprotocol.spec.McpServerSession;
-import io.modelcontextprotocol.spec.McpServerTransport;
 import java.io.IOException;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import reactor.core.publisher.Mono;
 
-/** The SDK's stdio transport for revisions 2024-11-05 to 2025-11-25, with a session that knows each request's scope. */
-final class ClassicStdio {
-    private ClassicStdio() {}
+/** The SDK's server for revisions 2024-11-05 to 2025-11-25, with the one session of this process. */
+final class ClassicStdio implements ProtocolGeneration {
+    private final Toolbox toolbox;
+    private final McpServerSession session;
+    private boolean greeted;
 
-    static Pipe start(Toolbox toolbox, Calls calls, InFlight inFlight, SdkOutput output) {
-        Pipe input = new Pipe();
-        new ClassicServer(toolbox, calls)
-                .start(new StdioServerTransportProvider(Sdk.MAPPER, input, output, Integer.MAX_VALUE) {
-                    @Override
-                    public void setSessionFactory(McpServerSession.Factory factory) {
-                        super.setSessionFactory(transport -> {
-                            McpServerTransport ordered = new OrderedTransport(transport);
-                            return new ScopedSession(factory.create(ordered), ordered, toolbox, inFlight);
-                        });
-                    }
-                });
-        return input;
+    ClassicStdio(Toolbox toolbox, Calls calls, InFlight inFlight, Outbox outbox) {
+        this.toolbox = toolbox;
+        session = new ClassicServer(toolbox, calls).start().open(message -> {
+            if (message instanceof McpSchema.JSONRPCResponse response) {
+                inFlight.find(response.id()).ifPresent(pending -> pending.answer(response));
+            } else {
+                outbox.reply(message);
+            }
+        });
     }
 
-    /** That transport ends at the first line that it cannot read. */
-    static boolean canRead(byte[] message) {
+    @Override
+    public Optional<Function<InFlight.Request, Mono<Void>>> read(String json) {
+        return parse(json)
+                .filter(McpSchema.JSONRPCRequest.class::isInstance)
+                .map(request -> pending -> answer((McpSchema.JSONRPCRequest) request, pending));
+    }
+
+    /** The host's answer to a question of ours. */
+    void passResponse(String json) {
+        parse(json)
+                .ifPresent(
+                        response -> session.handle(response).onErrorComplete().subscribe());
+    }
+
+    private static Optional<McpSchema.JSONRPCMessage> parse(String json) {
         try {
-            McpSchema.deserializeJsonRpcMessage(Sdk.MAPPER, new String(message, UTF_8));
-            return true;
+            return Optional.of(McpSchema.deserializeJsonRpcMessage(Sdk.MAPPER, json));
         } catch (IOException | IllegalArgumentException e) {
-            return false;
+            return Optional.empty();
         }
     }
 
-    private static final class ScopedSession extends McpServerSession {
-        private final McpServerSession session;
-        private final McpServerTransport transport;
-        private final Toolbox toolbox;
-        private final InFlight inFlight;
-        private volatile boolean greeted;
-
-        ScopedSession(McpServerSession session, McpServerTransport transport, Toolbox toolbox, InFlight inFlight) {
-            super(session.getId(), ApprovalForm.PATIENCE, transport, request -> Mono.empty(), Map.of(), Map.of());
-            this.session = session;
-            this.transport = transport;
-            this.toolbox = toolbox;
-            this.inFlight = inFlight;
+    private Mono<Void> answer(McpSchema.JSONRPCRequest request, InFlight.Request pending) {
+        boolean isGreeting = request.method().equals(McpSchema.METHOD_INITIALIZE);
+        if (!isGreeting && !greeted) {
+            return refuse(request, pending, McpSchema.ErrorCodes.INVALID_REQUEST, "Send initialize first.");
         }
-
-        /** Completes at once, because the transport stops reading while 256 messages are unfinished. */
-        @Override
-        public Mono<Void> handle(JSONRPCMessage message) {
-            (message instanceof McpSchema.JSONRPCRequest request ? answer(request) : session.handle(message))
-                    .onErrorComplete()
-                    .subscribe();
-            return Mono.empty();
+        Optional<String> problem = ClassicSchema.invalidParams(toolbox, request);
+        if (problem.isPresent()) {
+            return refuse(request, pending, McpSchema.ErrorCodes.INVALID_PARAMS, problem.get());
         }
+        greeted = true;
+        McpTransportContext context = pending.scope().addTo(McpTransportContext.EMPTY);
+        Mono<Void> handled =
+                session.handle(request).contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context));
+        // The session holds every request until this notification, which not all hosts send.
+        return isGreeting
+                ? handled.then(session.handle(
+                        new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, null)))
+                : handled;
+    }
 
-        private Mono<Void> answer(McpSchema.JSONRPCRequest request) {
-            boolean isGreeting = request.method().equals(McpSchema.METHOD_INITIALIZE);
-            if (!isGreeting && !greeted) {
-                return refuse(request, McpSchema.ErrorCodes.INVALID_REQUEST, "Send initialize first.");
-            }
-            Optional<String> problem = ClassicSchema.invalidParams(toolbox, request);
-            if (problem.isPresent()) {
-                return refuse(request, McpSchema.ErrorCodes.INVALID_PARAMS, problem.get());
-            }
-            greeted = true;
-            McpTransportContext context = inFlight.scope(request.id()).addTo(McpTransportContext.EMPTY);
-            Mono<Void> handled =
-                    session.handle(request).contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context));
-            // The session holds every request until this notification, which not all hosts send.
-            return isGreeting
-                    ? handled.then(session.handle(
-                            new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, null)))
-                    : handled;
-        }
-
-        private Mono<Void> refuse(McpSchema.JSONRPCRequest request, int code, String message) {
-            return transport.sendMessage(
-                    JSONRPCResponse.error(request.id(), new JSONRPCResponse.JSONRPCError(code, message, null)));
-        }
+    private static Mono<Void> refuse(
+            McpSchema.JSONRPCRequest request, InFlight.Request pending, int code, String message) {
+        return Mono.fromRunnable(() -> pending.answer(Outbox.error(Optional.of(request.id()), code, message)));
     }
 }

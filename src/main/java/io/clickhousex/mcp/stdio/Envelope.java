@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.clickhousex.core.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -27,10 +26,6 @@ record Envelope(Optional<Object> id, boolean isResponse) {
             .maxNumberLength(1 << 20)
             .maxStringLength(1 << 20)
             .build();
-
-    static Envelope of(byte[] message) {
-        return peek(() -> Json.MAPPER.createParser(message));
-    }
 
     /** Reads past bytes that are not UTF-8, and further than a message may nest. */
     static Optional<Object> salvageRequestId(InputStream line) {

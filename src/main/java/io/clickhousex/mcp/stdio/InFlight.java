@@ -1,47 +1,68 @@
 package io.clickhousex.mcp.stdio;
 
-import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.HostLimit;
+import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.Requester;
 import io.clickhousex.mcp.CallScope;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** The requests whose handlers have not finished, cancelled ones included. */
 final class InFlight {
-    private static final class Request {
-        final Cancellation cancellation = new Cancellation();
-        final Destination destination;
-        volatile boolean withdrawn;
+    final class Request {
+        private final Object id;
+        private final CallScope scope;
+        private final Destination destination;
+        private volatile boolean withdrawn;
 
-        Request(Destination destination) {
+        private Request(Object id, CallScope scope, Destination destination) {
+            this.id = id;
+            this.scope = scope;
             this.destination = destination;
+        }
+
+        CallScope scope() {
+            return scope;
+        }
+
+        /** Only the first answer counts. */
+        void answer(Object message) {
+            if (!remove(this)) {
+                return;
+            }
+            if (withdrawn) {
+                destination.noReply();
+                finish(this);
+            } else {
+                destination.reply(message, () -> finish(this));
+            }
         }
     }
 
+    private final MemoryBudget budget = MemoryBudget.ofHeap();
     private final Map<Object, Request> requests = new HashMap<>();
     private int unanswered;
     private boolean stopping;
 
-    /** False if the id is taken. */
-    synchronized boolean add(Object id, Destination destination) {
-        Request request = new Request(destination);
+    /** Empty if the id is taken. */
+    synchronized Optional<Request> add(Object id, HostLimit hostLimit, Destination destination) {
+        Request request = new Request(id, CallScope.begin(Requester.LOCAL, budget, hostLimit), destination);
         if (requests.putIfAbsent(id, request) != null) {
-            return false;
+            return Optional.empty();
         }
         if (stopping) {
-            request.cancellation.cancel();
+            request.scope.cancellation().cancel();
         }
         unanswered++;
-        return true;
+        return Optional.of(request);
     }
 
     /** Takes the id as the SDK read it. */
-    synchronized CallScope scope(Object id) {
-        Object key = id instanceof Number number ? (Object) number.longValue() : id;
-        return new CallScope(Objects.requireNonNull(requests.get(key)).cancellation, Requester.LOCAL);
+    synchronized Optional<Request> find(Object id) {
+        return Optional.ofNullable(requests.get(id instanceof Number number ? (Object) number.longValue() : id));
     }
 
     /** The host wants no reply. */
@@ -49,34 +70,24 @@ final class InFlight {
         Request request = requests.get(id);
         if (request != null) {
             request.withdrawn = true;
-            request.cancellation.cancel();
+            request.scope.cancellation().cancel();
         }
     }
 
     /** Stops every call. Their replies are still sent: a write's may say that its outcome is unknown. */
     synchronized void stopAll() {
         stopping = true;
-        requests.values().forEach(request -> request.cancellation.cancel());
+        requests.values().forEach(request -> request.scope.cancellation().cancel());
     }
 
-    /** Writes outside the lock, so that a host that has stopped reading cannot block a shutdown. */
-    void answer(Object id, byte[] message) {
-        Request request;
-        synchronized (this) {
-            request = requests.remove(id);
-        }
-        if (request == null) {
-            return;
-        }
-        if (request.withdrawn) {
-            request.destination.noReply();
-        } else {
-            request.destination.reply(message);
-        }
-        synchronized (this) {
-            unanswered--;
-            notifyAll();
-        }
+    private synchronized boolean remove(Request request) {
+        return requests.remove(request.id, request);
+    }
+
+    private synchronized void finish(Request request) {
+        request.scope.memory().release();
+        unanswered--;
+        notifyAll();
     }
 
     synchronized void awaitNone(Duration patience) {

@@ -1,7 +1,5 @@
 package io.clickhousex.mcp.stdio;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.Calls;
 import io.clickhousex.mcp.ModernServer;
@@ -13,50 +11,61 @@ import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
-import io.modelcontextprotocol.modern.server.transport.StdioMcpTransport;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** The SDK's stdio transport for revision 2026-07-28, with a server that knows each request's scope. */
-record ModernStdio(McpRequestManager server, InFlight inFlight) implements McpRequestManager {
-    static Pipe start(Toolbox toolbox, Calls calls, InFlight inFlight, SdkOutput output) {
+/** The SDK's server for revision 2026-07-28. */
+final class ModernStdio implements ProtocolGeneration {
+    private final McpRequestManager server;
+    private final Outbox outbox;
+
+    ModernStdio(Toolbox toolbox, Calls calls, Outbox outbox) {
         // Its key is random, so an approval is good in this process alone.
         RequestStateCodec seal = HmacRequestStateCodec.builder()
                 .ttl(ApprovalForm.PATIENCE)
                 .jsonMapper(Sdk.MAPPER)
                 .build();
         Set<String> spent = ConcurrentHashMap.newKeySet();
-        ModernStdio scoped = new ModernStdio(ModernServer.build(toolbox, calls, seal, spent::add), inFlight);
-        Pipe input = new Pipe();
-        new StdioMcpTransport(scoped, Sdk.MAPPER, input, output, Integer.MAX_VALUE)
-                .start()
-                .subscribe();
-        return input;
+        server = ModernServer.build(toolbox, calls, seal, spent::add);
+        this.outbox = outbox;
     }
 
-    /** That transport answers a request that it cannot read without its id, or not at all. */
-    static boolean canRead(byte[] request) {
+    @Override
+    public Optional<Function<InFlight.Request, Mono<Void>>> read(String json) {
         try {
-            return JsonRpc.deserializeMessage(Sdk.MAPPER, new String(request, UTF_8)) instanceof JsonRpc.JSONRPCRequest;
+            return JsonRpc.deserializeMessage(Sdk.MAPPER, json) instanceof JsonRpc.JSONRPCRequest request
+                    ? Optional.of(pending -> answer(request, pending))
+                    : Optional.empty();
         } catch (IOException | RuntimeException e) {
-            return false;
+            return Optional.empty();
         }
     }
 
-    @Override
-    public Mono<McpTransportResponse> handle(McpTransportContext context, JsonRpc.JSONRPCRequest request) {
-        return server.handle(inFlight.scope(request.id()).addTo(context), request);
+    private Mono<Void> answer(JsonRpc.JSONRPCRequest request, InFlight.Request pending) {
+        return server.handle(pending.scope().addTo(McpTransportContext.EMPTY), request)
+                .flatMapMany(ModernStdio::messages)
+                .doOnNext(message -> {
+                    if (message instanceof JsonRpc.JSONRPCResponse) {
+                        pending.answer(message);
+                    } else {
+                        outbox.reply(message);
+                    }
+                })
+                .then();
     }
 
-    @Override
-    public Mono<McpTransportResponse> handleBlocking(McpTransportContext context, JsonRpc.JSONRPCRequest request) {
-        return handle(context, request);
-    }
-
-    @Override
-    public Mono<Void> handleNotification(McpTransportContext context, JsonRpc.JSONRPCNotification notification) {
-        return server.handleNotification(context, notification);
+    private static Flux<JsonRpc.JSONRPCMessage> messages(McpTransportResponse response) {
+        if (response instanceof McpTransportResponse.Streaming stream) {
+            return stream.messages();
+        }
+        return Flux.just(
+                response instanceof McpTransportResponse.Result result
+                        ? result.response()
+                        : ((McpTransportResponse.Error) response).response());
     }
 }

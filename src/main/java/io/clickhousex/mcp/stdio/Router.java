@@ -4,15 +4,18 @@ import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INTERNAL_ERROR;
 import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_PARAMS;
 import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_REQUEST;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.Requester;
+import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.Calls;
 import io.clickhousex.tools.Toolbox;
-import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** Hands each well-formed message to the server of its protocol generation, which starts on first use. */
 final class Router {
@@ -20,15 +23,16 @@ final class Router {
 
     private final Toolbox toolbox;
     private final InFlight inFlight;
-    private final SdkOutput output;
+    private final Outbox outbox;
     private final Calls calls = new Calls();
-    private @Nullable Pipe classic;
-    private @Nullable Pipe modern;
+    private @Nullable ClassicStdio classic;
+    private @Nullable ModernStdio modern;
+    private String greetingHost = "";
 
     Router(Toolbox toolbox, InFlight inFlight, Outbox outbox) {
         this.toolbox = toolbox;
         this.inFlight = inFlight;
-        output = new SdkOutput(inFlight, outbox);
+        this.outbox = outbox;
     }
 
     void route(JsonNode message, Destination destination) {
@@ -36,7 +40,9 @@ final class Router {
         String method = message.path("method").textValue();
         JsonNode params = message.path("params");
         if (!message.has("method") && (message.has("result") || message.has("error"))) {
-            passResponse(bytes(message));
+            if (classic != null) {
+                classic.passResponse(Json.write(message));
+            }
             destination.noReply();
         } else if (!"2.0".equals(message.path("jsonrpc").textValue())
                 || method == null
@@ -72,21 +78,44 @@ final class Router {
             return;
         }
         // First, as Jackson may still be studying the types that the checks below need.
-        Pipe server = isModern ? modern() : classic();
-        byte[] bytes = bytes(message);
+        ProtocolGeneration server = isModern ? modern() : classic();
+        var work = server.read(Json.write(message));
         if (!isUsable(meta)) {
             destination.reply(Outbox.error(
                     Optional.of(id),
                     INVALID_PARAMS,
                     "params._meta must be an object, and its progressToken a string or an integer."));
-        } else if (!(isModern ? ModernStdio.canRead(bytes) : ClassicStdio.canRead(bytes))) {
+        } else if (work.isEmpty()) {
             destination.reply(Outbox.error(
                     Optional.of(id), INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers."));
-        } else if (!inFlight.add(id, destination)) {
-            destination.reply(Outbox.error(Optional.of(id), INVALID_REQUEST, "This id is in use. Send a new one."));
         } else {
-            server.send(bytes);
+            inFlight.add(id, hostLimit(method, message), destination)
+                    .ifPresentOrElse(
+                            pending -> run(id, pending, work.get()),
+                            () -> destination.reply(Outbox.error(
+                                    Optional.of(id), INVALID_REQUEST, "This id is in use. Send a new one.")));
         }
+    }
+
+    /** However the work ends, the request has an answer by then. */
+    private static void run(Object id, InFlight.Request pending, Function<InFlight.Request, Mono<Void>> work) {
+        Runnable answerUnlessAnswered = () ->
+                pending.answer(Outbox.error(Optional.of(id), INTERNAL_ERROR, "The server could not finish the call."));
+        try {
+            work.apply(pending).subscribe(null, fault -> answerUnlessAnswered.run(), answerUnlessAnswered);
+        } catch (RuntimeException | VirtualMachineError | LinkageError fault) {
+            answerUnlessAnswered.run();
+        }
+    }
+
+    private HostLimit hostLimit(String method, JsonNode message) {
+        if (method.equals("initialize")) {
+            greetingHost = CallScope.hostName(message);
+        }
+        // Claude Code passes the variable that moves its limit on to the servers that it starts.
+        return HostLimit.of(
+                List.of(greetingHost, CallScope.hostName(message)),
+                Optional.ofNullable(System.getenv("MAX_MCP_OUTPUT_TOKENS")));
     }
 
     private static boolean isUsable(JsonNode meta) {
@@ -96,32 +125,17 @@ final class Router {
                 : meta.isMissingNode() || meta.isNull();
     }
 
-    private void passResponse(byte[] response) {
-        if (classic != null && ClassicStdio.canRead(response)) {
-            classic.send(response);
-        }
-    }
-
-    private Pipe classic() {
+    private ClassicStdio classic() {
         if (classic == null) {
-            classic = ClassicStdio.start(toolbox, calls, inFlight, output);
+            classic = new ClassicStdio(toolbox, calls, inFlight, outbox);
         }
         return classic;
     }
 
-    private Pipe modern() {
+    private ModernStdio modern() {
         if (modern == null) {
-            modern = ModernStdio.start(toolbox, calls, inFlight, output);
+            modern = new ModernStdio(toolbox, calls, outbox);
         }
         return modern;
-    }
-
-    /** Written anew, so that no byte order mark or carriage return reaches the SDK. */
-    private static byte[] bytes(JsonNode message) {
-        try {
-            return Json.MAPPER.writeValueAsBytes(message);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -14,6 +14,7 @@ import java.time.Duration;
 /** Serves a toolbox on a pair of streams. No line of input can end it. */
 public final class StdioServer {
     private static final Duration GRACE = Duration.ofSeconds(2);
+    private static final Duration LAST_WRITES = Duration.ofMillis(500);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(2);
 
     private final MessageParser parser = new MessageParser();
@@ -22,7 +23,7 @@ public final class StdioServer {
     private final Router router;
 
     public StdioServer(Toolbox toolbox, OutputStream out) {
-        outbox = new Outbox(out);
+        outbox = new Outbox(out, StdioServer::exit);
         router = new Router(toolbox, inFlight, outbox);
     }
 
@@ -30,18 +31,29 @@ public final class StdioServer {
     public void serve(InputStream in) throws IOException {
         Lines lines = new Lines(in);
         while (lines.next()) {
-            byte[] line = lines.readNBytes(parser.maxBytes() + 1);
+            byte[] line = {};
             try {
+                line = lines.readNBytes(parser.maxBytes() + 1);
                 accept(parser.parse(line));
             } catch (Rejection rejection) {
-                // Under the id of the request where one can be found, or the host would wait for ever.
-                outbox.reply(Outbox.error(
-                        Envelope.salvageRequestId(new SequenceInputStream(new ByteArrayInputStream(line), lines)),
-                        rejection.code(),
-                        rejection.reason()));
+                reject(line, lines, rejection);
+            } catch (OutOfMemoryError e) {
+                reject(line, lines, MessageParser.tooLargeForHeap());
             }
         }
         inFlight.awaitNone(GRACE);
+        outbox.awaitWritten(LAST_WRITES);
+    }
+
+    /** Under the id of the request where one can be found, or the host would wait for ever. */
+    private void reject(byte[] start, InputStream rest, Rejection rejection) {
+        InputStream line = new SequenceInputStream(new ByteArrayInputStream(start), rest);
+        outbox.reply(Outbox.error(Envelope.salvageRequestId(line), rejection.code(), rejection.reason()));
+    }
+
+    /** No write may run whose outcome nobody can hear. The writer stays free, as the shutdown waits for it. */
+    private static void exit() {
+        new Thread(() -> System.exit(1)).start();
     }
 
     /** Stops the calls in flight, and with them their queries. */

@@ -1,4 +1,4 @@
-/** The SDK's two stdio transports behind one pair of streams. */
+/** Serves both protocol generations on one pair of streams. */
 @NullMarked
 package io.clickhousex.mcp.stdio;
 

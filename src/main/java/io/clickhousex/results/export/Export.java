@@ -65,7 +65,7 @@ public final class Export {
     }
 
     private Exported text(RowWriter writer) throws IOException {
-        TextRows rows = new TextRows(writer);
+        TextRows rows = new TextRows(writer, visit.call().memory());
         ReadOutcome outcome = visit.read(statement, Long.MAX_VALUE, rows);
         requireWhole(outcome.truncated(), outcome.rows());
         writer.finish();

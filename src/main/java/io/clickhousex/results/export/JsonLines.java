@@ -12,24 +12,36 @@ import org.jspecify.annotations.Nullable;
 
 /** One JSON object a line. */
 final class JsonLines implements RowWriter {
-    private final JsonGenerator json;
-    private final JsonCell cell;
+    private final PendingFile file;
+    private JsonCell cell;
     private List<Column> columns = List.of();
     private List<DataType> types = List.of();
 
-    JsonLines(PendingFile file) throws IOException {
-        json = Json.MAPPER.createGenerator(new CappedOutput(file)).setRootValueSeparator(null);
-        cell = new JsonCell(json, JsonCell.Numbers.BARE);
+    JsonLines(PendingFile file) {
+        this.file = file;
+        cell = emptyFile(file);
+    }
+
+    private static JsonCell emptyFile(PendingFile file) {
+        try {
+            return new JsonCell(
+                    Json.MAPPER.createGenerator(new CappedOutput(file)).setRootValueSeparator(null),
+                    JsonCell.Numbers.BARE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
     public void columns(List<Column> all) {
+        cell = emptyFile(file);
         columns = all;
         types = all.stream().map(column -> DataType.of(column.type())).toList();
     }
 
     @Override
     public boolean row(List<@Nullable String> cells) {
+        JsonGenerator json = cell.json();
         try {
             json.writeStartObject();
             for (int i = 0; i < cells.size(); i++) {
@@ -46,6 +58,6 @@ final class JsonLines implements RowWriter {
 
     @Override
     public void finish() throws IOException {
-        json.close();
+        cell.json().close();
     }
 }

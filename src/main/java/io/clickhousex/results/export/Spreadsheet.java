@@ -21,15 +21,22 @@ final class Spreadsheet implements RowWriter {
     /** So that rows of short cells are flushed too. */
     private static final int CHARS_PER_CELL = 20;
 
-    private final OutputStream out;
-    private final Workbook workbook;
-    private final Worksheet sheet;
+    private final PendingFile file;
+    private OutputStream out;
+    private Workbook workbook;
+    private Worksheet sheet;
     private List<Column> columns = List.of();
     private List<SheetValue> kinds = List.of();
-    private int row = 1;
+    private int row;
     private long heldChars;
 
     Spreadsheet(PendingFile file) {
+        this.file = file;
+        startWorkbook();
+    }
+
+    private void startWorkbook() {
+        row = 1;
         out = new BufferedOutputStream(new CappedOutput(file), 64 << 10);
         workbook = new Workbook(out, Product.NAME, null);
         sheet = workbook.newWorksheet("Result");
@@ -40,6 +47,9 @@ final class Spreadsheet implements RowWriter {
     public void columns(List<Column> all) {
         if (all.size() > Worksheet.MAX_COLS) {
             throw unfit("A sheet holds " + Worksheet.MAX_COLS + " columns");
+        }
+        if (!columns.isEmpty()) {
+            startWorkbook();
         }
         columns = all;
         kinds = all.stream().map(SheetValue::of).toList();

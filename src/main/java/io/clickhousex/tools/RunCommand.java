@@ -54,7 +54,8 @@ record RunCommand(Gateways gateways) {
         Optional<String> database = arguments.optionalName(DATABASE);
         WriteStatement statement =
                 Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
-        List<String> notes = new ArrayList<>(                Slips.inWrite(arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
+        List<String> notes = new ArrayList<>(
+                Slips.inWrite(arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
         // Before the clock starts, since a person may take a while.
         DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
         try (Visit visit = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {

@@ -1,6 +1,5 @@
 package io.clickhousex.clickhouse;
 
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,8 +35,10 @@ class ConnectionAdviceTest {
     }
 
     /** A DSN with `format` or `output_format` is refused outright. */
-@Test void settingsThatReshapeAResultAreNotPassedOnFromADsn() throws IOException {
-        try (Relay relay = new Relay(Dsn.RESHAPING.stream().filter(name -> !Set.of("format", "output_format").contains(name))
+    @Test
+    void settingsThatReshapeAResultAreNotPassedOnFromADsn() throws IOException {
+        try (Relay relay = new Relay(Dsn.RESHAPING.stream()
+                        .filter(name -> !Set.of("format", "output_format").contains(name))
                         .reduce(DSN, (dsn, name) -> TestClickHouse.withOption(dsn, name, "reshaped")));
                 Caller caller = new Caller(relay.dsn())) {
             assertThat(caller.text("SELECT 7")).isEqualTo("7");

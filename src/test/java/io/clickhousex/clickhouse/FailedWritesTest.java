@@ -1,11 +1,10 @@
 package io.clickhousex.clickhouse;
 
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.testing.Eventually;
 import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.ToolCaller;
+import java.io.IOException;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -84,17 +83,22 @@ class FailedWritesTest {
     }
 
     /** The engine here counts an asynchronous insert, so the relay answers as an older one does. */
-@Test void anInsertThatReportsNoRowsSaysThatItsCountIsUnknown() throws IOException {
-try (Relay relay = new Relay(SERVER.dsn()); ToolCaller caller = new ToolCaller(relay.dsn(), Map.of("allow_write", "true"))) {
-relay.once("VALUES", (request, link) -> link.send("HTTP/1.1 200 OK\r\nX-ClickHouse-Query-Id: q\r\n"
- + "X-ClickHouse-Summary: {\"written_rows\":\"0\",\"written_bytes\":\"0\"}\r\nContent-Length: 0\r\n\r\n"));
+    @Test
+    void anInsertThatReportsNoRowsSaysThatItsCountIsUnknown() throws IOException {
+        try (Relay relay = new Relay(SERVER.dsn());
+                ToolCaller caller = new ToolCaller(relay.dsn(), Map.of("allow_write", "true"))) {
+            relay.once(
+                    "VALUES",
+                    (request, link) -> link.answer(
+                            200, "X-ClickHouse-Query-Id: q\r\nX-ClickHouse-Summary: {\"written_rows\":\"0\"}\r\n"));
 
-var uncounted = caller.call("run_command", Map.of("sql", "INSERT INTO halfway.t VALUES (1, 'a')"));
-var empty = caller.call("run_command", Map.of("sql", "INSERT INTO halfway.t SELECT 1, '' WHERE 0"));
+            var uncounted = caller.call("run_command", Map.of("sql", "INSERT INTO halfway.t VALUES (1, 'a')"));
+            var empty = caller.call("run_command", Map.of("sql", "INSERT INTO halfway.t SELECT 1, '' WHERE 0"));
 
-assertThat(uncounted.lines("notes")).singleElement().asString().startsWith("The count is unknown");
-assertThat(empty.lines("notes")).isEmpty();
-}}
+            assertThat(uncounted.lines("notes")).singleElement().asString().startsWith("The count is unknown");
+            assertThat(empty.lines("notes")).isEmpty();
+        }
+    }
 
     private String error(String sql) {
         return tools.error("run_command", Map.of("sql", sql));

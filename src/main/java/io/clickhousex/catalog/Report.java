@@ -50,6 +50,10 @@ public final class Report {
         return this;
     }
 
+    public void withdraw(String note) {
+        notes.remove(note);
+    }
+
     public Map<String, Object> fields() {
         put("notes", notes);
         return fields;

@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
 
 /** Finds tables and columns by the words in their names and comments. */
 public final class SchemaSearch {
+    public static final String NO_MATCH = "No name or comment matches. Try a synonym or a shorter word.";
+
     private static final int MAX_CHARS = 1_000;
     private static final int MAX_WORDS = 10;
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\s,.%*`\"]+");
@@ -48,7 +50,7 @@ public final class SchemaSearch {
         Report report = new Report().put("matches", lines);
         Databases.noteGrants(visit, report);
         if (matches.isEmpty()) {
-            return report.note("No name or comment matches. Try a synonym or a shorter word.");
+            return report.note(NO_MATCH);
         }
         long more = matches.get(0).number("total")
                 - families.stream()

@@ -2,6 +2,7 @@ package io.clickhousex.compat;
 
 import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.EmbeddedDsn;
@@ -40,8 +41,7 @@ record Chdb(Gateways gateways, Setting<Integer> timeout) {
 
             Work in this order:
             1. DESCRIBE file('sales.csv') gives the columns and the types that were inferred.
-            2. SELECT * FROM file('sales.csv') LIMIT 5 shows whether they were read rightly. If a CSV file comes as one \
-            column, add SETTINGS format_csv_delimiter = ';'.
+            2. SELECT * FROM file('sales.csv') LIMIT 5 shows whether they were read rightly. Heed the notes that come with it.
             3. Filter, join and aggregate in SQL, so that few rows come back. A result stops at 10,000 rows, and then \
             says so.
 
@@ -71,7 +71,8 @@ record Chdb(Gateways gateways, Setting<Integer> timeout) {
     private Reply call(Arguments arguments, CallContext call) {
         String sql = arguments.text(QUERY);
         try (Visit visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
-            ReadStatement statement = ScanBudget.admit(visit, Guard.read(sql, new TypedOnly(Map.of()), visit));
+            ReadStatement statement =
+                    ScanBudget.admit(visit, IntendedReading.of(visit, Guard.read(sql, new TypedOnly(Map.of()), visit)));
             Answer answer = Notes.helping(
                     visit,
                     statement,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.core.Failure;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,7 +39,7 @@ record EngineProcess(Process process, Path folder, int port) {
             Path logFile = Files.createFile(folder.resolve(EngineFiles.LOG));
             // Opened first, because a child that fails removes its folder.
             try (InputStream log = Files.newInputStream(logFile)) {
-                process = launch(folder, logFile);
+                process = launch(folder, logFile, options);
                 OptionalInt port = awaitPort(process, folder);
                 if (port.isEmpty()) {
                     // The child knows the library only by its link.
@@ -67,7 +68,7 @@ record EngineProcess(Process process, Path folder, int port) {
         Folders.delete(folder);
     }
 
-    private static Process launch(Path folder, Path logFile) throws IOException {
+    private static Process launch(Path folder, Path logFile, EngineOptions options) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                         JavaCommand.of(JVM_FLAGS, EngineMain.class.getName(), folder.toString()))
                 .directory(folder.toFile())
@@ -76,6 +77,13 @@ record EngineProcess(Process process, Path folder, int port) {
         builder.environment().keySet().removeIf(name -> !name.matches(INHERITED));
         // The S3 client would otherwise ask a cloud's metadata service for a region and a role.
         builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+        EmbeddedDsn profile = options.profile();
+        if (profile != null
+                && profile.files().isPresent()
+                && profile.dataFolder().isEmpty()) {
+            // Every time in a file exists in UTC. A lasting database keeps the zone that its times were stored in.
+            builder.environment().put("TZ", "UTC");
+        }
         return builder.start();
     }
 

@@ -1,11 +1,13 @@
 package io.clickhousex.sql;
 
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A call of {@code file(…)} in an admitted statement.
@@ -20,24 +22,89 @@ public record FileRead(String path, List<String> arguments, Map<String, String> 
 
     /** Calls with a computed argument are left out. */
     public static List<FileRead> in(ReadStatement statement) {
-        Tokens tokens = Tokens.of(statement.text(), statement.parameters());
-        Map<String, String> settings = new HashMap<>();
+        return statement.rereadings().isEmpty()
+                ? calls(Tokens.of(statement.text(), statement.parameters())).values().stream()
+                        .distinct()
+                        .toList()
+                : statement.rereadings().stream()
+                        .map(FileRereading::read)
+                        .distinct()
+                        .toList();
+    }
+
+    /** By the index of the word file, in the order of the text. */
+    static Map<Integer, FileRead> calls(Tokens tokens) {
         Set<String> names = new HashSet<>();
         for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.text(i).matches("(input_)?format_\\w+|" + PARTITIONS) && tokens.is(i + 1, '=')) {
-                settings.put(tokens.text(i), tokens.value(i + 2));
-            } else if (tokens.isName(i) || (tokens.is(i, '*') && Grammar.endsOperand(tokens, i))) {
+            if (tokens.isName(i) || (tokens.is(i, '*') && Grammar.endsOperand(tokens, i))) {
                 names.add(tokens.value(i));
             }
         }
-        return TablePositions.in(tokens).stream()
+        Map<Integer, FileRead> calls = new TreeMap<>();
+        TablePositions.in(tokens).stream()
                 .filter(i -> tokens.is(i, "file") && tokens.is(i + 1, '(') && FileMention.isWritten(tokens, i + 2))
-                .mapToObj(i -> tokens.items(i + 1))
-                .filter(items -> items.stream().allMatch(at -> tokens.is(at + 1, ',') || tokens.is(at + 1, ')')))
-                .map(items -> items.stream().map(tokens::value).toList())
-                .map(values -> new FileRead(values.get(0), values.subList(1, values.size()), settings, names))
-                .distinct()
-                .toList();
+                .filter(i ->
+                        tokens.items(i + 1).stream().allMatch(at -> tokens.is(at + 1, ',') || tokens.is(at + 1, ')')))
+                .forEach(i -> {
+                    List<String> values =
+                            tokens.items(i + 1).stream().map(tokens::value).toList();
+                    calls.put(
+                            i,
+                            new FileRead(
+                                    values.get(0), values.subList(1, values.size()), settingsAt(tokens, i), names));
+                });
+        return calls;
+    }
+
+    /** Those of the queries around the call, of which the innermost counts. */
+    private static Map<String, String> settingsAt(Tokens tokens, int call) {
+        Map<String, String> settings = new TreeMap<>();
+        for (int start = 0; start >= 0; ) {
+            int inner = -1;
+            for (int i = start; i < tokens.size() && !tokens.is(i, ')'); i = tokens.after(i)) {
+                if (i < call && tokens.after(i) > call) {
+                    inner = i + 1;
+                } else if (tokens.is(i + 1, '=') && tokens.text(i).matches("(input_)?format_\\w+|" + PARTITIONS)) {
+                    settings.put(tokens.text(i), tokens.value(i + 2));
+                }
+            }
+            start = inner;
+        }
+        return settings;
+    }
+
+    public FileRead at(String otherPath) {
+        return new FileRead(otherPath, arguments, settings, names);
+    }
+
+    public FileRead inFormat(String format) {
+        return new FileRead(
+                path,
+                Stream.concat(Stream.of(format), arguments.stream().skip(1)).toList(),
+                settings,
+                names);
+    }
+
+    /** The statement's own settings win over these. */
+    public FileRead withDefaults(Map<String, String> defaults) {
+        Map<String, String> all = new TreeMap<>(defaults);
+        all.putAll(settings);
+        return new FileRead(path, arguments, all, names);
+    }
+
+    public String call() {
+        return Stream.concat(Stream.of(path), arguments.stream())
+                .map(Quoting::literal)
+                .collect(Collectors.joining(", ", "file(", ")"));
+    }
+
+    /** With a space before it, or empty. */
+    public String settingsClause() {
+        return settings.isEmpty()
+                ? ""
+                : settings.entrySet().stream()
+                        .map(setting -> setting.getKey() + " = " + Quoting.literal(setting.getValue()))
+                        .collect(Collectors.joining(", ", " SETTINGS ", ""));
     }
 
     /** All columns of a file, as the engine reads it unaided. */

@@ -20,9 +20,10 @@ public final class ReadStatement implements Statement {
     private final boolean formatDropped;
     private final Optional<ScanLimit> scanLimit;
     private final Map<String, String> session;
+    private final List<FileRereading> rereadings;
 
     ReadStatement(String text, Map<String, String> parameters, Kind kind, boolean formatDropped) {
-        this(text, parameters, kind, formatDropped, Optional.empty(), Map.of());
+        this(text, parameters, kind, formatDropped, Optional.empty(), Map.of(), List.of());
     }
 
     private ReadStatement(
@@ -31,7 +32,9 @@ public final class ReadStatement implements Statement {
             Kind kind,
             boolean formatDropped,
             Optional<ScanLimit> scanLimit,
-            Map<String, String> session) {
+            Map<String, String> session,
+            List<FileRereading> rereadings) {
+        this.rereadings = rereadings;
         this.scanLimit = scanLimit;
         this.session = session;
         this.text = text;
@@ -97,7 +100,7 @@ public final class ReadStatement implements Statement {
 
     /** The limit holds for the statement returned, and not for those derived from it. */
     public ReadStatement within(ScanLimit limit) {
-        return new ReadStatement(text, parameters, kind, formatDropped, Optional.of(limit), session);
+        return new ReadStatement(text, parameters, kind, formatDropped, Optional.of(limit), session, rereadings);
     }
 
     /** The URL parameters of the server session that this runs in, if any. */
@@ -106,7 +109,16 @@ public final class ReadStatement implements Statement {
     }
 
     ReadStatement inSession(Map<String, String> urlParameters) {
-        return new ReadStatement(text, parameters, kind, formatDropped, scanLimit, urlParameters);
+        return new ReadStatement(text, parameters, kind, formatDropped, scanLimit, urlParameters, rereadings);
+    }
+
+    /** How each file is read, once one of them is read otherwise than the caller wrote. */
+    public List<FileRereading> rereadings() {
+        return rereadings;
+    }
+
+    ReadStatement rereading(String newText, List<FileRereading> files) {
+        return new ReadStatement(newText, parameters, kind, formatDropped, scanLimit, session, List.copyOf(files));
     }
 
     private ReadStatement select(String part) {

@@ -9,6 +9,7 @@ import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.Findings;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.advice.plan.WhatIf;
+import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.ErrorCodes;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.QueryFailure;
@@ -22,6 +23,7 @@ import io.clickhousex.sql.Explain;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.HypotheticalIndex;
 import io.clickhousex.sql.ReadStatement;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +60,8 @@ record AnalyzeQuery(Gateways gateways) {
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
         try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
-            ReadStatement select = Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), visit);
+            ReadStatement select =
+                    IntendedReading.of(visit, Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), visit));
             if (types.contains("analyze")) {
                 visit.login().version().require(26, 7, "The type 'analyze'");
             }
@@ -74,7 +77,8 @@ record AnalyzeQuery(Gateways gateways) {
         ScanBudget.admitPlanning(visit, select);
 
         // Before any run, which would teach the engine's condition cache what to skip.
-        List<String> findings = Findings.of(visit, select);
+        List<String> findings = new ArrayList<>(Notes.onFiles(visit, select));
+        findings.addAll(Findings.of(visit, select));
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("findings", findings);
         index.ifPresent(candidate -> fields.put("what_if", WhatIf.measure(visit, select, candidate)));

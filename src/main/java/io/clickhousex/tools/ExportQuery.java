@@ -6,6 +6,7 @@ import static io.clickhousex.tools.Argument.PROFILE;
 
 import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.ProfileSettings;
@@ -58,7 +59,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalName(DATABASE))) {
             String sql = arguments.text(SQL);
             var parameters = arguments.map(PARAMETERS);
-            ReadStatement statement = Guard.read(sql, parameters, visit);
+            ReadStatement statement = IntendedReading.of(visit, Guard.read(sql, parameters, visit));
             Path folder = visit.profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)

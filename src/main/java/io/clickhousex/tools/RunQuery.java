@@ -6,6 +6,7 @@ import static io.clickhousex.tools.Argument.PROFILE;
 
 import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.Visit;
@@ -58,7 +59,7 @@ record RunQuery(Gateways gateways, Snapshots snapshots) {
                 .begin(call, timeout, arguments.optionalName(DATABASE))) {
             String sql = arguments.text(SQL);
             var parameters = arguments.map(PARAMETERS);
-            ReadStatement given = Guard.read(sql, parameters, visit);
+            ReadStatement given = IntendedReading.of(visit, Guard.read(sql, parameters, visit));
             List<String> slips = Slips.inRead(sql, parameters.keySet());
             return Notes.helping(visit, given, () -> {
                 ReadStatement statement = ScanBudget.admit(visit, given);

@@ -64,7 +64,11 @@ class ChdbIT {
         assertThat(query("SELECT * FROM file('" + file + "')")
                         .at("/content/1/text")
                         .asText())
-                .contains("format_csv_delimiter");
+                .contains("separated by semicolons");
+        assertThat(query("SELECT sum(id) AS s FROM file('" + file + "')")
+                        .at("/content/0/text")
+                        .asText())
+                .isEqualTo("[{\"s\":3}]");
     }
 
     @Test

@@ -71,6 +71,16 @@ class EmbeddedProfileIT {
         assertThat(data.resolve("store")).isNotEmptyDirectory();
     }
 
+    @Test
+    void aFilesTimesStayAsWrittenInAnyZone() throws IOException {
+        Files.writeString(folder.resolve("clock.csv"), "id,at\n1,2026-03-08 02:30:00\n");
+        try (RawHost host = RawHost.start(launch("chdb://?files=" + folder).env("TZ", "America/New_York"))) {
+            assertThat(call(host, "run_query", "SELECT at FROM 'clock.csv'"))
+                    .contains("2026-03-08 02:30:00")
+                    .doesNotContain("notes");
+        }
+    }
+
     /** The JAR is given no locale. */
     @Test
     void foldersAndFilesMayHaveAnyName() throws IOException {
@@ -80,7 +90,7 @@ class EmbeddedProfileIT {
                 files.resolve(Environment.literalPath("é.txt")), Files.writeString(folder.resolve("outside.txt"), "1"));
         try (RawHost host =
                 RawHost.start(launch("chdb://?files=" + folder + "/données 表").env("MCP_CLICKHOUSE_TOOLSETS", "all"))) {
-            assertThat(call(host, "run_query", "SELECT * FROM 'été.csv'")).contains("1;2", "'été.csv' is misread");
+            assertThat(call(host, "run_query", "SELECT * FROM 'été.csv'")).contains("1,2", "'été.csv' was read");
             assertThat(call(host, "run_query", "SELECT * FROM 'é.txt'")).contains("the link é.txt");
             assertThat(RawHost.text(host.call(CLASSIC, "describe_schema", Map.of())))
                     .contains("'été.csv' file");

@@ -79,7 +79,7 @@ class SavedFilesTest {
         assertReadRightly("'" + name + "'");
     }
 
-    static Stream<Arguments> theMendGivesTheCleanResult() {
+    static Stream<Arguments> aPlainFormIsReadAsMeant() {
         return Stream.of(
                 arguments("semicolons.csv", CSV.replace(',', ';'), "separated by semicolons"),
                 arguments("semicolons.csv.gz", CSV.replace(',', ';'), "separated by semicolons"),
@@ -89,22 +89,35 @@ class SavedFilesTest {
                 arguments("title.csv", "Sales report\n\n" + CSV, "2 lines above its header"),
                 arguments("padded title.csv", "Sales report,,,\n,,,\n" + CSV, "2 lines above its header"),
                 arguments("both.csv", "sep=;\n" + CSV.replace(',', ';'), "semicolons; it has 1 line above"),
-                arguments("blank end.csv", CSV + "\n", "line 5 is blank"),
+                arguments("blank end.csv", CSV + "\n", "ends in a blank line"),
                 arguments("excel.csv.gz", BOM + CSV, "byte order mark"),
                 arguments("german excel.csv", BOM + CSV.replace(',', ';').replace("\n", "\r\n"), "semicolons"),
-                arguments("blank lines.csv", CSV + "\n\n\n", "line 5 is blank"),
+                arguments("blank lines.csv", CSV + "\n\n\n", "ends in a blank line"),
+                arguments("blank end.tsv", TSV + "\n", "ends in a blank line"),
+                arguments("all quoted.csv", CSV.replaceAll("[^,\n]+", "\"$0\""), "numbers are in quotes"),
+                arguments("exponent.csv", CSV.replace("1234.5", "1.2345E+03"), "exponents"),
+                arguments("open end.csv", CSV.replace("\n", ",\n"), "first line is a header"),
+                arguments("title.tsv", "Sales\n" + TSV, "1 line above"),
+                arguments("gaps.csv", CSV.replace("\n", "\n\n"), "has blank lines"),
+                arguments(
+                        "all.csv",
+                        BOM + ("Sales\n\n" + CSV + "\n").replace(',', ';').replace("\n", "\r\n"),
+                        "semicolons; it has 2 lines above"),
                 arguments("quoted.tsv", TSV.replace("Rome", "\"Rome\""), "quoted as in CSV"),
                 arguments("mac.tsv", TSV.replace('\n', '\r'), "end in CR"));
     }
 
     @ParameterizedTest
     @MethodSource
-    void theMendGivesTheCleanResult(String name, String text, String cause) throws IOException {
+    void aPlainFormIsReadAsMeant(String name, String text, String cause) throws IOException {
         save(name, text.getBytes(UTF_8));
         String said = said("SELECT * FROM '" + name + "'");
-        assertThat(said).contains("'" + name + "' is misread", cause);
-        assertThat(said("SELECT sum(amount) FROM '" + name + "'")).contains(cause);
-        assertReadRightly(said.substring(said.indexOf("Use ") + 4));
+        assertThat(said)
+                .contains("'" + name + "' was read to suit its form", cause)
+                .hasLineCount(1);
+        assertThat(data("SELECT * FROM '" + name + "'")).isEqualToNormalizingNewlines(CSV);
+        assertThat(data("SELECT count() AS n, sum(amount) AS s FROM '" + name + "' UNION ALL SELECT 1, 1 WHERE 0"))
+                .isEqualTo("n,s\r\n3,1262.5\r\n");
     }
 
     static Stream<Arguments> isNamed() {
@@ -137,10 +150,7 @@ class SavedFilesTest {
                         "grouped.csv",
                         CSV.replace("1234.5", "\"1,234.5\""),
                         "amount is read as text because of '1,234.5'"),
-                named(
-                        "all quoted.csv",
-                        CSV.replaceAll("[^,\n]+", "\"$0\""),
-                        "amount holds numbers but is read as text"),
+                named("quoted codes.csv", "\"zip\",\"n\"\n\"08001\",\"1\"\n", "n holds numbers but is read as text"),
                 named("dashes.csv", "day,n\n01-02-26,1\n", "day and month were guessed"),
                 named("array.json", "[\n{\n\"day\": \"1/2/2026\"\n}\n]", "day and month were guessed"),
                 named("nested.jsonl", "{\"o\": {\"day\": \"1/2/2026\"}}\n", "day and month were guessed"),
@@ -284,7 +294,7 @@ class SavedFilesTest {
     @Test
     void aFileThatIsSavedAgainIsJudgedAgain() throws IOException {
         save("again.csv", ("Title\n" + CSV).getBytes(UTF_8));
-        assertThat(said("SELECT * FROM 'again.csv'")).contains("misread");
+        assertThat(said("SELECT * FROM 'again.csv'")).contains("1 line above");
         save("again.csv", CSV.getBytes(UTF_8));
         assertReadRightly("'again.csv'");
     }

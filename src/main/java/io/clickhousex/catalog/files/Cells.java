@@ -16,6 +16,13 @@ final class Cells {
     private static final Pattern DAY_OR_MONTH_FIRST =
             Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1(\\d{4}|(?<=/)\\d\\d)( .*)?");
     private static final Pattern GUESSED_DATE = Pattern.compile("\\d\\d?([/.-])\\d\\d?\\1(\\d{4}|\\d\\d)([ T].*)?");
+    private static final Pattern SHORT_YEAR =
+            Pattern.compile("\\d\\d?[-/ .]?[A-Za-z]{3,9}[-/ .]?\\d\\d([ T]\\d\\d?:.*)?");
+    private static final Pattern THOUSANDS = Pattern.compile("0|-?[1-9]\\d{0,2}(\\.\\d{3})?");
+    /** Together in a column, these two look like versions. For the engine's regular expressions and for Java's. */
+    static final String ZERO_LAST = "^(20)?[0-9]?[0-9][.][1-9]0$";
+
+    static final String ONE_DECIMAL = "^[0-9]+[.][0-9]$";
     private static final Pattern PHONE = Pattern.compile("\\+\\d{9,}");
     private static final int FLOAT_DIGITS = 17;
     static final String GIVE_TYPES = " Give the columns as file's third argument, with this one as ";
@@ -33,7 +40,12 @@ final class Cells {
                 || (type.matches("Tuple|Array") && column.type().contains("(DateTime"))) {
             return first(cells, GUESSED_DATE)
                     .map(cell -> "has dates like " + cell + ", and day and month were guessed row by row. Add SETTINGS"
-                            + " input_format_try_infer_datetimes = 0, and use parseDateTime with the right pattern.");
+                            + " input_format_try_infer_datetimes = 0, and use parseDateTime with the right pattern.")
+                    .or(
+                            () -> first(cells, SHORT_YEAR)
+                                    .map(
+                                            cell -> "has dates like " + cell
+                                                    + ", whose century was guessed: 00 to 69 as 20xx. To keep the text, add SETTINGS input_format_try_infer_datetimes = 0"));
         }
         if (type.contains("Int") || type.startsWith("Float")) {
             return first(cells, ZERO_FIRST)
@@ -48,6 +60,26 @@ final class Cells {
                                     + "Decimal or String."));
         }
         return type.equals("String") ? text(cells) : Optional.empty();
+    }
+
+    /** The same for a delimited file, where nothing says that a cell is a number, or how numbers are written. */
+    static Optional<String> troubleInText(Column column, List<String> cells) {
+        Optional<String> usual = trouble(column, cells);
+        if (usual.isPresent() || !column.baseType().startsWith("Float")) {
+            return usual;
+        }
+        if (cells.stream().allMatch(THOUSANDS.asMatchPredicate())) {
+            return cells.stream()
+                    .filter(cell -> cell.contains("."))
+                    .findFirst()
+                    .map(
+                            cell -> "has " + quoted(cell)
+                                    + ", read as a decimal. If its dot marks thousands, give the column as String and remove the dots.");
+        }
+        return first(cells, Pattern.compile(ONE_DECIMAL))
+                .flatMap(other -> first(cells, Pattern.compile(ZERO_LAST)))
+                .map(cell -> "is read as a number, so " + cell
+                        + " loses its last zero. If it is a version or code, give the column as String.");
     }
 
     private static Optional<String> text(List<String> cells) {

@@ -9,6 +9,7 @@ import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.Quoting;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -27,8 +28,9 @@ record DataFile(Visit visit, String path, FileRead read) {
     private static final String PACKED = "\\.(gz|zst|xz|bz2|lz4|br)$";
 
     private static final String LINES = """
-            SELECT n, isValidUTF8(line), substring(line, 1, 20000)
-            FROM (SELECT _row_number + 1 AS n, line FROM file({path:String}, 'LineAsString') LIMIT {scanned:UInt64})
+            SELECT n, isValidUTF8(line), substring(line, 1, 20000), n > lastFilled AND lines < {scanned:UInt64}
+            FROM (SELECT n, line, maxIf(n, line NOT IN ('', '\\r')) OVER () AS lastFilled, count() OVER () AS lines
+                  FROM (SELECT _row_number + 1 AS n, line FROM file({path:String}, 'LineAsString') LIMIT {scanned:UInt64}))
             WHERE n <= {head:UInt64} OR match(line, {stray:String}) OR NOT isValidUTF8(line)
             ORDER BY n LIMIT {head:UInt64} + 50
             SETTINGS input_format_parallel_parsing = 0, input_format_max_block_size_bytes = 1000000""";
@@ -50,6 +52,22 @@ record DataFile(Visit visit, String path, FileRead read) {
 
     /** A file that a path matches, with what tells one version of it from the next. */
     record Match(String path, long bytes, String time) {}
+
+    DataFile(Visit visit, FileRead read) {
+        this(visit, read.path(), read);
+    }
+
+    /** One file of this glob, read in the same way. */
+    DataFile part(Match match) {
+        return new DataFile(visit, match.path(), read);
+    }
+
+    /** As columns are given to {@code file}. */
+    static String structure(List<Column> columns) {
+        return columns.stream()
+                .map(column -> Quoting.identifier(column.name()) + " " + column.type())
+                .collect(joining(", "));
+    }
 
     Kind kind() {
         String format =
@@ -128,7 +146,11 @@ record DataFile(Visit visit, String path, FileRead read) {
                         "SELECT _path, _size, _time FROM file({path:String}, 'One') ORDER BY 1 LIMIT " + most,
                         Map.of("path", path))
                 .stream()
-                .map(row -> new Match(row.get(0), row.get(1).isEmpty() ? 0 : Long.parseLong(row.get(1)), row.get(2)))
+                .map(row -> new Match(
+                        row.get(0),
+                        row.get(1).isEmpty() ? 0 : Long.parseLong(row.get(1)),
+                        // The engine's time is in whole seconds.
+                        row.get(2) + " " + new File(row.get(0)).lastModified()))
                 .toList();
     }
 
@@ -145,9 +167,12 @@ record DataFile(Visit visit, String path, FileRead read) {
     List<String> overText(String aggregates, List<Column> columns) {
         String texts =
                 columns.stream().map(column -> written(column) + " String").collect(joining(", "));
-        String table = readAs(argumentsWith(texts)).call();
-        return rows("SELECT " + aggregates + " FROM " + table + clause(read.settings()), Map.of())
-                .get(0);
+        return readAs(argumentsWith(texts)).select(aggregates, "").get(0);
+    }
+
+    /** The rest is what follows the table, up to the settings. */
+    List<List<String>> select(String columns, String rest) {
+        return rows("SELECT " + columns + " FROM " + read.at(path).call() + rest + read.settingsClause(), Map.of());
     }
 
     /** As the statement's own arguments and settings make the engine see them. */
@@ -174,7 +199,8 @@ record DataFile(Visit visit, String path, FileRead read) {
     }
 
     private List<Column> columns(Map<String, String> given) {
-        return rows("DESCRIBE " + call() + clause(given), Map.of()).stream()
+        FileRead call = new FileRead(path, read.arguments(), given, read.names());
+        return rows("DESCRIBE " + call.call() + call.settingsClause(), Map.of()).stream()
                 .map(row -> new Column(row.get(0), row.get(1)))
                 .toList();
     }
@@ -184,15 +210,8 @@ record DataFile(Visit visit, String path, FileRead read) {
         return column.name().matches("[A-Za-z_]\\w*") ? column.name() : Quoting.identifier(column.name());
     }
 
-    private static String clause(Map<String, String> given) {
-        String settings = given.entrySet().stream()
-                .map(setting -> setting.getKey() + " = " + Quoting.literal(setting.getValue()))
-                .collect(joining(", "));
-        return settings.isEmpty() ? "" : " SETTINGS " + settings;
-    }
-
     List<List<String>> firstRows(int count) {
-        return rows("SELECT * FROM " + call() + " LIMIT " + count, Map.of());
+        return select("*", " LIMIT " + count);
     }
 
     Sample sample(long bytes) {
@@ -200,15 +219,12 @@ record DataFile(Visit visit, String path, FileRead read) {
         Map<String, ?> parameters =
                 Map.of("path", path, "scanned", scanned, "head", Sample.HEAD, "stray", Sample.STRAY);
         return new Sample(rows(LINES, parameters).stream()
-                .map(row ->
-                        new Sample.Line(Long.parseLong(row.get(0)), row.get(1).equals("1"), row.get(2)))
+                .map(row -> new Sample.Line(
+                        Long.parseLong(row.get(0)),
+                        row.get(1).equals("1"),
+                        row.get(2),
+                        row.get(3).equals("1")))
                 .toList());
-    }
-
-    private String call() {
-        return Stream.concat(Stream.of(path), read.arguments().stream())
-                .map(Quoting::literal)
-                .collect(joining(", ", "file(", ")"));
     }
 
     private List<List<String>> rows(String sql, Map<String, ?> parameters) {

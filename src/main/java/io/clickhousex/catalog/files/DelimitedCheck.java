@@ -17,9 +17,10 @@ import java.util.regex.Pattern;
  * @param columns empty where the engine could make nothing of the file
  */
 record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> columns) {
-    private static final String DELIMITER = "format_csv_delimiter";
-    private static final String SKIP = "input_format_csv_skip_first_lines";
-    private static final String RAGGED = "input_format_csv_allow_variable_number_of_columns";
+    static final String EMPTY_ROW = " has an empty row at line ";
+    static final String DELIMITER = "format_csv_delimiter";
+    static final String SKIP = "input_format_csv_skip_first_lines";
+    static final String RAGGED = "input_format_csv_allow_variable_number_of_columns";
     private static final String BY_NAME = "input_format_with_names_use_header";
     private static final String BY_PLACE =
             "To name columns by place, give them all and add SETTINGS " + BY_NAME + " = 0";
@@ -54,7 +55,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
             String name = columns.get(i).name();
             // The engine leaves out a column with no name, so places may differ.
             int place = layout.top().indexOf(name);
-            Cells.trouble(columns.get(i), layout.cells(place < 0 ? i : place))
+            Cells.troubleInText(columns.get(i), layout.cells(place < 0 ? i : place))
                     .ifPresent(text -> findings.add(
                             new Finding(name, "In " + file.shown() + ", " + Brief.prose(name, 60) + " " + text)));
         }
@@ -88,17 +89,27 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
                 .toList();
     }
 
-    private boolean skips() {
+    boolean skips() {
         return read().isOn(SKIP) || read().isOn("input_format_tsv_skip_first_lines");
     }
 
     private List<String> causes() {
+        List<String> causes = layoutCauses();
+        if (columns.isEmpty() && !read().isOn(RAGGED)) {
+            shortRow().ifPresent(causes::add);
+        }
+        notTsv().ifPresent(causes::add);
+        return causes;
+    }
+
+    /** Where the engine looks for fields and header in the wrong places. */
+    List<String> layoutCauses() {
         List<String> causes = new ArrayList<>();
         boolean splitRightly = columns.size() == layout.width() && !read().givesColumns();
         if (layout.delimiter() != delimiterInForce(file) && !splitRightly) {
             causes.add("it is separated by " + DELIMITERS.get(layout.delimiter()));
         }
-        if (layout.titleRows() > 0 && !skips() && !foundHeader()) {
+        if (missesTitle()) {
             causes.add("it has " + Brief.count(layout.titleRows(), "line") + " above its header");
         }
         if (sample.hasByteOrderMark()
@@ -107,17 +118,41 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
                 && layout.top().stream().noneMatch(Cells::isNumber)) {
             causes.add("its byte order mark hides the header");
         }
-        if (columns.isEmpty() && !read().isOn(RAGGED)) {
-            shortRow().ifPresent(causes::add);
-        }
-        if (file.kind() == DataFile.Kind.TABS && layout.delimiter() == '\t') {
-            notTsv().ifPresent(causes::add);
+        if (read().format().isEmpty() && !read().givesColumns() && layout.namesYears(layout.titleRows())) {
+            causes.add("its header is a row of years");
         }
         return causes;
     }
 
+    /** The engine takes no row with an empty field for a header, nor one above a blank line. */
+    boolean missesHeader() {
+        boolean aboveBlank = layout.rows().stream()
+                .skip(1)
+                .limit(1)
+                .anyMatch(row -> row.stream().allMatch(String::isBlank));
+        return read().format().isEmpty()
+                && !read().givesColumns()
+                && layout.hasPlainHeader()
+                && (columns.isEmpty() ? aboveBlank : isUnnamed());
+    }
+
+    boolean missesTitle() {
+        return layout.titleRows() > 0 && !skips() && !foundHeader();
+    }
+
+    boolean isTabbedTsv() {
+        return file.kind() == DataFile.Kind.TABS && layout.delimiter() == '\t';
+    }
+
+    boolean hasBackslash() {
+        return BACKSLASH.matcher(sample.head()).find();
+    }
+
     /** ClickHouse's TSV has escapes and no quotes. A spreadsheet's is CSV with tabs. */
-    private Optional<String> notTsv() {
+    Optional<String> notTsv() {
+        if (!isTabbedTsv()) {
+            return Optional.empty();
+        }
         String head = sample.head();
         if (QUOTED_FIELD.matcher(head).find()) {
             return Optional.of("its fields are quoted as in CSV");
@@ -125,7 +160,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         if (LONE_RETURN.matcher(head).find()) {
             return Optional.of("its lines end in CR");
         }
-        return BACKSLASH.matcher(head).find() && read().format().isEmpty()
+        return hasBackslash() && read().format().isEmpty()
                 ? Optional.of("its backslashes are read as escapes (name the format 'TSV' if they are)")
                 : Optional.empty();
     }
@@ -174,15 +209,16 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         if (columns.isEmpty()) {
             return notes;
         }
-        if (isUnnamed() && read().format().isEmpty() && !layout.top().stream().allMatch(Cells::isNumber)) {
+        boolean headerIsGuessed = read().format().isEmpty()
+                || (!promisesHeader() && read().settings().containsKey(DELIMITER));
+        if (isUnnamed() && headerIsGuessed && !layout.top().stream().allMatch(Cells::isNumber)) {
             String format = file.kind() == DataFile.Kind.TABS ? "TSVWithNames" : "CSVWithNames";
             notes.add(" has its first row read as data. If that is a header, use file(" + file.shown() + ", '" + format
                     + "').");
         }
         blankLine()
-                .filter(line -> layout.width() > 1 && !sample.endsBefore(line))
-                .ifPresent(line -> notes.add(
-                        " has an empty row at line " + line.number() + ", which may count as data. Filter it out."));
+                .filter(line -> layout.width() > 1 && !line.isTrailing())
+                .ifPresent(line -> notes.add(EMPTY_ROW + line.number() + ", which may count as data. Filter it out."));
         sample.first(line -> line.number() > layout.titleRows() + 2
                         && TOTAL.matcher(line.text()).find())
                 .ifPresent(line -> notes.add(
@@ -204,7 +240,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         return !columns.isEmpty() && !isUnnamed() && !read().givesColumns() && !promisesHeader();
     }
 
-    private boolean promisesHeader() {
+    boolean promisesHeader() {
         return read().format().toLowerCase(Locale.ROOT).endsWith("withnames");
     }
 

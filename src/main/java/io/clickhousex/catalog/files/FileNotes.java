@@ -34,7 +34,20 @@ public final class FileNotes {
     private FileNotes() {}
 
     public static List<String> on(Visit visit, ReadStatement statement) {
-        List<DataFile> files = doubtful(visit, FileRead.in(statement)).toList();
+        List<String> settled = statement.rereadings().stream()
+                .filter(how -> !how.filled().isEmpty())
+                .map(how -> new DataFile(visit, how.read()).shown() + DelimitedCheck.EMPTY_ROW)
+                .toList();
+        return Stream.concat(
+                        IntendedReading.notes(visit, statement),
+                        misreadings(visit, statement).stream()
+                                .filter(note -> settled.stream().noneMatch(note::startsWith)))
+                .distinct()
+                .toList();
+    }
+
+    private static List<String> misreadings(Visit visit, ReadStatement statement) {
+        List<DataFile> files = files(visit, FileRead.in(statement)).toList();
         return few(Stream.concat(
                 files.stream().limit(MAX_PATHS).flatMap(file -> onResult(file).stream()),
                 files.stream()
@@ -48,6 +61,22 @@ public final class FileNotes {
         List<FileRead> reads = FileRead.in(statement);
         Matcher blamed = BLAMED.matcher(failure.serverText());
         Optional<String> culprit = blamed.find() ? Optional.of(blamed.group(1)) : Optional.empty();
+        if (failure.code() == ErrorCodes.UNKNOWN_TABLE || failure.code() == ErrorCodes.UNKNOWN_DATABASE) {
+            return usual
+                    + FileSchema.of(visit)
+                            .map(files -> files.suggestion(statement))
+                            .orElse("");
+        }
+        if (failure.serverText().contains("out of allowed Date32 range")) {
+            Optional<String> mend = files(visit, reads)
+                    .filter(file -> reads.size() == 1
+                            || matches(file).stream().anyMatch(match -> culprit.equals(Optional.of(match.path()))))
+                    .findFirst()
+                    .map(ParquetCheck::farDates);
+            if (mend.isPresent()) {
+                return mend.get();
+            }
+        }
         if (failure.code() == CANNOT_STAT || failure.serverText().contains("no files with provided path")) {
             return "No such file"
                     + reads.stream()
@@ -56,11 +85,11 @@ public final class FileNotes {
                             .findFirst()
                             .map(file -> ": " + file.shown())
                             .orElse("")
-                    + "." + LIST_FILES;
+                    + "." + howToList(visit);
         }
         String notes = String.join(
                 " ",
-                few(doubtful(visit, reads)
+                few(files(visit, reads)
                         .limit(MAX_PATHS)
                         .flatMap(file ->
                                 ofFiles(file, matches(file), culprit.filter(path -> reads.size() == 1)).stream())
@@ -78,7 +107,10 @@ public final class FileNotes {
                             + " " + notes)
                     .strip();
         }
-        boolean unexplained = notes.isEmpty() && culprit.isPresent() && failure.code() != NO_STRUCTURE;
+        boolean unexplained = notes.isEmpty()
+                && culprit.isPresent()
+                && failure.code() != NO_STRUCTURE
+                && new DataFile(visit, FileRead.of(culprit.get())).hasGuessedTypes();
         return unexplained
                 ? usual + " Types are guessed from the first 25,000 rows; give the columns as file's third argument."
                 : (usual + " " + notes).strip();
@@ -89,7 +121,7 @@ public final class FileNotes {
         Visit visit = named.visit();
         List<Finding> findings = new ArrayList<>();
         if (matches.isEmpty()) {
-            findings.add(Finding.ofFile(named.shown() + " matches no file." + LIST_FILES));
+            findings.add(Finding.ofFile(named.shown() + " matches no file." + howToList(visit)));
         }
         // The files of a glob are mostly alike, so one speaks for all.
         Stream.concat(
@@ -103,13 +135,8 @@ public final class FileNotes {
         return findings;
     }
 
-    /** The files that may be misread. A lone Parquet file states its own types. */
-    private static Stream<DataFile> doubtful(Visit visit, List<FileRead> reads) {
-        return reads.stream()
-                .filter(read -> !DataFile.extension(read.path()).equals("parquet")
-                        || read.givesColumns()
-                        || read.path().matches("(?s).*[*?{=].*"))
-                .map(read -> new DataFile(visit, read.path(), read));
+    private static Stream<DataFile> files(Visit visit, List<FileRead> reads) {
+        return reads.stream().map(read -> new DataFile(visit, read));
     }
 
     private static List<String> onResult(DataFile named) {
@@ -133,16 +160,19 @@ public final class FileNotes {
         return file.hasGuessedTypes() ? List.of(ValueCheck.unchecked(file, "could not be checked")) : List.of();
     }
 
+    /** That glob would be refused where it leads into a closed folder. */
+    private static String howToList(Visit visit) {
+        return visit.embedded().filter(dsn -> !dsn.closed().isEmpty()).isPresent()
+                ? " describe_schema lists the files."
+                : LIST_FILES;
+    }
+
     private static List<String> few(Stream<String> notes) {
         return notes.distinct().limit(MAX_NOTES).toList();
     }
 
     private static List<Finding> ofFile(DataFile file, DataFile.Match match) {
         FileRead read = file.read();
-        if (DataFile.extension(file.path()).matches("xlsx?|ods|numbers")) {
-            return List.of(Finding.ofFile(
-                    file.shown() + " is a workbook, which the engine cannot read. Save the sheet as CSV."));
-        }
         Finding[] findings = file.visit()
                 .facts()
                 .recall(
@@ -160,7 +190,8 @@ public final class FileNotes {
     }
 
     private static List<List<String>> examine(DataFile file, DataFile.Match match) {
-        List<Finding> ofText = file.kind() == DataFile.Kind.OTHER ? List.of() : findings(file, match.bytes());
+        List<Finding> ofText =
+                file.kind() == DataFile.Kind.OTHER ? ParquetCheck.of(file) : findings(file, match.bytes());
         return Stream.concat(ofText.stream(), PartitionCheck.of(file).stream())
                 .map(finding -> List.of(finding.column(), finding.text()))
                 .toList();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.clickhousex.catalog.Brief;
 import io.clickhousex.catalog.Lines;
 import io.clickhousex.catalog.Report;
+import io.clickhousex.catalog.SchemaSearch;
 import io.clickhousex.clickhouse.Column;
 import io.clickhousex.clickhouse.QueryFailure;
 import io.clickhousex.clickhouse.Visit;
@@ -12,6 +13,7 @@ import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.Mentions;
 import io.clickhousex.sql.Quoting;
 import io.clickhousex.sql.ReadStatement;
 import java.nio.file.Path;
@@ -43,6 +45,24 @@ public record FileSchema(Visit visit, Path folder) {
         return search.isPresent() ? addMatchesTo(ofTables.get(), search.get()) : addTo(ofTables.get());
     }
 
+    /** A sentence on the files that the statement's tables are named after, with a space before it; or empty. */
+    String suggestion(ReadStatement statement) {
+        if (folder.getNameCount() == 0) {
+            return "";
+        }
+        FolderListing listing = FolderListing.of(visit.embedded().orElseThrow());
+        String paths = Mentions.in(statement).tables().stream()
+                .flatMap(name ->
+                        listing
+                                .called(name.database().isEmpty() ? name.name() : name.database() + "." + name.name())
+                                .stream())
+                .distinct()
+                .limit(3)
+                .map(Quoting::literal)
+                .collect(joining(" or "));
+        return paths.isEmpty() ? "" : " For the file, write FROM " + paths + ".";
+    }
+
     private Report addTo(Report overview) {
         return add(overview, "tables", FolderListing::folded)
                 .note("Query a file or a glob by its path, as in FROM 'a.csv'.");
@@ -72,7 +92,8 @@ public record FileSchema(Visit visit, Path folder) {
             }
         }
         String path = quoted ? name.substring(1, name.length() - 1).replace("\\'", "'") : name;
-        ReadStatement select = Guard.read("SELECT * FROM file(" + Quoting.literal(path) + ")", Map.of(), visit);
+        ReadStatement select = IntendedReading.of(
+                visit, Guard.read("SELECT * FROM file(" + Quoting.literal(path) + ")", Map.of(), visit));
         FileRead read = FileRead.in(select).get(0);
         try {
             Report report = describe(new DataFile(visit, read.path(), read), values);
@@ -131,6 +152,9 @@ public record FileSchema(Visit visit, Path folder) {
         }
         if (!listing.isWhole()) {
             report.note("Only the folder's first " + FolderListing.MAX_ENTRIES + " entries were looked at.");
+        }
+        if (!shown.isEmpty()) {
+            report.withdraw(SchemaSearch.NO_MATCH);
         }
         return report.append(key, shown);
     }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The data files under a folder. Hidden folders are passed over, and no link is followed out of it. */
@@ -26,7 +27,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
     private static final int MAX_UNFOLDED = 12;
     private static final Set<String> EXTENSIONS = Set.of(
             "arrow", "avro", "csv", "json", "jsonl", "ndjson", "npy", "orc", "parquet", "tab", "tsv", "txt", "xls",
-            "xlsx");
+            "xlsx", "log", "zip", "tar", "sqlite", "sqlite3", "duckdb", "ods");
 
     private final Path root;
     private final Predicate<Path> isClosed;
@@ -83,6 +84,16 @@ final class FolderListing extends SimpleFileVisitor<Path> {
                                         .sum()))));
     }
 
+    /** The files that are called so, with or without their folder and extensions. */
+    List<String> called(String name) {
+        Pattern like = Pattern.compile("(?iu)(.*/)?" + Pattern.quote(name) + "(\\.\\w+)*");
+        return files.stream()
+                .map(Entry::name)
+                .filter(like.asMatchPredicate())
+                .sorted()
+                .toList();
+    }
+
     List<String> named(Predicate<String> test) {
         return lines(files.stream().filter(file -> test.test(file.name())));
     }
@@ -119,7 +130,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
     }
 
     private static boolean isHidden(Path path) {
-        return path.getFileName().toString().matches("\\..*|node_modules");
+        return path.getFileName().toString().matches("\\..*|node_modules|_temporary|__MACOSX");
     }
 
     private static List<String> lines(Stream<Entry> entries) {

@@ -1,6 +1,7 @@
 package io.clickhousex.catalog.files;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.Comparator.reverseOrder;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -9,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -22,6 +24,8 @@ import org.apache.commons.csv.CSVRecord;
  */
 record Layout(char delimiter, List<List<String>> rows, int width, long fitting) {
     private static final int MAX_TITLE_ROWS = 20;
+    private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+    private static final Pattern VALUE = Pattern.compile("[-+]?\\p{Sc}?\\d[\\d.,:/ TZ+-]*%?");
 
     /** The delimiter that makes most rows equally wide. The one in force wins a tie. */
     static Layout of(Sample sample, char inForce) {
@@ -40,8 +44,51 @@ record Layout(char delimiter, List<List<String>> rows, int width, long fitting) 
                 .filter(i -> rows.get(i).size() == width && filled(rows.get(i)) * 2 > width)
                 .boxed()
                 .findFirst()
-                .filter(i -> rows.get(i).stream().noneMatch(Cells::isNumber))
+                .filter(i -> rows.get(i).stream().noneMatch(Cells::isNumber) || namesYears(i))
                 .orElse(0);
+    }
+
+    /** Whether the top row has words alone, above numbers or dates; or it names years. */
+    boolean hasPlainHeader() {
+        return namesYears(titleRows())
+                || (top().stream().noneMatch(VALUE.asMatchPredicate())
+                        && IntStream.range(0, width).anyMatch(this::isNameAboveValues));
+    }
+
+    private boolean isNameAboveValues(int column) {
+        List<String> cells = cells(column);
+        return column < top().size()
+                && !top().get(column).isBlank()
+                && cells.stream().filter(VALUE.asMatchPredicate()).count() * 2 >= Math.max(1, cells.size());
+    }
+
+    /** Whether the rows above the header cannot well be a header or data themselves. */
+    boolean hasPlainTitle() {
+        List<List<String>> title = rows.subList(0, titleRows());
+        return hasPlainHeader()
+                || filled(title.get(title.size() - 1)) == 0
+                || (width > 2 && title.stream().allMatch(row -> filled(row) <= 1));
+    }
+
+    /** Whether the row's numbers are two or more years in order, above rows that hold something else. */
+    boolean namesYears(int row) {
+        List<String> years = rows.stream()
+                .skip(row)
+                .limit(1)
+                .flatMap(List::stream)
+                .filter(Cells::isNumber)
+                .toList();
+        List<String> below = rows.stream()
+                .skip(row + 1L)
+                .flatMap(List::stream)
+                .filter(Cells::isNumber)
+                .toList();
+        return years.size() > 1
+                && years.stream().allMatch(YEAR.asMatchPredicate())
+                && (years.equals(years.stream().distinct().sorted().toList())
+                        || years.equals(
+                                years.stream().distinct().sorted(reverseOrder()).toList()))
+                && below.stream().filter(YEAR.asMatchPredicate()).count() * 4 < below.size();
     }
 
     /** The header, or the first row of a file without one. */

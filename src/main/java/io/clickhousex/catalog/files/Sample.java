@@ -16,7 +16,8 @@ record Sample(List<Sample.Line> lines) {
     static final String TOTAL = "^[\\s,;|]*\"?(?i:(grand |sub)?totals?|sum):?\"?\\s*[,;|\\t]";
     static final String STRAY = BLANK + "|" + TOTAL;
 
-    record Line(long number, boolean isUtf8, String text) {}
+    /** A trailing line is empty, as are all after it. */
+    record Line(long number, boolean isUtf8, String text, boolean isTrailing) {}
 
     String head() {
         return lines.stream()
@@ -35,14 +36,6 @@ record Sample(List<Sample.Line> lines) {
 
     boolean hasByteOrderMark() {
         return !lines.isEmpty() && lines.get(0).text().indexOf(0xFEFF) == 0;
-    }
-
-    /** Whether there are surely only line ends from this line on. */
-    boolean endsBefore(Line line) {
-        return !isCut()
-                && lines.stream()
-                        .allMatch(other ->
-                                other.number() < line.number() || other.text().matches("\r?"));
     }
 
     /** Whether the head may end in the middle of a row. */

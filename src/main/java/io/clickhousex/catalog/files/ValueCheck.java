@@ -24,7 +24,12 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
 
     private static final String CODE = "match(%1$s, '^(0[0-9]+|[+][0-9]{9,})$')";
     private static final String LONG_INTEGER = "length(%1$s) > 18 AND match(%1$s, '^[-+]?[0-9]+$') AND ";
-    private static final String YEAR_LAST = "match(%1$s, '^[0-9][0-9]?[/.-][0-9][0-9]?[/.-][0-9][0-9]')";
+    private static final String YEAR_LAST =
+            "match(%1$s, '^[0-9][0-9]?([/.-][0-9][0-9]?[/.-][0-9][0-9]|[/. -]?[A-Za-z]+[/. -]?[0-9][0-9]($|[ T]))')";
+
+    /** An hour that the engine's zone skips when its clocks go forward. */
+    private static final String SKIPPED_HOUR =
+            " OR match(%1$s, '^[0-9-]{10}[ T][0-9:.]{8,}$') AND toHour(toDateTime64OrZero(%1$s, 0)) != toUInt8OrZero(substring(%1$s, 12, 2))";
 
     /** By type, the condition under which a text is changed. The engine raises no error for any of these. */
     private static final Map<String, String> CHANGES = Map.of(
@@ -36,10 +41,10 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
             "Date", """
                     match(%1$s, '^[0-9]{4}[^0-9][0-9]{2}[^0-9][0-9]{2}') AND toYYYYMMDD(toDateOrZero(%1$s))
                     != toUInt32OrZero(concat(left(%1$s, 4), substring(%1$s, 6, 2), substring(%1$s, 9, 2)))""",
-            "DateTime", YEAR_LAST + """
+            "DateTime", YEAR_LAST + SKIPPED_HOUR + """
                      OR match(%1$s, ':[0-9][0-9][.][0-9]*[1-9]')
                     OR (%1$s < '1970' OR %1$s >= '2106-02-07') AND match(%1$s, '^[0-9]{4}[^0-9]')""",
-            "DateTime64", YEAR_LAST);
+            "DateTime64", YEAR_LAST + SKIPPED_HOUR);
 
     /** A value that does not fit one of these is an error. */
     private static final Set<String> SAFE = Set.of("String", "Bool");
@@ -77,8 +82,7 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
 
     private List<String> changed(List<Column> columns, List<Column> checked) {
         String select = checked.stream()
-                .map(column -> ("anyIf(%1$s, " + CHANGES.get(column.baseType()) + ")")
-                        .formatted(Quoting.identifier(column.name())))
+                .map(column -> firstChanged(column).formatted(Quoting.identifier(column.name())))
                 .collect(joining(", "));
         String[] cells = file.visit()
                 .facts()
@@ -94,6 +98,15 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
                 .filter(i -> !cells[i].isEmpty())
                 .mapToObj(i -> note(checked.get(i), cells[i]))
                 .toList();
+    }
+
+    private String firstChanged(Column column) {
+        String changed = "anyIf(%1$s, " + CHANGES.get(column.baseType()) + ")";
+        String version = "if(max(match(%1$s, '" + Cells.ONE_DECIMAL + "')), anyIf(%1$s, match(%1$s, '" + Cells.ZERO_LAST
+                + "')), '')";
+        return column.baseType().equals("Float64") && first.kind() != DataFile.Kind.JSON
+                ? "coalesce(nullIf(" + changed + ", ''), " + version + ")"
+                : changed;
     }
 
     private String note(Column column, String cell) {

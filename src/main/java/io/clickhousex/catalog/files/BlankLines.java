@@ -1,0 +1,79 @@
+package io.clickhousex.catalog.files;
+
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.QueryFailure;
+import io.clickhousex.sql.FileRead;
+import io.clickhousex.sql.FileRereading;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A blank line keeps the engine from guessing a file's columns, and is no row. */
+final class BlankLines {
+    private static final Map<String, String> UNEVEN =
+            Map.of(DelimitedCheck.RAGGED, "1", "input_format_tsv_allow_variable_number_of_columns", "1");
+
+    private BlankLines() {}
+
+    /** Empty unless blank lines are all that is wrong. Allowing uneven rows outright would drop or invent values. */
+    static Optional<FileRereading> passOver(DataFile file, DataFile.Match first, List<String> causes) {
+        DataFile lenient = new DataFile(file.visit(), file.read().withDefaults(UNEVEN));
+        List<Column> columns = lenient.columnsOrNone(Map.of());
+        if (columns.size() < 2) {
+            return Optional.empty();
+        }
+        // Once it has the columns, the engine passes over blank lines at the end.
+        DataFile strict = file.readAs(file.argumentsWith(DataFile.structure(columns)));
+        if (parses(strict)) {
+            return Optional.of(new FileRereading(
+                    lenient.read(), strict.read(), List.of(), with(causes, "it ends in a blank line")));
+        }
+        List<Column> own = columns.stream()
+                .filter(column -> !file.part(first).liesUnder(column.name()))
+                .toList();
+        if (own.stream().allMatch(column -> column.type().startsWith("Nullable"))
+                && isEvenOtherwise(lenient, own.size())) {
+            return Optional.of(new FileRereading(
+                    lenient.read(),
+                    lenient.read(),
+                    own.stream().map(Column::name).toList(),
+                    with(causes, "it has blank lines, so rows with no value are left out")));
+        }
+        return Optional.empty();
+    }
+
+    /** A fault beyond the rows that types are guessed from is the statement's own error. */
+    private static boolean parses(DataFile file) {
+        try {
+            file.select("ignore(*)", " LIMIT 1 OFFSET 30000");
+            return true;
+        } catch (QueryFailure uneven) {
+            return false;
+        }
+    }
+
+    /** Reads one column more than the file has. A field that a row lacks is NULL, and an empty one is not. */
+    private static boolean isEvenOtherwise(DataFile lenient, int width) {
+        List<Column> places = IntStream.rangeClosed(1, width + 1)
+                .mapToObj(i -> new Column("c" + i, "Nullable(String)"))
+                .toList();
+        FileRead byPlace = lenient.readAs(lenient.argumentsWith(DataFile.structure(places)))
+                .read()
+                .inFormat(lenient.kind() == DataFile.Kind.TABS ? "TSV" : "CSV")
+                .withDefaults(
+                        Map.of("input_format_csv_empty_as_default", "0", "input_format_tsv_empty_as_default", "0"));
+        String uneven = "countIf(c" + (width + 1) + " IS NOT NULL OR (c" + width
+                + " IS NULL AND (c1 != '' OR c2 IS NOT NULL)))";
+        return new DataFile(lenient.visit(), byPlace)
+                .select(uneven, "")
+                .get(0)
+                .get(0)
+                .equals("0");
+    }
+
+    private static List<String> with(List<String> causes, String cause) {
+        return Stream.concat(causes.stream(), Stream.of(cause)).toList();
+    }
+}

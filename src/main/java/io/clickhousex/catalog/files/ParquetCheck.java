@@ -1,0 +1,80 @@
+package io.clickhousex.catalog.files;
+
+import io.clickhousex.catalog.Brief;
+import io.clickhousex.clickhouse.Column;
+import io.clickhousex.config.Environment;
+import io.clickhousex.sql.Quoting;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Finds the columns of a Parquet file that the engine has no like type for. */
+final class ParquetCheck {
+    /** The definition levels beyond those of repetition count what may be NULL on the way to a value. */
+    private static final String FACTS = """
+            leaf.path, leaf.logical_type, leaf.max_definition_level - leaf.max_repetition_level,
+            arrayExists(g -> arrayExists(c -> c.path = leaf.path AND ifNull(c.statistics.null_count, 1) > 0, g.columns), row_groups)""";
+
+    private ParquetCheck() {}
+
+    static List<Finding> of(DataFile file) {
+        String format = file.read().format().isEmpty()
+                ? DataFile.extension(file.path())
+                : file.read().format();
+        List<Column> columns = format.equalsIgnoreCase("parquet") ? file.columnsOrNone(Map.of()) : List.of();
+        if (columns.isEmpty()) {
+            return List.of();
+        }
+        List<List<String>> leaves =
+                file.readAs(List.of("ParquetMetadata")).select(FACTS, " ARRAY JOIN columns AS leaf");
+        Map<String, String> durations = ArrowDurations.in(Environment.literalPath(file.path()));
+        return columns.stream()
+                .flatMap(column -> Optional.ofNullable(durations.get(column.name()))
+                        .map(unit -> "is a duration, read as a number of " + unit + ".")
+                        .or(() -> leaves.stream()
+                                .flatMap(leaf -> trouble(column, leaf).stream())
+                                .findFirst())
+                        .map(text -> new Finding(
+                                column.name(),
+                                "In " + file.shown() + ", " + Brief.prose(column.name(), 60) + " " + text))
+                        .stream())
+                .toList();
+    }
+
+    /** The message for a date that the engine's own type cannot hold. */
+    static String farDates(DataFile file) {
+        List<Column> columns = file.columns();
+        String dates = columns.stream()
+                .filter(ParquetCheck::isDate)
+                .map(column ->
+                        "fromModifiedJulianDay(%1$s + 40587) AS %1$s".formatted(Quoting.identifier(column.name())))
+                .collect(Collectors.joining(", "));
+        String days = DataFile.structure(columns.stream()
+                .map(column -> new Column(column.name(), column.type().replaceAll("\\bDate32\\b(?! )", "Int32")))
+                .toList());
+        String table = "file(" + file.shown() + ", 'Parquet', " + Quoting.literal(days) + ")";
+        return file.shown() + " has a date outside the years 1900 to 2299. To read its dates as "
+                + (dates.isEmpty()
+                        ? "days since 1970, use " + table
+                        : "text, use (SELECT * REPLACE (" + dates + ") FROM " + table + ")");
+    }
+
+    private static boolean isDate(Column column) {
+        return column.baseType().equals("Date32");
+    }
+
+    private static Optional<String> trouble(Column column, List<String> leaf) {
+        if (leaf.get(0).equals(column.name())) {
+            return Optional.of("is a time of day, read as that time on 1970-01-01.")
+                    .filter(text ->
+                            leaf.get(1).startsWith("Time(") && column.baseType().startsWith("DateTime"));
+        }
+        boolean mayBeNull = Integer.parseInt(leaf.get(2)) > (column.type().contains("Nullable") ? 1 : 0);
+        return Optional.of("may hold NULLs, which are read as empty values and cannot be told from them.")
+                .filter(text -> leaf.get(0).startsWith(column.name() + ".")
+                        && !column.type().startsWith("Nullable")
+                        && mayBeNull
+                        && leaf.get(3).equals("1"));
+    }
+}

@@ -1,0 +1,71 @@
+package io.clickhousex.sql;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The call of {@code file(…)} that takes the place of the caller's own.
+ *
+ * @param read the call as the checks of its guessed types should see it
+ * @param sent the call that runs, whose path the guard must have admitted
+ * @param filled if there are any, rows in which all these columns are NULL are left out
+ * @param causes why it differs from the caller's; none if it does not
+ */
+public record FileRereading(FileRead read, FileRead sent, List<String> filled, List<String> causes) {
+    private static final List<String> VIRTUAL_COLUMNS = List.of("_path", "_file", "_size", "_time", "_row_number");
+    private static final Set<String> SPLIT_SETTINGS = Set.of("SETTINGS", "UNION", "EXCEPT", "INTERSECT");
+
+    public FileRereading(FileRead read, List<String> causes) {
+        this(read, read, List.of(), causes);
+    }
+
+    /** The statement with each call replaced by the one chosen for it. */
+    public static ReadStatement apply(ReadStatement statement, Function<FileRead, FileRereading> choose) {
+        Tokens tokens = Tokens.of(statement.text(), statement.parameters());
+        Map<Integer, FileRead> calls = FileRead.calls(tokens);
+        Map<FileRead, FileRereading> chosen = new LinkedHashMap<>();
+        calls.values().forEach(read -> chosen.computeIfAbsent(read, choose));
+        // A subquery keeps settings from other sources, but hides the virtual columns.
+        boolean alone = TablePositions.in(tokens).stream()
+                                .filter(i -> !tokens.is(i, '('))
+                                .count()
+                        == 1
+                && IntStream.range(0, tokens.size()).noneMatch(i -> SPLIT_SETTINGS.contains(tokens.keyword(i)))
+                && !tokens.is(0, '(')
+                && !tokens.is(0, "SHOW");
+        StringBuilder text = new StringBuilder();
+        String clause = "";
+        int copied = 0;
+        for (var call : calls.entrySet()) {
+            FileRereading how = chosen.computeIfAbsent(call.getValue(), choose);
+            if (!how.causes.isEmpty()) {
+                boolean inPlace = how.filled.isEmpty()
+                        && (alone || how.sent.settings().equals(call.getValue().settings()));
+                text.append(statement.text(), copied, tokens.start(call.getKey()))
+                        .append(inPlace ? how.sent.call() : how.subquery());
+                copied = tokens.end(tokens.partner(call.getKey() + 1));
+                clause = inPlace && alone ? "\n" + how.sent.settingsClause() : "";
+            }
+        }
+        return copied == 0
+                ? statement
+                : statement.rereading(text + statement.text().substring(copied) + clause, List.copyOf(chosen.values()));
+    }
+
+    private String subquery() {
+        String columns = VIRTUAL_COLUMNS.stream()
+                .filter(sent.names()::contains)
+                .map(name -> ", " + name)
+                .collect(Collectors.joining());
+        String filter = filled.stream()
+                .map(name -> Quoting.identifier(name) + " IS NOT NULL")
+                .collect(Collectors.joining(" OR "));
+        return "(SELECT *" + columns + " FROM " + sent.call() + (filled.isEmpty() ? "" : " WHERE " + filter)
+                + sent.settingsClause() + ")";
+    }
+}

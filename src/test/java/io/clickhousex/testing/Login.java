@@ -49,7 +49,7 @@ public enum Login {
     LIMIT_20("<readonly>1</readonly><limit>20</limit>", ""),
     OFFSET_2("<offset>2</offset>", ""),
     CHANGEABLE_BREAK("<max_rows_to_read>100000</max_rows_to_read><read_overflow_mode>break</read_overflow_mode>", ""),
-    READONLY_1_FEW_ROWS("<readonly>1</readonly><max_result_rows>10</max_result_rows>", ""),
+    READONLY_1_FEW_ROWS("<readonly>1</readonly><max_result_rows>12</max_result_rows>", ""),
     /** The setting goes by its first name, which every version knows. From 26.9 on, a query may not send it. */
     OLD_ANALYZER("<allow_experimental_analyzer>0</allow_experimental_analyzer>", ""),
     SELECT_ON_VIEW("", "<grants><query>GRANT SELECT ON traps.shown</query></grants>"),

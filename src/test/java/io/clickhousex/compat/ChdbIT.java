@@ -58,8 +58,10 @@ class ChdbIT {
     }
 
     @Test
-    void aMisreadFileIsNotPassedOff() throws IOException {
-        Path file = Files.writeString(sales.resolveSibling("german.csv"), "city;id\nKöln;1\nOslo;2\n");
+    void aFileIsReadAsItIsMeant() throws IOException {
+        Path file = Files.writeString(
+                sales.resolveSibling("german.csv"),
+                Character.toString(0xFEFF) + "Sales\r\ncity;id\r\nKöln;1\r\nOslo;2\r\n\r\n");
 
         assertThat(query("SELECT * FROM file('" + file + "')")
                         .at("/content/1/text")

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.config.Environment;
+import io.clickhousex.core.Json;
 import io.clickhousex.embedded.EngineLibrary;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.Eventually;
@@ -78,6 +79,22 @@ class EmbeddedProfileIT {
             assertThat(call(host, "run_query", "SELECT at FROM 'clock.csv'"))
                     .contains("2026-03-08 02:30:00")
                     .doesNotContain("notes");
+        }
+    }
+
+    @Test
+    void aSnapshotHoldsAFileAsItIsMeant() throws IOException {
+        Files.writeString(
+                folder.resolve("saved.csv"), Character.toString(0xFEFF) + "Sales\r\nid;n\r\n1;5\r\n2;7\r\n\r\n");
+        try (RawHost host = RawHost.start(launch("chdb://?files=" + folder))) {
+            String result = RawHost.text(
+                    host.call(CLASSIC, "run_query", Map.of("sql", "SELECT * FROM 'saved.csv'", "snapshot", true)));
+            assertThat(result).contains("semicolons");
+            String uri = Json.tree(result).path("snapshot_uri").asText();
+            assertThat(host.ask(host.request(CLASSIC, "resources/read", Map.of("uri", uri)))
+                            .findPath("text")
+                            .asText())
+                    .isEqualTo("id,n\r\n1,5\r\n2,7\r\n");
         }
     }
 

@@ -128,7 +128,7 @@ class SavedFilesTest {
                 arguments("latin.csv", CSV.getBytes(ISO_8859_1), "is not UTF-8 (line 2)"),
                 named("empty.csv", "", "is empty"),
                 named("book.xlsx", "PK", "Save the sheet as CSV"),
-                named("names.csv", "name,city\nAnn,Rome\n", "use file('names.csv', 'CSVWithNames')"),
+                named("names.csv", "Who,Where\nAnn,Rome\n", "use file('names.csv', 'CSVWithNames')"),
                 named(
                         "total.csv",
                         CSV + "4,2026-03-04,Rome,1.5\n".repeat(300) + "Total,,,1712.5\n",

@@ -14,13 +14,38 @@ import java.util.stream.Stream;
 final class BlankLines {
     private static final Map<String, String> UNEVEN =
             Map.of(DelimitedCheck.RAGGED, "1", "input_format_tsv_allow_variable_number_of_columns", "1");
+    private static final Map<String, String> NO_HEADER =
+            Map.of("input_format_csv_detect_header", "0", "input_format_tsv_detect_header", "0");
 
     private BlankLines() {}
+
+    /** The engine guesses no columns from a header with no rows below it. */
+    static Optional<FileRereading> headerAlone(DataFile file, DataFile.Match only, List<String> causes) {
+        Sample sample = file.part(only).sample(Long.MAX_VALUE);
+        DelimitedCheck check = DelimitedCheck.of(file, sample, List.of());
+        List<String> names = check.layout().top();
+        if (!check.promisesHeader()
+                || sample.isCut()
+                || sample.isUtf16()
+                || check.layout().hasRowsBelowTop()
+                || names.stream().anyMatch(String::isBlank)) {
+            return Optional.empty();
+        }
+        String texts = DataFile.structure(
+                names.stream().map(name -> new Column(name, "Nullable(String)")).toList());
+        FileRead read = file.readAs(file.argumentsWith(texts)).read();
+        return Optional.of(new FileRereading(read, with(causes, "it has no rows, so its columns are text")));
+    }
 
     /** Empty unless blank lines are all that is wrong. Allowing uneven rows outright would drop or invent values. */
     static Optional<FileRereading> passOver(DataFile file, DataFile.Match first, List<String> causes) {
         DataFile lenient = new DataFile(file.visit(), file.read().withDefaults(UNEVEN));
         List<Column> columns = lenient.columnsOrNone(Map.of());
+        if (columns.isEmpty()) {
+            // The search for a header fails on a blank second line.
+            lenient = new DataFile(file.visit(), lenient.read().withDefaults(NO_HEADER));
+            columns = lenient.columnsOrNone(Map.of());
+        }
         if (columns.size() < 2) {
             return Optional.empty();
         }

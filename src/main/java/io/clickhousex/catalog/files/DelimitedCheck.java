@@ -124,7 +124,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         return causes;
     }
 
-    /** The engine takes no row with an empty field for a header, nor one above a blank line. */
+    /** The engine takes no row with an empty field for a header, nor one above a blank line or text alone. */
     boolean missesHeader() {
         boolean aboveBlank = layout.rows().stream()
                 .skip(1)
@@ -133,7 +133,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         return read().format().isEmpty()
                 && !read().givesColumns()
                 && layout.hasPlainHeader()
-                && (columns.isEmpty() ? aboveBlank : isUnnamed());
+                && (columns.isEmpty() ? aboveBlank || !layout.hasValues() : isUnnamed());
     }
 
     boolean missesTitle() {

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 
 /** The format and settings under which the engine splits a delimited file as a person would. */
 record IntendedLayout(String format, Map<String, String> settings, List<String> causes) {
+    private static final String HEADER = "its first line is a header";
     private static final Pattern ALL_QUOTED = Pattern.compile("(?:\"[^\"]*+\"|[,;|\\s])++");
     private static final Pattern EXPONENT = Pattern.compile("-?\\d(\\.\\d+)?[eE][-+]\\d{1,3}");
     private static final Pattern CODE = Pattern.compile("0\\d+|\\+\\d+|\\d{16,}|\\d+[eE]\\d+");
@@ -32,6 +33,11 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
         Map<String, String> settings = new TreeMap<>();
         Stream.of(parts).skip(2).map(pair -> pair.split("=", 2)).forEach(pair -> settings.put(pair[0], pair[1]));
         return Optional.of(new IntendedLayout(parts[0], settings, List.of(parts[1])));
+    }
+
+    /** Whether it would only take away the names c1, c2 and so on, which the statement uses. */
+    boolean isUnwantedBy(FileRead read) {
+        return causes.equals(List.of(HEADER)) && read.names().stream().anyMatch(name -> name.matches("c\\d+"));
     }
 
     FileRead applyTo(FileRead read) {
@@ -71,7 +77,7 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
         Optional<String> notTsv = check.notTsv().filter(cause -> mayLeaveTsv);
         notTsv.ifPresent(causes::add);
         if (causes.isEmpty() && check.missesHeader()) {
-            causes.add("its first line is a header");
+            causes.add(HEADER);
         }
         Map<String, String> settings = new TreeMap<>();
         if (file.hasGuessedTypes() && holdsNoCode(layout)) {

@@ -61,7 +61,7 @@ public final class IntendedReading {
             return new FileRereading(file.read(), causes);
         }
         List<DataFile.Match> matches = file.matches(MAX_FILES + 1);
-        Optional<IntendedLayout> layout = sharedLayout(file, matches);
+        Optional<IntendedLayout> layout = sharedLayout(file, matches).filter(found -> !found.isUnwantedBy(file.read()));
         List<String> all = new ArrayList<>(causes);
         layout.ifPresent(found -> all.addAll(found.causes()));
         DataFile split = layout.map(found -> new DataFile(file.visit(), found.applyTo(file.read())))
@@ -72,7 +72,11 @@ public final class IntendedReading {
             return new FileRereading(split.read(), all);
         }
         // Where something else is wrong too, the statement stays as written, and its note or error tells all.
-        return BlankLines.passOver(split, matches.get(0), all).orElseGet(() -> new FileRereading(file.read(), causes));
+        return Optional.of(matches.get(0))
+                .filter(first -> matches.size() == 1)
+                .flatMap(only -> BlankLines.headerAlone(split, only, all))
+                .or(() -> BlankLines.passOver(split, matches.get(0), all))
+                .orElseGet(() -> new FileRereading(file.read(), causes));
     }
 
     /** Settings hold for all files of a glob, so all must want the same. */

@@ -40,25 +40,48 @@ record Layout(char delimiter, List<List<String>> rows, int width, long fitting) 
 
     /** How many rows stand above the header: a title, notes, or a row that groups columns. */
     int titleRows() {
-        return IntStream.range(0, Math.min(rows.size(), MAX_TITLE_ROWS))
+        int[] full = IntStream.range(0, Math.min(rows.size(), MAX_TITLE_ROWS))
                 .filter(i -> rows.get(i).size() == width && filled(rows.get(i)) * 2 > width)
-                .boxed()
-                .findFirst()
-                .filter(i -> rows.get(i).stream().noneMatch(Cells::isNumber) || namesYears(i))
-                .orElse(0);
+                .limit(2)
+                .toArray();
+        // A title that holds a delimiter may be as wide as the table.
+        if (full.length == 2 && filled(rows.get(full[1] - 1)) == 0 && isPlainHeader(full[1]) && !isGapped(full[1])) {
+            return full[1];
+        }
+        return full.length > 0 && (rows.get(full[0]).stream().noneMatch(Cells::isNumber) || namesYears(full[0]))
+                ? full[0]
+                : 0;
     }
 
-    /** Whether the top row has words alone, above numbers or dates; or it names years. */
+    private boolean isGapped(int row) {
+        return row + 1 == rows.size() || filled(rows.get(row + 1)) == 0;
+    }
+
+    /** Whether any column holds numbers or dates. */
+    boolean hasValues() {
+        return IntStream.range(0, top().size()).anyMatch(column -> isNameAboveValues(titleRows(), column));
+    }
+
+    boolean hasRowsBelowTop() {
+        return rows.stream().skip(titleRows() + 1L).anyMatch(row -> filled(row) > 0);
+    }
+
     boolean hasPlainHeader() {
-        return namesYears(titleRows())
-                || (top().stream().noneMatch(VALUE.asMatchPredicate())
-                        && IntStream.range(0, width).anyMatch(this::isNameAboveValues));
+        return !rows.isEmpty() && isPlainHeader(titleRows());
     }
 
-    private boolean isNameAboveValues(int column) {
-        List<String> cells = cells(column);
-        return column < top().size()
-                && !top().get(column).isBlank()
+    /** Whether the row has words alone, above numbers, dates or text of another sort; or it names years. */
+    private boolean isPlainHeader(int row) {
+        List<String> names = rows.get(row);
+        return namesYears(row)
+                || (names.stream().noneMatch(VALUE.asMatchPredicate())
+                        && (IntStream.range(0, names.size()).anyMatch(column -> isNameAboveValues(row, column))
+                                || TextHeader.isPlain(names, rows.subList(row + 1, rows.size()))));
+    }
+
+    private boolean isNameAboveValues(int row, int column) {
+        List<String> cells = cellsBelow(row, column);
+        return !rows.get(row).get(column).isBlank()
                 && cells.stream().filter(VALUE.asMatchPredicate()).count() * 2 >= Math.max(1, cells.size());
     }
 
@@ -66,6 +89,7 @@ record Layout(char delimiter, List<List<String>> rows, int width, long fitting) 
     boolean hasPlainTitle() {
         List<List<String>> title = rows.subList(0, titleRows());
         return hasPlainHeader()
+                || title.get(0).get(0).startsWith("sep=")
                 || filled(title.get(title.size() - 1)) == 0
                 || (width > 2 && title.stream().allMatch(row -> filled(row) <= 1));
     }
@@ -105,8 +129,12 @@ record Layout(char delimiter, List<List<String>> rows, int width, long fitting) 
     }
 
     List<String> cells(int column) {
+        return cellsBelow(titleRows(), column);
+    }
+
+    private List<String> cellsBelow(int header, int column) {
         return rows.stream()
-                .skip(titleRows() + 1L)
+                .skip(header + 1L)
                 .filter(row -> column < row.size() && !row.get(column).isBlank())
                 .map(row -> row.get(column).strip())
                 .toList();
@@ -117,7 +145,10 @@ record Layout(char delimiter, List<List<String>> rows, int width, long fitting) 
         long filledRows = rows.stream().filter(row -> filled(row) > 0).count();
         return width > 1
                 && fitting * 2 >= filledRows
-                && (width > 2 || rows.get(0).size() > 1 || hasNamesAboveNumbers());
+                && (width > 2
+                        || rows.get(0).size() > 1
+                        || hasNamesAboveNumbers()
+                        || (titleRows() > 0 && hasPlainTitle()));
     }
 
     private boolean hasNamesAboveNumbers() {

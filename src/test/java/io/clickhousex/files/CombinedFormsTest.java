@@ -77,6 +77,13 @@ class CombinedFormsTest {
     }
 
     @Test
+    void aHeaderAboveABlankLineIsNoTitle() throws IOException {
+        assertThat(run("SELECT * FROM " + save("who,n\n\nAnn,none\nBob,5\nCy,7\n"))
+                        .field("data"))
+                .isEqualToNormalizingNewlines("who,n\nAnn,none\nBob,5\nCy,7\n");
+    }
+
+    @Test
     void aStatementThatNamesColumnsByPlaceKeepsThem() throws IOException {
         assertThat(run("SELECT c2 FROM " + save("name,city\nAnn,Rome\n")).field("data"))
                 .isEqualTo("c2\r\ncity\r\nRome\r\n");

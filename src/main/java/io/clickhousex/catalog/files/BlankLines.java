@@ -38,7 +38,7 @@ final class BlankLines {
     }
 
     /** Empty unless blank lines are all that is wrong. Allowing uneven rows outright would drop or invent values. */
-    static Optional<FileRereading> passOver(DataFile file, DataFile.Match first, List<String> causes) {
+    static Optional<FileRereading> passOver(DataFile file, List<DataFile.Match> matches, List<String> causes) {
         DataFile lenient = new DataFile(file.visit(), file.read().withDefaults(UNEVEN));
         List<Column> columns = lenient.columnsOrNone(Map.of());
         if (columns.isEmpty()) {
@@ -52,11 +52,12 @@ final class BlankLines {
         // Once it has the columns, the engine passes over blank lines at the end.
         DataFile strict = file.readAs(file.argumentsWith(DataFile.structure(columns)));
         if (parses(strict)) {
-            return Optional.of(new FileRereading(
-                    lenient.read(), strict.read(), List.of(), with(causes, "it ends in a blank line")));
+            String cause =
+                    matches.size() == 1 ? "it ends in a blank line" : "a file ends in a blank line or has no rows";
+            return Optional.of(new FileRereading(lenient.read(), strict.read(), List.of(), with(causes, cause)));
         }
         List<Column> own = columns.stream()
-                .filter(column -> !file.part(first).liesUnder(column.name()))
+                .filter(column -> !file.part(matches.get(0)).liesUnder(column.name()))
                 .toList();
         if (own.stream().allMatch(column -> column.type().startsWith("Nullable"))
                 && isEvenOtherwise(lenient, own.size())) {

@@ -75,7 +75,7 @@ public final class IntendedReading {
         return Optional.of(matches.get(0))
                 .filter(first -> matches.size() == 1)
                 .flatMap(only -> BlankLines.headerAlone(split, only, all))
-                .or(() -> BlankLines.passOver(split, matches.get(0), all))
+                .or(() -> BlankLines.passOver(split, matches, all))
                 .orElseGet(() -> new FileRereading(file.read(), causes));
     }
 

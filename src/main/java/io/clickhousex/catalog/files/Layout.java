@@ -45,7 +45,11 @@ record Layout(char delimiter, List<List<String>> rows, int width, long fitting) 
                 .limit(2)
                 .toArray();
         // A title that holds a delimiter may be as wide as the table.
-        if (full.length == 2 && filled(rows.get(full[1] - 1)) == 0 && isPlainHeader(full[1]) && !isGapped(full[1])) {
+        if (full.length == 2
+                && filled(rows.get(full[1] - 1)) == 0
+                && isPlainHeader(full[1])
+                && !isPlainHeader(full[0])
+                && !isGapped(full[1])) {
             return full[1];
         }
         return full.length > 0 && (rows.get(full[0]).stream().noneMatch(Cells::isNumber) || namesYears(full[0]))

@@ -98,13 +98,6 @@ final class LoginLimits {
         }
     }
 
-    /** Settings count as fields too, and the limit is the server's, so this one is left to the server to judge. */
-    static String mend(String serverText) {
-        return serverText.contains("Too many form fields")
-                ? ". The parameters are more than ClickHouse's http_max_fields allows. Pass a list as one Array parameter."
-                : "";
-    }
-
     private static Failure tooLarge(String subject, String setting, long bytes) {
         return new Failure(subject + " over ClickHouse's " + setting + " of " + bytes
                 + " bytes, once URL-encoded. Send less in each call.");

@@ -31,7 +31,7 @@ public final class QueryFailure extends Failure {
     private final OptionalLong writtenRows;
 
     private QueryFailure(int code, String serverText, Place place, OptionalLong writtenRows) {
-        super(shortened(serverText) + mend(code) + LoginLimits.mend(serverText));
+        super(shortened(serverText) + mend(code, serverText));
         this.code = code;
         this.serverText = serverText;
         this.place = place;
@@ -113,7 +113,11 @@ public final class QueryFailure extends Failure {
         };
     }
 
-    private static String mend(int code) {
+    private static String mend(int code, String serverText) {
+        // Settings count as fields too, and the limit is the server's, so it is left to the server to judge.
+        if (serverText.contains("Too many form fields")) {
+            return ". The parameters are more than ClickHouse's http_max_fields allows. Pass a list as one Array parameter.";
+        }
         return switch (code) {
             case ErrorCodes.UNKNOWN_IDENTIFIER -> " system.columns lists the columns.";
             case ErrorCodes.UNKNOWN_TABLE -> " system.tables lists the tables.";

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.Explain;
+import io.clickhousex.sql.ReadKind;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Statement;
 import java.io.UncheckedIOException;
@@ -30,7 +31,7 @@ final class TotalsCheck {
     }
 
     boolean isPossible() {
-        return !(statement instanceof ReadStatement read) || read.kind() == ReadStatement.Kind.SELECT;
+        return !(statement instanceof ReadStatement read) || read.kind() == ReadKind.SELECT;
     }
 
     /** The text is the last resort, for a write, and for a plan that fails or is made on another server. */

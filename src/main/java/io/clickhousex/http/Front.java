@@ -76,6 +76,6 @@ final class Front extends HttpServlet {
     }
 
     private static Refusal notFound() {
-        return new Refusal(404, "Nothing is here. The endpoint is " + RemoteServer.PATH + ".");
+        return new Refusal(404, "Nothing is here. The endpoint is " + Route.MCP_PATH + ".");
     }
 }

@@ -107,13 +107,13 @@ record OAuth(String issuer, Optional<URI> publicUrl, List<String> scopes, Option
 
     /** A client signs in only for the URL that it was given, so the deprecated transport is a resource of its own. */
     private URI resource(HttpServletRequest request, String origin) {
-        URI url = publicUrl.orElseGet(() -> URI.create(origin + RemoteServer.PATH));
+        URI url = publicUrl.orElseGet(() -> URI.create(origin + Route.MCP_PATH));
         return SSE_PATHS.matcher(String.valueOf(request.getPathInfo())).find() ? ofSse(url) : url;
     }
 
     private static URI ofSse(URI url) {
         return URI.create(url.getScheme() + "://" + url.getRawAuthority()
-                + url.getRawPath().replaceFirst(RemoteServer.PATH + "/?$", "/sse"));
+                + url.getRawPath().replaceFirst(Route.MCP_PATH + "/?$", "/sse"));
     }
 
     /** Clients add the slash to a bare host, or drop it, before they ask for a token. */

@@ -24,7 +24,6 @@ import java.util.function.UnaryOperator;
 
 /** A toolbox served over HTTP. This is the package's one entry point. */
 public final class RemoteServer {
-    static final String PATH = "/mcp";
 
     private static final Duration TO_FINISH = Duration.ofSeconds(10);
     private static final Duration TO_STOP = Duration.ofSeconds(3);
@@ -54,13 +53,14 @@ public final class RemoteServer {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
         }
         if (config.get(HTTP_SSE)) {
-            System.err.println("Warning: the SSE transport at /sse is deprecated. Move clients to " + PATH + ".");
+            System.err.println(
+                    "Warning: the SSE transport at /sse is deprecated. Move clients to " + Route.MCP_PATH + ".");
         }
         // The official server's tools keep no files, and offer no resource to read one by.
         if (!toolbox.resources().isEmpty()) {
             ExposedFolders.warnings(config).forEach(System.err::println);
         }
-        System.err.println("Listening on " + server.listener.url() + PATH);
+        System.err.println("Listening on " + server.listener.url() + Route.MCP_PATH);
         return server;
     }
 
@@ -70,7 +70,7 @@ public final class RemoteServer {
         InetAddress address = address(config.get(HTTP_HOST));
         Gate gate = Gate.of(config, address, wording);
         String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
-                .map(url -> url.getRawPath().replaceFirst("(" + PATH + ")?/?$", ""))
+                .map(url -> url.getRawPath().replaceFirst("(" + Route.MCP_PATH + ")?/?$", ""))
                 .orElse("");
         Callers callers = new Callers(accounts, WebUrl.of(config, HTTP_PUBLIC_URL), prefix);
         int maxCalls = config.get(HTTP_MAX_CALLS);
@@ -82,7 +82,7 @@ public final class RemoteServer {
 
         Map<String, Route> routes = new HashMap<>();
         routes.put(
-                PATH,
+                Route.MCP_PATH,
                 new McpRoute(
                         intake, classic, new ModernEndpoint(toolbox, calls, running, Approvals.of(config, callers))));
         routes.put(ExportLink.FOLDER, new ExportRoute(config, accounts, toolbox.plugins()));

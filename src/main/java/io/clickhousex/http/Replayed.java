@@ -26,7 +26,7 @@ final class Replayed extends HttpServletRequestWrapper {
 
     @Override
     public String getRequestURI() {
-        return RemoteServer.PATH;
+        return Route.MCP_PATH;
     }
 
     @Override

@@ -17,8 +17,6 @@ import java.util.stream.Stream;
  * @param names every name in the statement, and {@code *} if it selects all columns
  */
 public record FileRead(String path, List<String> arguments, Map<String, String> settings, Set<String> names) {
-    /** The one setting beside the format options that a statement may give. */
-    public static final String PARTITIONS = "use_hive_partitioning";
 
     /** Calls with a computed argument are left out. */
     public static List<FileRead> in(ReadStatement statement) {
@@ -64,7 +62,8 @@ public record FileRead(String path, List<String> arguments, Map<String, String> 
             for (int i = start; i < tokens.size() && !tokens.is(i, ')'); i = tokens.after(i)) {
                 if (i < call && tokens.after(i) > call) {
                     inner = i + 1;
-                } else if (tokens.is(i + 1, '=') && tokens.text(i).matches("(input_)?format_\\w+|" + PARTITIONS)) {
+                } else if (tokens.is(i + 1, '=')
+                        && tokens.text(i).matches("(input_)?format_\\w+|" + FormatSettings.PARTITIONS)) {
                     settings.put(tokens.text(i), tokens.value(i + 2));
                 }
             }

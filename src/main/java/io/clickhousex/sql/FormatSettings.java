@@ -4,8 +4,11 @@ import io.clickhousex.core.Failure;
 import java.util.regex.Pattern;
 
 /** The SETTINGS clause that an embedded profile admits: how to parse a file, and nothing else. */
-final class FormatSettings {
-    private static final Pattern FORMAT_OPTION = Pattern.compile("(input_)?format_[a-z0-9_]++|" + FileRead.PARTITIONS);
+public final class FormatSettings {
+    /** The one setting beside the format options that a statement may give. */
+    public static final String PARTITIONS = "use_hive_partitioning";
+
+    private static final Pattern FORMAT_OPTION = Pattern.compile("(input_)?format_[a-z0-9_]++|" + PARTITIONS);
 
     /** They name a file or a URL, run SQL from the data, or change how results reach us. */
     private static final Pattern REFUSED = Pattern.compile(

@@ -22,7 +22,7 @@ public final class Guard {
         QuerySizeRule.check(expanded, views::maxQueryBytes);
         String whole = OneStatementRule.apply(expanded);
         Tokens unbound = Tokens.of(whole, Map.of());
-        ReadStatement.Kind kind = ReadKindRule.check(unbound);
+        ReadKind kind = ReadKindRule.check(unbound);
         String text = FormatClause.drop(whole, unbound, true);
         boolean formatDropped = text.length() < whole.length();
         Map<String, String> bound = binder.typed(text, false);
@@ -47,7 +47,7 @@ public final class Guard {
     /** As {@link #read}, for selects only. */
     public static ReadStatement select(String sql, Map<String, ? extends @Nullable Object> parameters, Views views) {
         ReadStatement statement = read(sql, parameters, views);
-        if (statement.kind() != ReadStatement.Kind.SELECT) {
+        if (statement.kind() != ReadKind.SELECT) {
             throw new Failure(statement.kind() + " is refused: this tool takes only a select. Send the SELECT itself.");
         }
         return statement;

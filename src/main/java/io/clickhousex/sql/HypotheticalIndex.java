@@ -40,7 +40,7 @@ public final class HypotheticalIndex {
     public ReadStatement declareOn(String database, String table) {
         String text = "CREATE HYPOTHETICAL INDEX IF NOT EXISTS candidate ON " + Quoting.identifier(database) + "."
                 + Quoting.identifier(table) + " " + definition;
-        return new ReadStatement(text, Map.of(), ReadStatement.Kind.EXPLAIN, false)
+        return new ReadStatement(text, Map.of(), ReadKind.EXPLAIN, false)
                 .inSession(Map.of("session_id", sessionId, "session_timeout", SESSION_IDLE_SECONDS));
     }
 

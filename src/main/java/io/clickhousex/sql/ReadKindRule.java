@@ -1,7 +1,6 @@
 package io.clickhousex.sql;
 
 import io.clickhousex.core.Failure;
-import io.clickhousex.sql.ReadStatement.Kind;
 import java.util.Locale;
 import java.util.Set;
 
@@ -39,16 +38,16 @@ final class ReadKindRule {
         }
     }
 
-    static Kind check(Tokens tokens) {
-        Kind kind = switch (tokens.keyword(0)) {
-            case "SHOW" -> Kind.SHOW;
-            case "DESCRIBE", "DESC" -> Kind.DESCRIBE;
-            case "EXISTS" -> Kind.EXISTS;
-            case "EXPLAIN" -> Kind.EXPLAIN;
-            default -> Kind.SELECT;
+    static ReadKind check(Tokens tokens) {
+        ReadKind kind = switch (tokens.keyword(0)) {
+            case "SHOW" -> ReadKind.SHOW;
+            case "DESCRIBE", "DESC" -> ReadKind.DESCRIBE;
+            case "EXISTS" -> ReadKind.EXISTS;
+            case "EXPLAIN" -> ReadKind.EXPLAIN;
+            default -> ReadKind.SELECT;
         };
-        if (kind == Kind.SELECT || kind == Kind.EXPLAIN) {
-            requireSelect(tokens, kind == Kind.EXPLAIN ? explained(tokens) : 0);
+        if (kind == ReadKind.SELECT || kind == ReadKind.EXPLAIN) {
+            requireSelect(tokens, kind == ReadKind.EXPLAIN ? explained(tokens) : 0);
         }
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.is(i, "INTO", "OUTFILE")) {

@@ -6,30 +6,23 @@ import java.util.Optional;
 
 /** A statement that only reads, and only inside the database. */
 public final class ReadStatement implements Statement {
-    public enum Kind {
-        SELECT,
-        SHOW,
-        DESCRIBE,
-        EXISTS,
-        EXPLAIN
-    }
 
     private final String text;
     private final Map<String, String> parameters;
-    private final Kind kind;
+    private final ReadKind kind;
     private final boolean formatDropped;
     private final Optional<ScanLimit> scanLimit;
     private final Map<String, String> session;
     private final List<FileRereading> rereadings;
 
-    ReadStatement(String text, Map<String, String> parameters, Kind kind, boolean formatDropped) {
+    ReadStatement(String text, Map<String, String> parameters, ReadKind kind, boolean formatDropped) {
         this(text, parameters, kind, formatDropped, Optional.empty(), Map.of(), List.of());
     }
 
     private ReadStatement(
             String text,
             Map<String, String> parameters,
-            Kind kind,
+            ReadKind kind,
             boolean formatDropped,
             Optional<ScanLimit> scanLimit,
             Map<String, String> session,
@@ -53,7 +46,7 @@ public final class ReadStatement implements Statement {
         return parameters;
     }
 
-    public Kind kind() {
+    public ReadKind kind() {
         return kind;
     }
 
@@ -64,21 +57,21 @@ public final class ReadStatement implements Statement {
 
     /** This select under EXPLAIN. */
     public ReadStatement explain(Explain how) {
-        if (kind != Kind.SELECT) {
+        if (kind != ReadKind.SELECT) {
             throw new IllegalStateException("Only a select can be explained, not " + kind);
         }
-        return new ReadStatement(how.prefix() + " " + text, parameters, Kind.EXPLAIN, formatDropped);
+        return new ReadStatement(how.prefix() + " " + text, parameters, ReadKind.EXPLAIN, formatDropped);
     }
 
     /** The names and types of this select's columns. */
     public ReadStatement describe() {
-        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, Kind.DESCRIBE, false);
+        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, ReadKind.DESCRIBE, false);
     }
 
     /** The select that sending this would run: itself, or the one under EXPLAIN ANALYZE. */
     public Optional<ReadStatement> selectToRun() {
-        if (kind != Kind.EXPLAIN) {
-            return kind == Kind.SELECT ? Optional.of(this) : Optional.empty();
+        if (kind != ReadKind.EXPLAIN) {
+            return kind == ReadKind.SELECT ? Optional.of(this) : Optional.empty();
         }
         Tokens tokens = Tokens.of(text, parameters);
         return tokens.is(1, "ANALYZE")
@@ -122,6 +115,6 @@ public final class ReadStatement implements Statement {
     }
 
     private ReadStatement select(String part) {
-        return new ReadStatement(part, parameters, Kind.SELECT, false);
+        return new ReadStatement(part, parameters, ReadKind.SELECT, false);
     }
 }

@@ -134,7 +134,7 @@ class AdmittedReadsTest {
         "exists t, EXISTS",
         "explain select 1, EXPLAIN"
     })
-    void knowsTheKind(String sql, ReadStatement.Kind kind) {
+    void knowsTheKind(String sql, ReadKind kind) {
         assertThat(Guard.read(sql, Map.of(), Views.NONE).kind()).isEqualTo(kind);
     }
 

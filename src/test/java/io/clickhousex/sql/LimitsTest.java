@@ -56,7 +56,7 @@ class LimitsTest {
     void takesAnyNesting(String open, String close) {
         int times = (MIB - 20) / (open.length() + close.length() + 1);
         String sql = "SELECT " + (open + " ").repeat(times) + "a" + close.repeat(times);
-        assertThat(Guard.internal(sql, Map.of("a", 1)).kind()).isEqualTo(ReadStatement.Kind.SELECT);
+        assertThat(Guard.internal(sql, Map.of("a", 1)).kind()).isEqualTo(ReadKind.SELECT);
     }
 
     @Test

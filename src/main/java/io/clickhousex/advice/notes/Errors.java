@@ -71,7 +71,7 @@ record Errors(NearestNames nearest, ReadStatement statement) {
                 .map(typed -> "Double quotes make a name; a string takes single quotes. ")
                 .orElse("");
         return quotes
-                + name.flatMap(typed -> Notes.quietly(() -> nearest.columns(
+                + name.flatMap(typed -> BestEffort.quietly(() -> nearest.columns(
                                 typed.substring(typed.lastIndexOf('.') + 1),
                                 Mentions.in(statement).tables())))
                         // The server knows aliases and the parts of a tuple too.
@@ -86,7 +86,7 @@ record Errors(NearestNames nearest, ReadStatement statement) {
                     int dot = typed.indexOf('.');
                     return new TableName(typed.substring(0, Math.max(dot, 0)), typed.substring(dot + 1));
                 })
-                .flatMap(typed -> Notes.quietly(() -> nearest.tables(typed)))
+                .flatMap(typed -> BestEffort.quietly(() -> nearest.tables(typed)))
                 .orElseGet(() -> hint(text, "system.tables lists the tables."));
     }
 

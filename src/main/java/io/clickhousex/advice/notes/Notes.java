@@ -6,13 +6,13 @@ import io.clickhousex.clickhouse.ReadOutcome;
 import io.clickhousex.clickhouse.RowSink;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.core.Failure;
+import io.clickhousex.sql.ReadKind;
 import io.clickhousex.sql.ReadStatement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.slf4j.LoggerFactory;
 
 /** Notes on a query and its result, and help with its error. A check that fails is left out; none throws. */
 public final class Notes {
@@ -25,10 +25,11 @@ public final class Notes {
         List<String> notes = new ArrayList<>();
         try (Visit brief = visit.within(CHECK_TIME)) {
             if (visit.profile().isEmbedded()) {
-                quietly(() -> Optional.of(FileNotes.on(brief, statement))).ifPresent(notes::addAll);
+                BestEffort.quietly(() -> Optional.of(FileNotes.on(brief, statement)))
+                        .ifPresent(notes::addAll);
             }
-            if (statement.kind() == ReadStatement.Kind.SELECT) {
-                quietly(() -> Optional.of(new FinalCheck(brief).notes(statement)))
+            if (statement.kind() == ReadKind.SELECT) {
+                BestEffort.quietly(() -> Optional.of(new FinalCheck(brief).notes(statement)))
                         .ifPresent(notes::addAll);
             }
         }
@@ -61,7 +62,8 @@ public final class Notes {
     /** Only those on files that the engine misreads. */
     public static List<String> onFiles(Visit visit, ReadStatement statement) {
         try (Visit brief = visit.within(CHECK_TIME)) {
-            return quietly(() -> Optional.of(FileNotes.on(brief, statement))).orElse(List.of());
+            return BestEffort.quietly(() -> Optional.of(FileNotes.on(brief, statement)))
+                    .orElse(List.of());
         }
     }
 
@@ -76,26 +78,17 @@ public final class Notes {
             return work.get();
         } catch (QueryFailure failure) {
             try (Visit brief = visit.within(CHECK_TIME)) {
-                Failure worded = quietly(() -> new Errors(new NearestNames(brief), statement).reword(failure))
+                Failure worded = BestEffort.quietly(
+                                () -> new Errors(new NearestNames(brief), statement).reword(failure))
                         .map(Failure::new)
                         .orElse(failure);
                 throw visit.profile().isEmbedded()
-                        ? quietly(() -> Optional.of(FileNotes.explain(brief, statement, failure, worded.getMessage())))
+                        ? BestEffort.quietly(() ->
+                                        Optional.of(FileNotes.explain(brief, statement, failure, worded.getMessage())))
                                 .map(Failure::new)
                                 .orElse(worded)
                         : worded;
             }
-        }
-    }
-
-    static <T> Optional<T> quietly(Supplier<Optional<T>> check) {
-        try {
-            return check.get();
-        } catch (Failure refusedOrLate) {
-            return Optional.empty();
-        } catch (RuntimeException | StackOverflowError bug) {
-            LoggerFactory.getLogger(Notes.class).warn("A check was left out", bug);
-            return Optional.empty();
         }
     }
 }

@@ -53,7 +53,7 @@ final class Sources {
         if (sources.isEmpty() && !mentions.indirect()) {
             return Optional.empty();
         }
-        Optional<TreeNode> tree = Notes.quietly(() -> Optional.of(catalogue.tree(select)));
+        Optional<TreeNode> tree = BestEffort.quietly(() -> Optional.of(catalogue.tree(select)));
         if (tree.isEmpty()) {
             for (Source source : withoutFinal) {
                 if (source instanceof Source.Versioned table) {
@@ -131,7 +131,7 @@ final class Sources {
     /** The guard has the last word on a view's text too, since analysis runs its scalar subqueries. */
     private List<Source> view(String sql) {
         String alone = Definitions.withDefaultParameters(Definitions.withoutSettings(sql));
-        return Notes.quietly(() -> Optional.of(Guard.select(alone, Map.of(), catalogue.visit())))
+        return BestEffort.quietly(() -> Optional.of(Guard.select(alone, Map.of(), catalogue.visit())))
                 .flatMap(select -> treeOf(select, true))
                 .<List<Source>>map(tree -> List.of(new Source.View(tree)))
                 .orElse(List.of());

@@ -18,7 +18,7 @@ final class TupleFields {
                 .filter(column ->
                         column.type().contains("Tuple(") || column.type().contains("Nested("))
                 .filter(column -> !States.holdsState(column))
-                .flatMap(column -> Notes.quietly(() -> Optional.of(DataType.of(column.type())))
+                .flatMap(column -> BestEffort.quietly(() -> Optional.of(DataType.of(column.type())))
                         .filter(TupleFields::hasNames)
                         .map(type ->
                                 Wording.identifier(column.name()) + " " + Wording.brief(shape(type), MAX_COLUMN_CHARS))

@@ -7,6 +7,7 @@ import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.ProfileSettings;
 import io.clickhousex.core.Failure;
 import io.clickhousex.sql.Explain;
+import io.clickhousex.sql.ReadKind;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.ScanLimit;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public final class ScanBudget {
         admitPlanning(visit, statement);
         Optional<ReadStatement> select = statement.selectToRun();
         if (select.isEmpty()) {
-            return statement.kind() == ReadStatement.Kind.EXPLAIN ? counted(visit, statement) : statement;
+            return statement.kind() == ReadKind.EXPLAIN ? counted(visit, statement) : statement;
         }
         Estimate estimate = new Estimate(visit, select.get());
         require(visit, estimate, estimate.leastRows(), "The query");

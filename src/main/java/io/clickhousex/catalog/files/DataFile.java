@@ -7,6 +7,7 @@ import io.clickhousex.clickhouse.QueryFailure;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.sql.FileRead;
+import io.clickhousex.sql.FormatSettings;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.Quoting;
 import java.io.File;
@@ -107,7 +108,8 @@ record DataFile(Visit visit, String path, FileRead read) {
 
     /** Whether the column may come from a folder named like {@code column=value}. */
     boolean liesUnder(String column) {
-        boolean foldersCount = !read.settings().containsKey(FileRead.PARTITIONS) || read.isOn(FileRead.PARTITIONS);
+        boolean foldersCount =
+                !read.settings().containsKey(FormatSettings.PARTITIONS) || read.isOn(FormatSettings.PARTITIONS);
         return foldersCount && path.contains("/" + column + "=");
     }
 

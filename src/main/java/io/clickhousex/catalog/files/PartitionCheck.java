@@ -2,7 +2,7 @@ package io.clickhousex.catalog.files;
 
 import io.clickhousex.catalog.Brief;
 import io.clickhousex.clickhouse.Column;
-import io.clickhousex.sql.FileRead;
+import io.clickhousex.sql.FormatSettings;
 import java.util.List;
 import java.util.Map;
 
@@ -22,13 +22,13 @@ final class PartitionCheck {
         if (added.isEmpty()) {
             return List.of();
         }
-        return file.readAs(file.argumentsWith("auto")).columnsOrNone(Map.of(FileRead.PARTITIONS, "0")).stream()
+        return file.readAs(file.argumentsWith("auto")).columnsOrNone(Map.of(FormatSettings.PARTITIONS, "0")).stream()
                 .map(Column::name)
                 .filter(added::contains)
                 .map(name -> new Finding(
                         name,
                         "In " + file.shown() + ", " + Brief.prose(name, 60) + " comes from the folder's name, not"
-                                + " from the file's own column. For that, add SETTINGS " + FileRead.PARTITIONS
+                                + " from the file's own column. For that, add SETTINGS " + FormatSettings.PARTITIONS
                                 + " = 0"))
                 .toList();
     }

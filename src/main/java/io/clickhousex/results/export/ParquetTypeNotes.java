@@ -4,6 +4,7 @@ import io.clickhousex.clickhouse.ParquetTypeSetting;
 import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.core.Failure;
 import io.clickhousex.results.Clip;
+import io.clickhousex.sql.ReadKind;
 import io.clickhousex.sql.ReadStatement;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -55,7 +56,7 @@ final class ParquetTypeNotes {
                 .filter(loss -> !loss.setting().isAvailableTo(visit.login())
                         && stored.stream().anyMatch(loss::mayBeIn))
                 .toList();
-        if (possible.isEmpty() || statement.kind() != ReadStatement.Kind.SELECT) {
+        if (possible.isEmpty() || statement.kind() != ReadKind.SELECT) {
             return List.of();
         }
         List<List<String>> described;

@@ -359,6 +359,7 @@
               </annotationProcessorPaths>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/src/bench/java</root>
                 <root>${project.basedir}/examples</root>
               </compileSourceRoots>
               <compilerArgs combine.children="append">
@@ -724,7 +725,7 @@
                 </goals>
                 <configuration>
                   <arguments combine.children="append">
-                    <argument>--target_class=io.clickhousex.config.DsnFuzz</argument>
+                    <argument>--target_class=io.clickhousex.config.dsn.DsnFuzz</argument>
                   </arguments>
                 </configuration>
               </execution>
@@ -736,7 +737,7 @@
                 </goals>
                 <configuration>
                   <arguments combine.children="append">
-                    <argument>--target_class=io.clickhousex.clickhouse.RowFuzz</argument>
+                    <argument>--target_class=io.clickhousex.clickhouse.rows.RowFuzz</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +31,8 @@ class ArchitectureTest {
             entry("compat", List.of("tools")),
             entry("http", List.of("mcp")),
             entry("mcp", List.of("tools")),
-            entry("tools", List.of("advice", "status", "intercept")),
+            entry("query", List.of("advice")),
+            entry("tools", List.of("query", "status", "intercept")),
             entry("intercept", List.of("plugin", "core")),
             entry("advice", List.of("catalog")),
             entry("status", List.of("catalog")),
@@ -45,7 +46,7 @@ class ArchitectureTest {
             entry("core", List.of()));
 
     private static final JavaClasses MAIN = new ClassFileImporter()
-            .importUrl(Failure.class.getProtectionDomain().getCodeSource().getLocation());
+            .importUrl(UserException.class.getProtectionDomain().getCodeSource().getLocation());
 
     static Set<String> packages() {
         return new TreeSet<>(MAY_IMPORT.keySet());

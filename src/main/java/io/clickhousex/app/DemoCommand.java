@@ -2,9 +2,9 @@ package io.clickhousex.app;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ServerSettings;
-import io.clickhousex.demo.Demo;
-import io.clickhousex.demo.Sample;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.demo.DemoRunner;
+import io.clickhousex.demo.SampleDatabase;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -15,23 +15,23 @@ import picocli.CommandLine.Option;
 /** The {@code demo} command. */
 @Command(name = "demo", description = "Walk through the tools on a sample database.")
 final class DemoCommand implements Callable<Integer> {
-    private final Launch launch;
+    private final ProcessContext launch;
 
     @Option(names = "--serve", description = "Serve the sample on stdio instead.")
     private boolean serve;
 
-    DemoCommand(Launch launch) {
+    DemoCommand(ProcessContext launch) {
         this.launch = launch;
     }
 
     @Override
     public Integer call() throws IOException {
         if (!serve) {
-            return Demo.walk(launch.environment(), launch.printer());
+            return DemoRunner.walk(launch.environment(), launch.printer());
         }
-        try (Sample sample = Demo.start(launch.environment())) {
+        try (SampleDatabase sample = DemoRunner.start(launch.environment())) {
             Map<String, String> fields = Map.of("dsn", sample.dsn(), "description", "A sample shop");
-            return Serve.stdio(
+            return ServerRunner.stdio(
                     launch,
                     Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))).with(ServerSettings.TOOLSETS, "all"));
         }

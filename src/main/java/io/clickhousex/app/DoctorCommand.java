@@ -2,8 +2,8 @@ package io.clickhousex.app;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.doctor.Doctor;
+import io.clickhousex.doctor.DoctorReport;
 import io.clickhousex.doctor.JsonReport;
-import io.clickhousex.doctor.Report;
 import io.clickhousex.doctor.TextReport;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -13,20 +13,20 @@ import picocli.CommandLine.Option;
 /** The {@code doctor} command. */
 @Command(name = "doctor", description = "Check each profile's settings, connection and login.")
 final class DoctorCommand implements Callable<Integer> {
-    private final Launch launch;
+    private final ProcessContext launch;
     private final Supplier<Config> config;
 
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
 
-    DoctorCommand(Launch launch, Supplier<Config> config) {
+    DoctorCommand(ProcessContext launch, Supplier<Config> config) {
         this.launch = launch;
         this.config = config;
     }
 
     @Override
     public Integer call() {
-        Report report = Doctor.examine(config.get());
+        DoctorReport report = Doctor.examine(config.get());
         launch.printer().println(json ? JsonReport.of(report) : TextReport.of(report));
         return report.isOk() ? 0 : 1;
     }

@@ -9,9 +9,9 @@ import picocli.CommandLine.Command;
 /** The {@code engine} command. */
 @Command(name = "engine", description = "Manage the embedded engine of chdb:// profiles.")
 final class EngineCommand {
-    private final Launch launch;
+    private final ProcessContext launch;
 
-    EngineCommand(Launch launch) {
+    EngineCommand(ProcessContext launch) {
         this.launch = launch;
     }
 

@@ -1,6 +1,6 @@
 package io.clickhousex.app;
 
-import io.clickhousex.config.EnvFile;
+import io.clickhousex.config.input.EnvFile;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
@@ -20,7 +20,7 @@ final class EnvFileOption {
             description = "Read variables that are not set from this dotenv file.")
     private @Nullable String file;
 
-    static Launch apply(Launch launch, String[] arguments) {
+    static ProcessContext apply(ProcessContext launch, String[] arguments) {
         if (Arrays.stream(arguments).noneMatch(argument -> argument.startsWith(NAME))) {
             return launch;
         }
@@ -30,11 +30,11 @@ final class EnvFileOption {
         line.getCommandSpec().parser().collectErrors(true);
         line.parseArgs(arguments);
         return option.file(launch)
-                .map(file -> new Launch(EnvFile.beneath(launch.environment(), file), launch.in(), launch.out()))
+                .map(file -> new ProcessContext(EnvFile.beneath(launch.environment(), file), launch.in(), launch.out()))
                 .orElse(launch);
     }
 
-    Optional<Path> file(Launch launch) {
+    Optional<Path> file(ProcessContext launch) {
         return Optional.ofNullable(file).map(launch.environment()::path);
     }
 }

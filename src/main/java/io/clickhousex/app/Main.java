@@ -2,9 +2,9 @@ package io.clickhousex.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
-import io.clickhousex.mcp.Preload;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
+import io.clickhousex.mcp.TypePreloader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -28,20 +28,21 @@ public final class Main {
         }
         // The driver formats error codes, which we read, in this locale's digits.
         Locale.setDefault(Locale.Category.FORMAT, Locale.ROOT);
-        Preload.start();
+        TypePreloader.start();
         // Before any second thread that logs: two that set it up at once make it print a warning.
         LoggerFactory.getILoggerFactory();
-        Launch launch = new Launch(Environment.ofProcess(), System.in, new FileOutputStream(FileDescriptor.out));
+        ProcessContext launch =
+                new ProcessContext(Environment.ofProcess(), System.in, new FileOutputStream(FileDescriptor.out));
         System.exit(run(launch, arguments));
     }
 
-    private static int run(Launch launch, String[] arguments) {
+    private static int run(ProcessContext launch, String[] arguments) {
         try {
             // Hosts mostly pass no arguments, and then need not wait for the parser to load.
             return arguments.length == 0
-                    ? Serve.stdio(launch, launch.config(Optional.empty()))
+                    ? ServerRunner.stdio(launch, launch.config(Optional.empty()))
                     : RootCommand.execute(launch, arguments);
-        } catch (Failure | IOException e) {
+        } catch (UserException | IOException e) {
             System.err.println(e.getMessage());
             return 1;
         }

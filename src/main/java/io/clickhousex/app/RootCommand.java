@@ -3,10 +3,10 @@ package io.clickhousex.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
-import io.clickhousex.config.ServerSettings;
-import io.clickhousex.core.Failure;
-import io.clickhousex.core.Product;
-import io.clickhousex.intercept.Plugins;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.core.ProductInfo;
+import io.clickhousex.core.UserException;
+import io.clickhousex.intercept.PluginChain;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import picocli.CommandLine.ScopeType;
 
 /** The command line. */
 @Command(
-        name = Product.NAME,
+        name = ProductInfo.NAME,
         description = "An MCP server for ClickHouse. Without a command, it serves on stdio.",
         footer = "%nSet MCP_CLICKHOUSE_DSN to http://user:password@host:8123/database.",
         mixinStandardHelpOptions = true,
@@ -34,7 +34,7 @@ final class RootCommand implements Callable<Integer> {
         OFFICIAL
     }
 
-    private final Launch launch;
+    private final ProcessContext launch;
 
     @Option(
             names = "--config",
@@ -66,15 +66,15 @@ final class RootCommand implements Callable<Integer> {
     @Option(names = "--sse", description = "As --http, plus the deprecated SSE transport.")
     private boolean sse;
 
-    private RootCommand(Launch launch) {
+    private RootCommand(ProcessContext launch) {
         this.launch = launch;
     }
 
-    static int execute(Launch process, String[] arguments) {
-        Launch launch = EnvFileOption.apply(process, arguments);
+    static int execute(ProcessContext process, String[] arguments) {
+        ProcessContext launch = EnvFileOption.apply(process, arguments);
         RootCommand root = new RootCommand(launch);
         CommandLine line = new CommandLine(root);
-        line.getCommandSpec().version(Product.NAME + " " + Product.VERSION);
+        line.getCommandSpec().version(ProductInfo.NAME + " " + ProductInfo.VERSION);
         return line.addSubcommand(new DemoCommand(launch))
                 .addSubcommand(new EngineCommand(launch))
                 .addSubcommand(new DoctorCommand(launch, root::config))
@@ -89,7 +89,7 @@ final class RootCommand implements Callable<Integer> {
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((problem, command, parsed) -> {
-                    if (!(problem instanceof Failure || problem instanceof IOException)) {
+                    if (!(problem instanceof UserException || problem instanceof IOException)) {
                         throw problem;
                     }
                     System.err.println(problem.getMessage());
@@ -100,14 +100,14 @@ final class RootCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Launch serving = launch.withPlugins(pluginJars());
+        ProcessContext serving = launch.withPlugins(pluginJars());
         if (compat != null) {
-            return Serve.official(serving, launch.official(file()), http, sse);
+            return ServerRunner.official(serving, launch.official(file()), http, sse);
         }
         if (sse) {
-            return Serve.http(serving, config().with(ServerSettings.HTTP_SSE, "true"));
+            return ServerRunner.http(serving, config().with(ServerSettings.HTTP_SSE, "true"));
         }
-        return http ? Serve.http(serving, config()) : Serve.stdio(serving, config());
+        return http ? ServerRunner.http(serving, config()) : ServerRunner.stdio(serving, config());
     }
 
     Config config() {
@@ -150,7 +150,7 @@ final class RootCommand implements Callable<Integer> {
                 .map(jar -> launch.environment().path(jar).toAbsolutePath())
                 .distinct()
                 .toList();
-        Plugins.check(jars);
+        PluginChain.check(jars);
         jars.forEach(jar -> arguments.addAll(List.of("--plugin", jar.toString())));
         return arguments;
     }

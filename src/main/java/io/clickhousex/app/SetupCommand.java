@@ -1,6 +1,6 @@
 package io.clickhousex.app;
 
-import io.clickhousex.setup.Setup;
+import io.clickhousex.setup.HostSetup;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 /** The {@code setup} command. */
 @Command(name = "setup", description = "Print a host's configuration for this server, tuned to start fast.")
 final class SetupCommand implements Callable<Integer> {
-    private final Launch launch;
+    private final ProcessContext launch;
     private final UnaryOperator<List<String>> serverArguments;
 
     @Parameters(paramLabel = "HOST", description = "claude-code, claude-desktop, cursor, vscode, codex or opencode.")
@@ -26,14 +26,14 @@ final class SetupCommand implements Callable<Integer> {
     private List<String> plugins = new ArrayList<>();
 
     /** The server's arguments follow from the plugins that are named after the command. */
-    SetupCommand(Launch launch, UnaryOperator<List<String>> serverArguments) {
+    SetupCommand(ProcessContext launch, UnaryOperator<List<String>> serverArguments) {
         this.launch = launch;
         this.serverArguments = serverArguments;
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Setup setup = new Setup(host, launch.environment(), serverArguments.apply(plugins), System.err);
+        HostSetup setup = new HostSetup(host, launch.environment(), serverArguments.apply(plugins), System.err);
         if (write) {
             setup.write();
         } else {

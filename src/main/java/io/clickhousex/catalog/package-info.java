@@ -1,4 +1,4 @@
-/** What the databases hold: an overview, a search, one table and a sample of its values. */
+/** The only reader of the tables and columns that a login can see. */
 @NullMarked
 package io.clickhousex.catalog;
 

@@ -1,6 +1,7 @@
 package io.clickhousex.clickhouse;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.core.UserException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,7 +43,7 @@ final class CallQueue {
         add(place);
         if (!deadline.awaitDone(place.turn)) {
             place.leave();
-            throw new Failure(
+            throw new UserException(
                     deadline.cause() + " It was still queued behind max_concurrent_queries, and did not run.");
         }
         return place;

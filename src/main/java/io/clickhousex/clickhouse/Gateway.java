@@ -1,14 +1,20 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.clickhouse.login.LoginProbe;
+import io.clickhousex.clickhouse.login.SettingsPlan;
 import io.clickhousex.clickhouse.tls.SystemTrust;
-import io.clickhousex.config.Dsn;
+import io.clickhousex.clickhouse.transport.ConnectionFailure;
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.clickhouse.transport.RequestSender;
+import io.clickhousex.clickhouse.transport.SharedThreads;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
-import io.clickhousex.config.Setting;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.ConnectionOverride;
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
 import java.time.Duration;
 import java.util.Map;
@@ -20,20 +26,20 @@ import org.jspecify.annotations.Nullable;
 /** The only way to one profile's server. It connects on first use, and learns once what the login may do. */
 public final class Gateway {
     private final Profile profile;
-    private final Workers workers;
-    private final Pool pool;
+    private final SharedThreads workers;
+    private final ServerClients pool;
     private final CallQueue queue;
     private final Cancellation closing;
-    private final Facts facts = new Facts(System::nanoTime);
+    private final CatalogCache facts = new CatalogCache(System::nanoTime);
     private final @Nullable LocalEngine engine;
     private @Nullable Attempt attempt;
 
-    private record Attempt(CompletableFuture<Session> session, Deadline deadline) {}
+    private record Attempt(CompletableFuture<LoginSession> session, Deadline deadline) {}
 
-    Gateway(Profile profile, SystemTrust trust, Workers workers) {
+    Gateway(Profile profile, SystemTrust trust, SharedThreads workers) {
         this(
                 profile,
-                new Pool(trust),
+                new ServerClients(trust),
                 workers,
                 new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES)),
                 new Cancellation(),
@@ -42,8 +48,8 @@ public final class Gateway {
 
     private Gateway(
             Profile profile,
-            Pool pool,
-            Workers workers,
+            ServerClients pool,
+            SharedThreads workers,
             CallQueue queue,
             Cancellation closing,
             @Nullable LocalEngine engine) {
@@ -66,7 +72,7 @@ public final class Gateway {
     }
 
     /** Starts the clock of one call. Nothing is sent until the visit is used. */
-    public Visit begin(CallContext call, Setting<Integer> timeout, Optional<String> database) {
+    public GatewayCall begin(CallContext call, Setting<Integer> timeout, Optional<String> database) {
         boolean isOverridden = profile.logsInAsCaller() || !call.connection().isEmpty();
         if (isOverridden && profile.override().isEmpty()) {
             throw new IllegalStateException("A call's gateway comes from Gateways.of(profile, call)");
@@ -76,12 +82,12 @@ public final class Gateway {
             engine.await(call);
             engine.lostTables().filter(notice -> engine.isLossUntold()).ifPresent(call.trail()::warn);
         }
-        return new Visit(this, deadline(timeout, call.cancellation()), database, call);
+        return new GatewayCall(this, deadline(timeout, call.cancellation()), database, call);
     }
 
     /** The login's {@code max_query_size}, for a write whose own clock has not started. */
     public long maxQueryBytes(CallContext call) {
-        try (Visit visit = begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+        try (GatewayCall visit = begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
             return visit.maxQueryBytes();
         }
     }
@@ -97,11 +103,11 @@ public final class Gateway {
         return engine == null ? Optional.empty() : engine.lostTables();
     }
 
-    Facts facts() {
+    CatalogCache facts() {
         return facts;
     }
 
-    /** Throws a {@link Failure} unless the server answers in time. It skips the queue: busy is not down. */
+    /** Throws a {@link UserException} unless the server answers in time. It skips the queue: busy is not down. */
     public void ping(Duration patience) {
         try {
             logIn(Deadline.after(patience, "the health check", closing));
@@ -113,12 +119,12 @@ public final class Gateway {
         }
     }
 
-    /** Throws a {@link Failure} unless the server accepts the login now. */
+    /** Throws a {@link UserException} unless the server accepts the login now. */
     void logIn(Deadline deadline) {
-        Session session = session(deadline);
+        LoginSession session = session(deadline);
         try {
             session.text(Guard.internal("SELECT 1", Map.of()), Optional.empty(), deadline);
-        } catch (Failure failure) {
+        } catch (UserException failure) {
             // The password or the login's settings may have changed.
             forget(session);
             throw failure;
@@ -135,7 +141,7 @@ public final class Gateway {
         return queue;
     }
 
-    Session session(Deadline deadline) {
+    LoginSession session(Deadline deadline) {
         // A little short of the caller's, so that the caller hears why the server did not answer.
         long end = deadline.endNanos() - Duration.ofMillis(100).toNanos();
         Deadline own = new Deadline(closing, end, deadline.limit());
@@ -149,14 +155,14 @@ public final class Gateway {
             } catch (CompletionException e) {
                 boolean anotherCallRanOut = joined.deadline().isOver() && !own.isOver();
                 if (!anotherCallRanOut) {
-                    throw e.getCause() instanceof Failure failure ? failure : e;
+                    throw e.getCause() instanceof UserException failure ? failure : e;
                 }
             }
         }
     }
 
     /** The next call reads the password and asks the server again. */
-    synchronized void forget(Session outdated) {
+    synchronized void forget(LoginSession outdated) {
         if (attempt != null
                 && !attempt.session().isCompletedExceptionally()
                 && outdated.equals(attempt.session().getNow(null))) {
@@ -190,7 +196,7 @@ public final class Gateway {
     /** Calls that arrive together share one attempt. A failed one is not kept. */
     private synchronized Attempt connecting(Deadline deadline) {
         if (closing.isCancelled()) {
-            throw new Failure("The server is shutting down.");
+            throw new UserException("The server is shutting down.");
         }
         if (attempt == null
                 || attempt.session().isCompletedExceptionally()
@@ -201,27 +207,27 @@ public final class Gateway {
         return attempt;
     }
 
-    private Session connect(Deadline deadline) {
+    private LoginSession connect(Deadline deadline) {
         if (engine != null) {
             return engine.connect(profile, deadline);
         }
         Dsn dsn = profile.dsn();
         try {
             return pool.connect(dsn, clients -> {
-                Sender sender = new Sender(profile, dsn, clients, workers);
-                return new Session(sender, new SettingsPlan(LoginProbe.ask(sender, dsn, deadline), dsn));
+                RequestSender sender = new RequestSender(profile, dsn, clients, workers);
+                return new LoginSession(sender, new SettingsPlan(LoginProbe.ask(sender, dsn, deadline), dsn));
             });
         } catch (ConnectionFailure worded) {
             throw worded;
-        } catch (Failure failure) {
+        } catch (UserException failure) {
             throw deadline.isOver()
                     ? unanswered(deadline)
                     : failure.after("Profile '" + profile.name() + "' cannot connect.");
         }
     }
 
-    private Failure unanswered(Deadline deadline) {
-        return new Failure(
+    private UserException unanswered(Deadline deadline) {
+        return new UserException(
                 deadline.cause() + " Profile '" + profile.name()
                         + "' did not answer, and nothing was run. Try again later; if it has never answered, check its address.");
     }

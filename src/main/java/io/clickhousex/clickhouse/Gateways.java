@@ -1,9 +1,11 @@
 package io.clickhousex.clickhouse;
 
 import io.clickhousex.clickhouse.tls.SystemTrust;
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.clickhouse.transport.SharedThreads;
 import io.clickhousex.config.Config;
-import io.clickhousex.config.Environment;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.ConnectionOverride;
@@ -19,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class Gateways implements AutoCloseable {
     private final Config config;
     private final SystemTrust trust;
-    private final Workers workers = Workers.start();
+    private final SharedThreads workers = SharedThreads.start();
     private final Map<String, Gateway> gateways = new ConcurrentHashMap<>();
-    private @Nullable Variants variants;
-    private @Nullable Accounts accounts;
+    private @Nullable OverrideGateways variants;
+    private @Nullable LoginVerifier accounts;
 
     public Gateways(Config config) {
         this(config, SystemTrust.of(Environment.ofProcess()));
@@ -48,16 +50,16 @@ public final class Gateways implements AutoCloseable {
         return override.isEmpty() ? usual : variants().of(usual, override);
     }
 
-    public synchronized Accounts accounts() {
+    public synchronized LoginVerifier accounts() {
         if (accounts == null) {
-            accounts = new Accounts(this, workers);
+            accounts = new LoginVerifier(this, workers);
         }
         return accounts;
     }
 
-    synchronized Variants variants() {
+    synchronized OverrideGateways variants() {
         if (variants == null) {
-            variants = new Variants(workers, System::nanoTime);
+            variants = new OverrideGateways(workers, System::nanoTime);
         }
         return variants;
     }

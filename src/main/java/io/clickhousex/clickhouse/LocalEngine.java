@@ -1,12 +1,18 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.clickhouse.login.LoginProbe;
+import io.clickhousex.clickhouse.login.SettingsPlan;
 import io.clickhousex.clickhouse.tls.SystemTrust;
-import io.clickhousex.config.Dsn;
-import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.clickhouse.transport.DriverClients;
+import io.clickhousex.clickhouse.transport.RequestSender;
+import io.clickhousex.clickhouse.transport.SharedThreads;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.embedded.ProfileEngine;
 import java.time.Duration;
 import java.util.List;
@@ -25,14 +31,14 @@ final class LocalEngine {
 
     private final Profile profile;
     private final SystemTrust trust;
-    private final Workers workers;
+    private final SharedThreads workers;
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
     private @Nullable CompletableFuture<Run> latest;
     private boolean closed;
     private boolean restartedEmpty;
     private boolean lossUntold;
 
-    private record Run(ProfileEngine started, Clients clients) {
+    private record Run(ProfileEngine started, DriverClients clients) {
         boolean isAlive() {
             return started.engine().isAlive();
         }
@@ -43,7 +49,7 @@ final class LocalEngine {
         }
     }
 
-    LocalEngine(Profile profile, SystemTrust trust, Workers workers) {
+    LocalEngine(Profile profile, SystemTrust trust, SharedThreads workers) {
         this.profile = profile;
         this.trust = trust;
         this.workers = workers;
@@ -61,19 +67,19 @@ final class LocalEngine {
     }
 
     /** Takes the database and the settings from the profile, which may be one call's own. */
-    Session connect(Profile caller, Deadline deadline) {
+    LoginSession connect(Profile caller, Deadline deadline) {
         Run run = await(deadline);
         Dsn given = caller.dsn();
         Dsn reading = given.servedAt(run.started().readerDsn());
         Dsn writing = given.servedAt(run.started().writerDsn());
-        Sender reader = new Sender(caller, reading, run.clients(), workers);
-        Sender writer = new Sender(caller, writing, run.clients(), workers);
-        return new Session(reader, writer, new SettingsPlan(LoginProbe.ask(reader, reading, deadline), reading));
+        RequestSender reader = new RequestSender(caller, reading, run.clients(), workers);
+        RequestSender writer = new RequestSender(caller, writing, run.clients(), workers);
+        return new LoginSession(reader, writer, new SettingsPlan(LoginProbe.ask(reader, reading, deadline), reading));
     }
 
     /** Whether the session was made with an engine that has since died. */
-    synchronized boolean hasLeft(CompletableFuture<Session> made) {
-        Session session = result(made);
+    synchronized boolean hasLeft(CompletableFuture<LoginSession> made) {
+        LoginSession session = result(made);
         Run run = result(latest);
         return session != null
                 && (run == null || !run.isAlive() || !session.sender().sendsBy(run.clients()));
@@ -108,18 +114,18 @@ final class LocalEngine {
     private Run await(Deadline deadline) {
         CompletableFuture<Run> run = running();
         if (!deadline.awaitDone(run)) {
-            throw new Failure(deadline.cause() + " The embedded engine is still starting. Try again.");
+            throw new UserException(deadline.cause() + " The embedded engine is still starting. Try again.");
         }
         try {
             return run.join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof Failure failure ? failure : e;
+            throw e.getCause() instanceof UserException failure ? failure : e;
         }
     }
 
     private synchronized CompletableFuture<Run> running() {
         if (closed) {
-            throw new Failure("The server is shutting down.");
+            throw new UserException("The server is shutting down.");
         }
         Run last = result(latest);
         if (last != null && !last.isAlive()) {
@@ -145,10 +151,10 @@ final class LocalEngine {
                     profile.get(ProfileSettings.ALLOW_WRITE),
                     profile.environment(),
                     message -> listeners.forEach(listener -> listener.accept(message)));
-            return new Run(started, new Clients(Dsn.parse(started.readerDsn()), trust));
-        } catch (Failure failure) {
+            return new Run(started, new DriverClients(Dsn.parse(started.readerDsn()), trust));
+        } catch (UserException failure) {
             String fault = "Profile '" + profile.name() + "' cannot start. ";
-            throw new Failure(fault + failure.getMessage(), fault + "Ask the server's operator to run doctor.");
+            throw new UserException(fault + failure.getMessage(), fault + "Ask the server's operator to run doctor.");
         }
     }
 }

@@ -1,8 +1,19 @@
 package io.clickhousex.clickhouse;
 
-import io.clickhousex.clickhouse.ResponseBody.Lookalike;
-import io.clickhousex.clickhouse.TsvReader.Ahead;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.login.SettingsPlan;
+import io.clickhousex.clickhouse.rows.DiscardingSink;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.clickhouse.rows.TsvReader;
+import io.clickhousex.clickhouse.rows.TsvReader.Ahead;
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.clickhouse.transport.QueryExchange;
+import io.clickhousex.clickhouse.transport.QueryRequest;
+import io.clickhousex.clickhouse.transport.RequestSender;
+import io.clickhousex.clickhouse.transport.ResponseBody.Lookalike;
+import io.clickhousex.clickhouse.transport.SharedThreads;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,8 +30,8 @@ final class ResultReader {
     private static final Duration PLAN_TIME = Duration.ofMillis(600);
     private static final int MAX_AMBIGUOUS_BYTES = 8 << 20;
 
-    private final Sender sender;
-    private final Transfer transfer;
+    private final RequestSender sender;
+    private final QueryExchange transfer;
     private final TotalsCheck totals;
     private final Deadline deadline;
     private final TsvReader reader;
@@ -28,7 +39,7 @@ final class ResultReader {
     private boolean emptyRowPossible;
     private volatile boolean planTooSlow;
 
-    ResultReader(Sender sender, Transfer transfer, TotalsCheck totals, Deadline deadline) {
+    ResultReader(RequestSender sender, QueryExchange transfer, TotalsCheck totals, Deadline deadline) {
         this.sender = sender;
         this.transfer = transfer;
         this.totals = totals;
@@ -41,9 +52,9 @@ final class ResultReader {
         if (!reader.hasLine()) {
             return Optional.empty();
         }
-        if (!transfer.header("X-ClickHouse-Format").orElse(Request.TSV).equals(Request.TSV)) {
+        if (!transfer.header("X-ClickHouse-Format").orElse(QueryRequest.TSV).equals(QueryRequest.TSV)) {
             sender.stop(transfer);
-            throw new Failure("The statement ran, but chose its own output format. Remove that to see its rows.");
+            throw new UserException("The statement ran, but chose its own output format. Remove that to see its rows.");
         }
         return Optional.of(read(sink, maxRows, plan));
     }
@@ -51,7 +62,7 @@ final class ResultReader {
     ReadOutcome read(RowSink sink, long maxRows, SettingsPlan plan) throws IOException {
         plan.limits().requireWhole(transfer);
         notes.addAll(plan.notes());
-        List<Column> columns = reader.readHeader();
+        List<ResultColumn> columns = reader.readHeader();
         emptyRowPossible = columns.size() == 1 && columns.get(0).mayBeEmpty();
         if (columns.get(columns.size() - 1).mayBeEmpty()) {
             transfer.body().takeLookalikeFor(transfer.request().waitsForEnd() ? Lookalike.ROW : Lookalike.ERROR_OR_ROW);
@@ -74,7 +85,7 @@ final class ResultReader {
             readTotals(sink);
             if (deadline.isOver()) {
                 // The server ends a query quietly at its own deadline, if the login says so.
-                throw new Failure(deadline.cause());
+                throw new UserException(deadline.cause());
             }
         }
         if (!truncated && transfer.hasNoEndMark()) {
@@ -104,7 +115,7 @@ final class ResultReader {
         }
         Ahead ahead = reader.peekPastEmptyLine(MAX_AMBIGUOUS_BYTES);
         if (ahead == Ahead.TOO_FAR) {
-            throw new Failure("The totals cannot be told from the rows. Select a second column.");
+            throw new UserException("The totals cannot be told from the rows. Select a second column.");
         }
         return ahead == Ahead.OTHER;
     }
@@ -121,27 +132,27 @@ final class ResultReader {
 
     /** Returns true at the end of the rows, or false once the plan shows that no totals follow them. */
     private boolean skipRows() throws IOException {
-        Workers workers = sender.workers();
+        SharedThreads workers = sender.workers();
         Runnable stopUnlessTotals = () -> {
             Deadline planTime = deadline.atMost(PLAN_TIME, "plan");
             if (!totals.expected(planTime)) {
                 planTooSlow = planTime.isOver();
-                transfer.abort(Transfer.Abort.ENOUGH);
+                transfer.abort(QueryExchange.Abort.ENOUGH);
             }
         };
         Future<?> linger = workers.timer()
                 .schedule(() -> workers.background().execute(stopUnlessTotals), LINGER_MILLIS, TimeUnit.MILLISECONDS);
         try {
             while (hasRow()) {
-                reader.readRows(Discard.ROWS, Long.MAX_VALUE);
+                reader.readRows(DiscardingSink.ROWS, Long.MAX_VALUE);
             }
             return true;
         } catch (IOException cutOff) {
-            if (transfer.aborted().filter(Transfer.Abort.ENOUGH::equals).isEmpty()) {
+            if (transfer.aborted().filter(QueryExchange.Abort.ENOUGH::equals).isEmpty()) {
                 throw cutOff;
             }
             if (!sender.stop(transfer)) {
-                notes.add(Sender.stillRunning(transfer));
+                notes.add(RequestSender.stillRunning(transfer));
             }
             if (planTooSlow) {
                 notes.add("If a view here has WITH TOTALS, its totals are missing; add a LIMIT to get them.");

@@ -1,9 +1,10 @@
 package io.clickhousex.clickhouse;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.Quoting;
 import io.clickhousex.sql.WriteStatement;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ final class StuckMutation {
 
     private StuckMutation() {}
 
-    static Failure explain(QueryFailure failure, WriteStatement statement, Visit visit) {
+    static UserException explain(QueryFailure failure, WriteStatement statement, GatewayCall visit) {
         Matcher failed = FAILED.matcher(failure.serverText());
         if (!failed.find()) {
             return failure;
@@ -45,18 +46,19 @@ final class StuckMutation {
                                 failed.group().split(" reason: ", 2)[0],
                                 "sql",
                                 StringUtils.left(statement.text(), 2_000)))
-                .map(row -> "KILL MUTATION WHERE database = " + Quoting.literal(row.get(0)) + " AND table = "
-                        + Quoting.literal(row.get(1)) + " AND mutation_id = " + Quoting.literal(row.get(2)))
+                .map(row -> "KILL MUTATION WHERE database = " + SqlQuoting.literal(row.get(0)) + " AND table = "
+                        + SqlQuoting.literal(row.get(1)) + " AND mutation_id = " + SqlQuoting.literal(row.get(2)))
                 .orElse("KILL MUTATION WHERE database = '…' AND table = '…' AND mutation_id = "
-                        + Quoting.literal(ids.get(0)));
-        return new Failure("A mutation failed: " + cause + ". It stays pending, may have changed some parts, and blocks"
-                + " later mutations of the table. End it with: " + kill);
+                        + SqlQuoting.literal(ids.get(0)));
+        return new UserException(
+                "A mutation failed: " + cause + ". It stays pending, may have changed some parts, and blocks"
+                        + " later mutations of the table. End it with: " + kill);
     }
 
-    private static Optional<List<String>> owner(Visit visit, Map<String, ?> parameters) {
-        try (Visit brief = visit.within(LOOKUP_TIME)) {
+    private static Optional<List<String>> owner(GatewayCall visit, Map<String, ?> parameters) {
+        try (GatewayCall brief = visit.within(LOOKUP_TIME)) {
             return brief.rows(Guard.internal(OWNER, parameters)).stream().findFirst();
-        } catch (Failure refusedOrLate) {
+        } catch (UserException refusedOrLate) {
             return Optional.empty();
         }
     }

@@ -1,12 +1,13 @@
 package io.clickhousex.clickhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.transport.Deadline;
 import io.clickhousex.core.Json;
-import io.clickhousex.sql.Explain;
-import io.clickhousex.sql.ReadKind;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Statement;
+import io.clickhousex.sql.rules.ReadKind;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.Set;
@@ -51,10 +52,10 @@ final class TotalsCheck {
             return Optional.empty();
         }
         try {
-            String plan = explainer.apply(read.explain(Explain.PLAN_JSON), deadline);
+            String plan = explainer.apply(read.explain(ExplainKind.PLAN_JSON), deadline);
             boolean found = hasTotals(Json.tree(plan).path(0).path("Plan"));
             return !found && plan.contains("\"ReadFromRemote") ? Optional.empty() : Optional.of(found);
-        } catch (Failure | UncheckedIOException noPlan) {
+        } catch (UserException | UncheckedIOException noPlan) {
             return Optional.empty();
         }
     }

@@ -1,5 +1,7 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.transport.QueryExchange;
 import io.clickhousex.sql.WriteStatement;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +20,7 @@ public record WriteOutcome(long rows, long bytes, String queryId, Optional<ReadO
                 : List.of();
     }
 
-    static WriteOutcome of(Transfer transfer, Optional<ReadOutcome> returned) {
+    static WriteOutcome of(QueryExchange transfer, Optional<ReadOutcome> returned) {
         return new WriteOutcome(
                 transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id(), returned);
     }

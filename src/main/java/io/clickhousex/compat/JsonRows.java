@@ -1,12 +1,12 @@
 package io.clickhousex.compat;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
 import io.clickhousex.results.JsonCell;
 import io.clickhousex.results.TextRows;
-import io.clickhousex.sql.DataType;
+import io.clickhousex.sql.lex.DataType;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -44,8 +44,8 @@ final class JsonRows implements TextRows.Listener {
     }
 
     @Override
-    public void columns(List<Column> columns) {
-        names = columns.stream().map(Column::name).toList();
+    public void columns(List<ResultColumn> columns) {
+        names = columns.stream().map(ResultColumn::name).toList();
         types = columns.stream().map(column -> DataType.of(column.type())).toList();
         rows.clear();
         totals = null;

@@ -1,14 +1,14 @@
 package io.clickhousex.compat;
 
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.Setting;
+import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
-import io.clickhousex.tools.Arguments;
-import io.clickhousex.tools.Reply;
-import io.clickhousex.tools.Tool;
+import io.clickhousex.tools.api.CallArguments;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolReply;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,14 +22,15 @@ record ListDatabases(Gateways gateways, Setting<Integer> timeout) {
                 List.of(),
                 Optional.empty(),
                 Tool.Effect.READS,
-                Wording.translating(this::call));
+                OfficialNames.translating(this::call));
     }
 
-    private Reply call(Arguments arguments, CallContext call) {
+    private ToolReply call(CallArguments arguments, CallContext call) {
         ReadStatement names = Guard.internal("SHOW DATABASES", Map.of());
-        try (Visit visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
+        try (GatewayCall visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
             visit.skipQueue();
-            return Answer.read(JsonRows.Shape.VALUE, visit.call(), sink -> visit.read(names, JsonRows.MAX_ROWS, sink))
+            return OfficialResult.read(
+                            JsonRows.Shape.VALUE, visit.call(), sink -> visit.read(names, JsonRows.MAX_ROWS, sink))
                     .asArray();
         }
     }

@@ -1,18 +1,18 @@
 package io.clickhousex.compat;
 
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.Setting;
+import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
-import io.clickhousex.tools.Argument;
-import io.clickhousex.tools.Arguments;
-import io.clickhousex.tools.Reply;
-import io.clickhousex.tools.Schema;
-import io.clickhousex.tools.Tool;
+import io.clickhousex.tools.api.CallArguments;
+import io.clickhousex.tools.api.JsonSchema;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolReply;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -21,15 +21,17 @@ import java.util.Optional;
 
 /** A database's tables in pages, by name. A page that would not fit in a reply ends early, so none is ever missing. */
 record ListTables(Gateways gateways, Setting<Integer> timeout) {
-    private static final Argument DATABASE = Argument.required("database", Schema.TEXT, "Its name");
-    private static final Argument LIKE = Argument.optional("like", Schema.TEXT, "LIKE pattern of names to keep");
-    private static final Argument NOT_LIKE =
-            Argument.optional("not_like", Schema.TEXT, "LIKE pattern of names to skip");
-    private static final Argument PAGE_TOKEN = Argument.optional("page_token", Schema.TEXT, "A next_page_token");
-    private static final Argument PAGE_SIZE =
-            Argument.optional("page_size", Schema.INTEGER.with("default", 50).with("minimum", 1), "Tables a page");
-    private static final Argument DETAILED = Argument.optional(
-            "include_detailed_columns", Schema.FLAG.with("default", true), "False leaves columns empty");
+    private static final ToolArgument DATABASE = ToolArgument.required("database", JsonSchema.TEXT, "Its name");
+    private static final ToolArgument LIKE =
+            ToolArgument.optional("like", JsonSchema.TEXT, "LIKE pattern of names to keep");
+    private static final ToolArgument NOT_LIKE =
+            ToolArgument.optional("not_like", JsonSchema.TEXT, "LIKE pattern of names to skip");
+    private static final ToolArgument PAGE_TOKEN =
+            ToolArgument.optional("page_token", JsonSchema.TEXT, "A next_page_token");
+    private static final ToolArgument PAGE_SIZE = ToolArgument.optional(
+            "page_size", JsonSchema.INTEGER.with("default", 50).with("minimum", 1), "Tables a page");
+    private static final ToolArgument DETAILED = ToolArgument.optional(
+            "include_detailed_columns", JsonSchema.FLAG.with("default", true), "False leaves columns empty");
 
     /** Room for the keys around the tables, and for a token that holds a name. */
     private static final int ENVELOPE_CHARS = 2_000;
@@ -69,13 +71,13 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
                 List.of(DATABASE, LIKE, NOT_LIKE, PAGE_TOKEN, PAGE_SIZE, DETAILED),
                 Optional.empty(),
                 Tool.Effect.READS,
-                Wording.translating(this::call));
+                OfficialNames.translating(this::call));
     }
 
-    private Reply call(Arguments arguments, CallContext call) {
+    private ToolReply call(CallArguments arguments, CallContext call) {
         int size = arguments.integer(PAGE_SIZE, 50);
         if (size < 1) {
-            throw new Failure("'page_size' must be above 0.");
+            throw new UserException("'page_size' must be above 0.");
         }
         String database = arguments.text(DATABASE);
         String like = arguments.optionalText(LIKE).orElse("%");
@@ -90,14 +92,15 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
                         .orElse(""));
         parameters.put("detailed", arguments.flag(DETAILED, true));
         parameters.put("size", Math.min(size, JsonRows.MAX_ROWS));
-        try (Visit visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
+        try (GatewayCall visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
             visit.skipQueue();
             ReadStatement page = Guard.internal(PAGE, parameters);
-            Answer answer = Answer.read(JsonRows.Shape.OBJECT, visit.call(), sink -> visit.read(page, size, sink));
+            OfficialResult answer =
+                    OfficialResult.read(JsonRows.Shape.OBJECT, visit.call(), sink -> visit.read(page, size, sink));
             List<String> tables = answer.rows().beside(" ".repeat(ENVELOPE_CHARS));
             if (tables.isEmpty()
                     && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {
-                throw new Failure(
+                throw new UserException(
                         "The next table does not fit in a reply. Set include_detailed_columns=false, or skip it with not_like.");
             }
             if (!tables.isEmpty()) {
@@ -109,7 +112,7 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
             String next = counts.get(1).equals("0")
                     ? "null"
                     : Json.write(tokens.write(String.valueOf(parameters.get("after")), Instant.now()));
-            return Answer.texts(List.of("{\"tables\":" + JsonRows.array(tables) + ",\"next_page_token\":" + next
+            return OfficialResult.texts(List.of("{\"tables\":" + JsonRows.array(tables) + ",\"next_page_token\":" + next
                     + ",\"total_tables\":" + counts.get(0) + "}"));
         }
     }

@@ -2,8 +2,8 @@ package io.clickhousex.compat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.config.Dsn;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.core.UserException;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +25,7 @@ final class OfficialDsn {
 
     private OfficialDsn() {}
 
-    static String of(Variables variables, int querySeconds) {
+    static String of(OfficialVariables variables, int querySeconds) {
         boolean secure = variables.flag("CLICKHOUSE_SECURE", true);
         int silence = Math.min(querySeconds + 5, 300);
         StringBuilder dsn = new StringBuilder(secure ? "https://" : "http://")
@@ -47,8 +47,8 @@ final class OfficialDsn {
         }
         try {
             var unused = Dsn.parse(dsn.toString());
-        } catch (Failure unusable) {
-            variables.fault(Wording.translate(unusable.getMessage()));
+        } catch (UserException unusable) {
+            variables.fault(OfficialNames.translate(unusable.getMessage()));
         }
         return dsn.toString();
     }
@@ -61,12 +61,12 @@ final class OfficialDsn {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    private static boolean isMutual(Variables variables) {
+    private static boolean isMutual(OfficialVariables variables) {
         return variables.text("CLICKHOUSE_CLIENT_CERT").isPresent()
                 && variables.text("CLICKHOUSE_TLS_MODE").orElse("mutual").equalsIgnoreCase("mutual");
     }
 
-    private static String host(Variables variables) {
+    private static String host(OfficialVariables variables) {
         String host = variables.text("CLICKHOUSE_HOST").orElse("");
         if (host.matches("[\\w.-]++|\\[[0-9A-Fa-f:.]++]")) {
             return host;

@@ -2,7 +2,7 @@ package io.clickhousex.compat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -49,7 +49,7 @@ record PageToken(List<String> filter) {
         return Integer.toUnsignedString(value.hashCode(), RADIX);
     }
 
-    private static Failure refused(String cause) {
-        return new Failure("page_token " + cause + ". Leave it out to start again.");
+    private static UserException refused(String cause) {
+        return new UserException("page_token " + cause + ". Leave it out to start again.");
     }
 }

@@ -1,6 +1,13 @@
 package io.clickhousex.config;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.SmallFile;
+import io.clickhousex.config.setting.NameRules;
+import io.clickhousex.config.setting.RawValue;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.config.setting.Setting;
+import io.clickhousex.config.setting.SettingValues;
+import io.clickhousex.core.UserException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +44,7 @@ public final class Config {
     /**
      * Reads the named file, or else the one in the home folder, and then the variables.
      *
-     * @throws Failure when the named file cannot be read or parsed
+     * @throws UserException when the named file cannot be read or parsed
      */
     public static Config load(Environment environment, Optional<Path> namedFile) {
         return merge(
@@ -46,10 +53,10 @@ public final class Config {
 
     /** The variables alone, whatever the home folder holds. */
     public static Config ofVariables(Environment environment) {
-        return merge(new Source(), environment);
+        return merge(new ConfigSource(), environment);
     }
 
-    private static Config merge(Source merged, Environment environment) {
+    private static Config merge(ConfigSource merged, Environment environment) {
         merged.overrideWith(VariableSource.read(environment));
         List<Profile> profiles = new ArrayList<>();
         merged.profiles()
@@ -95,10 +102,10 @@ public final class Config {
 
     /** The profile of that name in any case, or {@code default} for no name. */
     public Profile profile(@Nullable String name) {
-        String wanted = name == null || name.isBlank() ? Profile.DEFAULT_NAME : Names.fold(name);
+        String wanted = name == null || name.isBlank() ? Profile.DEFAULT_NAME : NameRules.fold(name);
         Profile profile = profiles.get(wanted);
         if (profile == null) {
-            throw new Failure("Unknown profile '" + Names.shown(wanted) + "'. Use one of: "
+            throw new UserException("Unknown profile '" + NameRules.shown(wanted) + "'. Use one of: "
                     + String.join(", ", profiles.keySet()) + ".");
         }
         return profile;
@@ -119,27 +126,27 @@ public final class Config {
         return faults;
     }
 
-    private static Source readNamed(Path typed, Environment environment) {
+    private static ConfigSource readNamed(Path typed, Environment environment) {
         Path file = typed.startsWith("~") ? environment.path(typed.toString()) : typed;
         try {
             return read(file);
-        } catch (Failure cause) {
-            throw new Failure("Cannot use " + file + ". " + cause.getMessage());
+        } catch (UserException cause) {
+            throw new UserException("Cannot use " + file + ". " + cause.getMessage());
         }
     }
 
-    private static Source readUsual(Environment environment) {
+    private static ConfigSource readUsual(Environment environment) {
         Path file = environment.home().resolve(".config/mcp-clickhousex/config.json");
-        Source nothing = new Source();
+        ConfigSource nothing = new ConfigSource();
         try {
             return Files.notExists(file) ? nothing : read(file);
-        } catch (Failure cause) {
+        } catch (UserException cause) {
             nothing.doubt(file.toString(), "skipped. " + cause.getMessage());
             return nothing;
         }
     }
 
-    private static Source read(Path file) {
+    private static ConfigSource read(Path file) {
         return JsonSource.read(SmallFile.read(file), file.toString());
     }
 }

@@ -6,7 +6,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.setting.NameRules;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.RawValue;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.config.setting.Setting;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -20,14 +25,14 @@ final class JsonSource {
 
     private final JsonParser json;
     private final String file;
-    private final Source source = new Source();
+    private final ConfigSource source = new ConfigSource();
 
     private JsonSource(JsonParser json, String file) {
         this.json = json;
         this.file = file;
     }
 
-    static Source read(byte[] bytes, String file) {
+    static ConfigSource read(byte[] bytes, String file) {
         JsonFactory factory = JsonFactory.builder()
                 .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS)
                 .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS)
@@ -38,52 +43,52 @@ final class JsonSource {
         } catch (IOException e) {
             // Jackson's own message quotes the text, which may be a password.
             JsonLocation location = e instanceof JsonProcessingException syntax ? syntax.getLocation() : null;
-            throw new Failure("Invalid JSON" + (location == null ? "" : at(location))
+            throw new UserException("Invalid JSON" + (location == null ? "" : at(location))
                     + ". Check commas, brackets, straight quotes and doubled backslashes, and save it as UTF-8.");
         }
     }
 
-    private Source readRoot() throws IOException {
+    private ConfigSource readRoot() throws IOException {
         if (json.nextToken() != JsonToken.START_OBJECT) {
-            throw new Failure("The file holds no JSON object. " + SHAPE);
+            throw new UserException("The file holds no JSON object. " + SHAPE);
         }
         boolean hasKnownKey = false;
         for (String key = nextKey(); key != null; key = nextKey()) {
-            if (Names.fold(key).equals("profiles")) {
+            if (NameRules.fold(key).equals("profiles")) {
                 hasKnownKey = true;
                 readProfiles();
-            } else if (Names.fold(key).equals("server")) {
+            } else if (NameRules.fold(key).equals("server")) {
                 hasKnownKey = true;
                 readServer();
             } else {
                 source.doubt(
-                        file, "unknown key '" + Names.shown(key) + "', ignored. The keys are profiles and server.");
+                        file, "unknown key '" + NameRules.shown(key) + "', ignored. The keys are profiles and server.");
                 json.skipChildren();
             }
         }
         if (json.nextToken() != null) {
-            throw new Failure("Text follows the closing brace" + at(json.currentTokenLocation()) + ". " + SHAPE);
+            throw new UserException("Text follows the closing brace" + at(json.currentTokenLocation()) + ". " + SHAPE);
         }
         if (!hasKnownKey && !source.warnings().isEmpty()) {
-            throw new Failure("The file has no key \"profiles\". " + SHAPE);
+            throw new UserException("The file has no key \"profiles\". " + SHAPE);
         }
         return source;
     }
 
     private void readProfiles() throws IOException {
         if (!json.isExpectedStartObjectToken()) {
-            throw new Failure("\"profiles\" is not an object" + at(json.currentTokenLocation()) + ". " + SHAPE);
+            throw new UserException("\"profiles\" is not an object" + at(json.currentTokenLocation()) + ". " + SHAPE);
         }
         for (String name = nextKey(); name != null; name = nextKey()) {
-            String skipped = "profile '" + Names.shown(name) + "' is skipped, because ";
-            if (!Names.isProfile(name)) {
+            String skipped = "profile '" + NameRules.shown(name) + "' is skipped, because ";
+            if (!NameRules.isProfile(name)) {
                 source.warn(file, skipped + "a name is letters and digits only.");
                 json.skipChildren();
             } else if (!json.isExpectedStartObjectToken()) {
                 source.warn(file, skipped + "it is not an object. " + SHAPE);
                 json.skipChildren();
             } else {
-                readFields(Names.fold(name));
+                readFields(NameRules.fold(name));
             }
         }
     }
@@ -101,7 +106,7 @@ final class JsonSource {
 
     private void readServer() throws IOException {
         if (!json.isExpectedStartObjectToken()) {
-            throw new Failure("\"server\" is not an object" + at(json.currentTokenLocation())
+            throw new UserException("\"server\" is not an object" + at(json.currentTokenLocation())
                     + ". Write it as {\"server\": {\"toolsets\": \"all\"}}.");
         }
         readSettings(ServerSettings.ALL, "the server", source::putServer);
@@ -114,8 +119,8 @@ final class JsonSource {
             Optional<Setting<?>> setting = isServer ? ServerSettings.find(key) : Setting.find(known, key);
             if (setting.isEmpty()) {
                 String unknown =
-                        "unknown field '" + Names.shown(key) + "' of " + scope + ", ignored. " + hint(known, key);
-                if (isServer || ServerSettings.find(key).isPresent() || Names.resemblesCredentials(key)) {
+                        "unknown field '" + NameRules.shown(key) + "' of " + scope + ", ignored. " + hint(known, key);
+                if (isServer || ServerSettings.find(key).isPresent() || NameRules.resemblesCredentials(key)) {
                     source.doubt(file, unknown);
                 } else {
                     source.warn(file, unknown);
@@ -137,7 +142,7 @@ final class JsonSource {
         }
         return Setting.find(ProfileSettings.ALL, key).isPresent()
                 ? "It belongs in a profile."
-                : "The nearest is " + Names.nearest(known, key).key() + ".";
+                : "The nearest is " + NameRules.nearest(known, key).key() + ".";
     }
 
     /** As comma-separated text, or nothing for an array that nests. */

@@ -2,7 +2,8 @@ package io.clickhousex.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.SmallFile;
+import io.clickhousex.core.UserException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ final class PasswordFile {
                     .toString();
             return text.replaceFirst("^\\x{FEFF}", "").replaceFirst("(?<![\r\n])[\r\n]++\\z", "");
         } catch (CharacterCodingException e) {
-            throw new Failure("The file is not UTF-8 text. Save it as UTF-8.");
+            throw new UserException("The file is not UTF-8 text. Save it as UTF-8.");
         }
     }
 }

@@ -1,10 +1,21 @@
 package io.clickhousex.config;
 
-import static io.clickhousex.config.ProfileSettings.DSN;
-import static io.clickhousex.config.ProfileSettings.PASSWORD_FILE;
+import static io.clickhousex.config.setting.ProfileSettings.DSN;
+import static io.clickhousex.config.setting.ProfileSettings.PASSWORD_FILE;
 
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.dsn.DsnOverride;
+import io.clickhousex.config.dsn.DsnParser;
+import io.clickhousex.config.dsn.UnexpandedVariables;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.setting.LoginMode;
+import io.clickhousex.config.setting.NameRules;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.RawValue;
+import io.clickhousex.config.setting.Setting;
+import io.clickhousex.config.setting.SettingValues;
 import io.clickhousex.core.ConnectionOverride;
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,18 +48,18 @@ public final class Profile {
 
     /** A profile made in code, from fields spelt as in {@code config.json}. */
     public static Profile of(String name, Map<String, String> fields) {
-        if (!Names.isProfile(name)) {
-            throw new IllegalArgumentException("Not a profile name: " + Names.shown(name));
+        if (!NameRules.isProfile(name)) {
+            throw new IllegalArgumentException("Not a profile name: " + NameRules.shown(name));
         }
         Map<Setting<?>, RawValue> given = new HashMap<>();
         fields.forEach((key, text) -> {
             Setting<?> setting = Setting.find(ProfileSettings.ALL, key)
-                    .orElseThrow(() -> new IllegalArgumentException("Not a profile field: " + Names.shown(key)));
+                    .orElseThrow(() -> new IllegalArgumentException("Not a profile field: " + NameRules.shown(key)));
             if (!text.isBlank()) {
                 given.put(setting, new RawValue(text.strip(), BUILT_IN));
             }
         });
-        return new Profile(Names.fold(name), new SettingValues(given, Environment.ofProcess()));
+        return new Profile(NameRules.fold(name), new SettingValues(given, Environment.ofProcess()));
     }
 
     public String name() {
@@ -72,7 +83,7 @@ public final class Profile {
     /**
      * Reads {@code password_file} anew each time.
      *
-     * @throws Failure when the DSN is missing or broken, or the password cannot be read
+     * @throws UserException when the DSN is missing or broken, or the password cannot be read
      */
     public Dsn dsn() {
         Dsn dsn = override.login().isPresent() ? parseDsn() : withPasswordFile(parseDsn());
@@ -104,7 +115,7 @@ public final class Profile {
     }
 
     public boolean logsInAsCaller() {
-        return get(ProfileSettings.CREDENTIALS) == Credentials.CALLER;
+        return get(ProfileSettings.CREDENTIALS) == LoginMode.CALLER;
     }
 
     private Dsn withPasswordFile(Dsn dsn) {
@@ -114,7 +125,7 @@ public final class Profile {
                     .map(PasswordFile::read)
                     .map(dsn::withPassword)
                     .orElse(dsn);
-        } catch (Failure cause) {
+        } catch (UserException cause) {
             throw unusable(PASSWORD_FILE, cause);
         }
     }
@@ -144,7 +155,7 @@ public final class Profile {
             if (get(DSN).filter(UnexpandedVariables::isPlainlyIn).isPresent()) {
                 warnings.add(UnexpandedVariables.explain(source(DSN) + ": the dsn of profile '" + name + "'"));
             }
-        } catch (Failure broken) {
+        } catch (UserException broken) {
             warnings.add(broken.getMessage());
         }
         return warnings;
@@ -153,22 +164,23 @@ public final class Profile {
     private Dsn parseDsn() {
         Optional<String> text = get(DSN);
         if (!isConfigured() && !name.equals(DEFAULT_NAME)) {
-            throw new Failure(
+            throw new UserException(
                     "Profile '" + name + "' has no dsn. Set it in config.json or in " + DSN.variable(name) + ".");
         }
         try {
             requireUsable(DSN);
             Dsn dsn = Dsn.parse(text.orElse(DEFAULT_DSN), values.environment());
             if (dsn.embedded().isPresent() && dsn.embedded().get().isConfined() && get(ProfileSettings.ALLOW_WRITE)) {
-                throw new Failure("files cannot confine a profile with allow_write, as a write can store a view"
+                throw new UserException("files cannot confine a profile with allow_write, as a write can store a view"
                         + " that reads any file. Turn allow_write off, or use files=/.");
             }
             if (!closed.isEmpty() && get(ProfileSettings.ALLOW_WRITE)) {
-                throw new Failure("Over HTTP, files=/ with allow_write would show each caller the others' snapshots"
-                        + " and exports. Turn allow_write off.");
+                throw new UserException(
+                        "Over HTTP, files=/ with allow_write would show each caller the others' snapshots"
+                                + " and exports. Turn allow_write off.");
             }
             return dsn.closing(closed);
-        } catch (Failure cause) {
+        } catch (UserException cause) {
             boolean unexpanded = text.filter(UnexpandedVariables::mayBeIn).isPresent();
             throw unusable(DSN, unexpanded ? cause.after(UnexpandedVariables.explain("It")) : cause);
         }
@@ -177,13 +189,13 @@ public final class Profile {
     /** Taking the default here would connect to another server, or with another password. */
     private void requireUsable(Setting<?> setting) {
         if (values.isRejected(setting)) {
-            throw new Failure("It is not " + setting.type().expected() + ".");
+            throw new UserException("It is not " + setting.type().expected() + ".");
         }
     }
 
-    private Failure unusable(Setting<?> setting, Failure cause) {
+    private UserException unusable(Setting<?> setting, UserException cause) {
         String fault = "Profile '" + name + "' cannot use its " + setting.key();
-        return new Failure(
+        return new UserException(
                 fault + " (" + values.givenIn(setting).orElse("default") + "). " + cause.getMessage(),
                 fault + ". Tell the server's operator.");
     }

@@ -1,8 +1,14 @@
 package io.clickhousex.config;
 
-import static io.clickhousex.config.Setting.PREFIX;
-import static io.clickhousex.config.Setting.PROFILES_PREFIX;
+import static io.clickhousex.config.setting.Setting.PREFIX;
+import static io.clickhousex.config.setting.Setting.PROFILES_PREFIX;
 
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.setting.NameRules;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.RawValue;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.config.setting.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,9 +19,9 @@ import java.util.TreeSet;
 final class VariableSource {
     private VariableSource() {}
 
-    static Source read(Environment environment) {
-        Source named = new Source();
-        Source shortForm = new Source();
+    static ConfigSource read(Environment environment) {
+        ConfigSource named = new ConfigSource();
+        ConfigSource shortForm = new ConfigSource();
         // Sorted, so that the winner among spellings of one name is the same on every run.
         for (String variable : new TreeSet<>(environment.variables().keySet())) {
             String upper = variable.toUpperCase(Locale.ROOT);
@@ -24,7 +30,7 @@ final class VariableSource {
                 continue;
             }
             RawValue value =
-                    new RawValue(text.get(), environment.origins().getOrDefault(variable, Names.shown(variable)));
+                    new RawValue(text.get(), environment.origins().getOrDefault(variable, NameRules.shown(variable)));
             if (upper.startsWith(PROFILES_PREFIX)) {
                 readNamed(upper.substring(PROFILES_PREFIX.length()), value, named);
             } else {
@@ -35,7 +41,7 @@ final class VariableSource {
         return named;
     }
 
-    private static void readShort(String key, RawValue value, Source source) {
+    private static void readShort(String key, RawValue value, ConfigSource source) {
         Optional<Setting<?>> setting = Setting.find(ProfileSettings.ALL, key);
         if (setting.isPresent()) {
             source.put(Profile.DEFAULT_NAME, setting.get(), value);
@@ -52,42 +58,43 @@ final class VariableSource {
         // A field at the end suggests the long form with PROFILES_ misspelt or left out.
         String nearest = fieldAtEnd(key)
                 .map(field -> field.variable("<NAME>"))
-                .orElseGet(() -> Names.nearest(known, key).variable());
+                .orElseGet(() -> NameRules.nearest(known, key).variable());
         if (key.startsWith("HTTP")
                 || key.startsWith("OAUTH")
                 || ServerSettings.find(key).isPresent()) {
             source.doubt(
                     value.source(),
-                    unknown(Names.nearest(ServerSettings.HTTP, key).variable()));
+                    unknown(NameRules.nearest(ServerSettings.HTTP, key).variable()));
         } else {
             warnUnknown(value, nearest, source);
         }
     }
 
-    private static void readNamed(String nameAndKey, RawValue value, Source source) {
+    private static void readNamed(String nameAndKey, RawValue value, ConfigSource source) {
         String[] parts = nameAndKey.split("_", 2);
         String key = parts[parts.length - 1];
         Optional<Setting<?>> setting = Setting.find(ProfileSettings.ALL, key);
         if (parts.length == 1 || Setting.find(ProfileSettings.ALL, nameAndKey).isPresent()) {
-            warnUnknown(value, Names.nearest(ProfileSettings.ALL, nameAndKey).variable("<NAME>"), source);
-        } else if (!Names.isProfile(parts[0])
+            warnUnknown(
+                    value, NameRules.nearest(ProfileSettings.ALL, nameAndKey).variable("<NAME>"), source);
+        } else if (!NameRules.isProfile(parts[0])
                 || (setting.isEmpty() && fieldAtEnd(key).isPresent())) {
             source.warn(value.source(), "skipped, because a profile's name is letters and digits only.");
         } else if (setting.isPresent()) {
             source.put(parts[0], setting.get(), value);
         } else {
-            warnUnknown(value, Names.nearest(ProfileSettings.ALL, key).variable(parts[0]), source);
+            warnUnknown(value, NameRules.nearest(ProfileSettings.ALL, key).variable(parts[0]), source);
         }
     }
 
     private static Optional<Setting<?>> fieldAtEnd(String text) {
         return ProfileSettings.ALL.stream()
-                .filter(setting -> Names.fold(text).endsWith("_" + setting.key()))
+                .filter(setting -> NameRules.fold(text).endsWith("_" + setting.key()))
                 .findFirst();
     }
 
-    private static void warnUnknown(RawValue value, String nearest, Source source) {
-        if (Names.resemblesCredentials(value.source())) {
+    private static void warnUnknown(RawValue value, String nearest, ConfigSource source) {
+        if (NameRules.resemblesCredentials(value.source())) {
             source.doubt(value.source(), unknown(nearest));
         } else {
             source.warn(value.source(), unknown(nearest));

@@ -13,7 +13,7 @@ public record CallContext(
         Confirmation confirmation,
         Requester requester,
         ConnectionOverride connection,
-        Trail trail,
+        AuditRecord trail,
         MemoryBudget.Lease memory,
         HostLimit hostLimit) {
 
@@ -25,7 +25,7 @@ public record CallContext(
                 confirmation,
                 requester,
                 ConnectionOverride.NONE,
-                new Trail(),
+                new AuditRecord(),
                 MemoryBudget.unshared(),
                 HostLimit.NONE);
     }

@@ -15,7 +15,7 @@ import java.util.Optional;
  */
 public record ConnectionOverride(
         Optional<String> address,
-        Optional<Credential> login,
+        Optional<ClaimedLogin> login,
         Optional<String> database,
         List<String> roles,
         Optional<Duration> connectTimeout,
@@ -47,7 +47,7 @@ public record ConnectionOverride(
                 && settings.isEmpty();
     }
 
-    public ConnectionOverride withLogin(Credential other) {
+    public ConnectionOverride withLogin(ClaimedLogin other) {
         return new ConnectionOverride(address, Optional.of(other), database, roles, connectTimeout, timeout, settings);
     }
 

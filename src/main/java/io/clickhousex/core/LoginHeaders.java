@@ -12,7 +12,7 @@ public final class LoginHeaders {
     public static final String USER = "X-ClickHouse-User";
     public static final String KEY = "X-ClickHouse-Key";
 
-    public static final class Malformed extends Failure {
+    public static final class Malformed extends UserException {
         private Malformed(String message) {
             super(message);
         }
@@ -25,14 +25,14 @@ public final class LoginHeaders {
     }
 
     /** Throws a {@link Malformed} unless there is exactly one of each, and the user has a name. */
-    public static Credential read(Requester requester) {
+    public static ClaimedLogin read(Requester requester) {
         List<String> user = requester.header(USER);
         List<String> key = requester.header(KEY);
         if (user.size() != 1 || key.size() != 1 || user.get(0).isBlank()) {
             throw new Malformed("This needs your own ClickHouse login. Ask the user to have the host send one " + USER
                     + " and one " + KEY + " header" + (requester.remote() ? "." : ", which needs --http."));
         }
-        return new Credential(decoded(user.get(0)), decoded(key.get(0)));
+        return new ClaimedLogin(decoded(user.get(0)), decoded(key.get(0)));
     }
 
     /** A header arrives as one character a byte. Some clients send UTF-8 in it, and browsers Latin-1. */

@@ -48,7 +48,7 @@ public final class MemoryBudget {
             return capacity;
         }
 
-        /** Waits for that much, or for the whole budget if that is less. Throws a {@link Failure} if it stays taken. */
+        /** Waits for that much, or for the whole budget if that is less. Throws a {@link UserException} if it stays taken. */
         public void holdAtLeast(long bytes) {
             long wanted = Math.min(bytes, capacity);
             if (wanted > held) {
@@ -81,7 +81,7 @@ public final class MemoryBudget {
         try {
             while (!lease.equals(waiting.peek()) || taken + wanted > capacity) {
                 if (lease.cancellation.isCancelled()) {
-                    throw new Failure("The call was cancelled.");
+                    throw new UserException("The call was cancelled.");
                 }
                 if (System.nanoTime() - end > 0) {
                     throw busy();
@@ -103,7 +103,7 @@ public final class MemoryBudget {
         notifyAll();
     }
 
-    private static Failure busy() {
-        return new Failure("Other large results fill this server's memory. Try again shortly, or select less.");
+    private static UserException busy() {
+        return new UserException("Other large results fill this server's memory. Try again shortly, or select less.");
     }
 }

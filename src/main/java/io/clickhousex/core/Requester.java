@@ -20,7 +20,7 @@ public record Requester(
         Optional<Subject> subject,
         boolean mayWrite,
         Map<String, List<String>> headers,
-        Optional<Caller.Account> account,
+        Optional<RemoteCaller.Account> account,
         String baseUrl) {
     public static final Requester LOCAL = new Requester(false, Optional.empty(), true, Map.of());
 
@@ -34,12 +34,12 @@ public record Requester(
         this(remote, subject, mayWrite, headers, Optional.empty(), "");
     }
 
-    public Requester arrived(Optional<Caller.Account> accepted, String url) {
+    public Requester arrived(Optional<RemoteCaller.Account> accepted, String url) {
         return new Requester(remote, subject, mayWrite, headers, accepted, url);
     }
 
-    public Caller caller() {
-        return new Caller(subject, account);
+    public RemoteCaller caller() {
+        return new RemoteCaller(subject, account);
     }
 
     public List<String> header(String name) {
@@ -48,7 +48,7 @@ public record Requester(
 
     public void checkMayWrite() {
         if (!mayWrite) {
-            throw new Failure("This token may not write. Sign in again with the write scope.");
+            throw new UserException("This token may not write. Sign in again with the write scope.");
         }
     }
 

@@ -2,11 +2,11 @@ package io.clickhousex.doctor;
 
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
-import io.clickhousex.config.Dsn;
 import io.clickhousex.config.Profile;
-import io.clickhousex.core.Daemons;
-import io.clickhousex.core.Failure;
-import io.clickhousex.doctor.Report.Checkup;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.core.DaemonThreads;
+import io.clickhousex.core.UserException;
+import io.clickhousex.doctor.DoctorReport.Checkup;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -16,13 +16,13 @@ import java.util.concurrent.Executor;
 public final class Doctor {
     private Doctor() {}
 
-    public static Report examine(Config config) {
-        Executor threads = task -> Daemons.named("doctor").newThread(task).start();
+    public static DoctorReport examine(Config config) {
+        Executor threads = task -> DaemonThreads.named("doctor").newThread(task).start();
         try (Gateways gateways = new Gateways(config)) {
             List<CompletableFuture<Checkup>> pending = config.profiles().stream()
                     .map(profile -> CompletableFuture.supplyAsync(() -> examine(profile, gateways), threads))
                     .toList();
-            return new Report(
+            return new DoctorReport(
                     config.warnings(),
                     pending.stream().map(CompletableFuture::join).toList());
         }
@@ -32,18 +32,20 @@ public final class Doctor {
         if (profile.name().equals(Profile.DEFAULT_NAME)
                 && !profile.isConfigured()
                 && gateways.profiles().size() > 1) {
-            return new Checkup(profile.name(), List.of(), new Outcome.Unused(), List.of());
+            return new Checkup(profile.name(), List.of(), new ConnectionOutcome.Unused(), List.of());
         }
         Dsn dsn;
         try {
             dsn = profile.dsn();
-        } catch (Failure broken) {
+        } catch (UserException broken) {
             List<ShownSetting> settings = ShownSetting.all(profile, Optional.empty());
-            return new Checkup(profile.name(), settings, new Outcome.Failed(broken.getMessage()), List.of());
+            return new Checkup(profile.name(), settings, new ConnectionOutcome.Failed(broken.getMessage()), List.of());
         }
-        Outcome outcome = Examination.run(gateways.of(Optional.of(profile.name())));
+        ConnectionOutcome outcome = ProfileCheck.run(gateways.of(Optional.of(profile.name())));
         Optional<String> database = dsn.database()
-                .or(() -> outcome instanceof Outcome.Connected connected ? connected.database() : Optional.empty());
+                .or(() -> outcome instanceof ConnectionOutcome.Connected connected
+                        ? connected.database()
+                        : Optional.empty());
         return new Checkup(
                 profile.name(),
                 ShownSetting.all(profile, Optional.of(dsn)),

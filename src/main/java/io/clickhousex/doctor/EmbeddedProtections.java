@@ -4,7 +4,7 @@ import static io.clickhousex.doctor.Protection.Enforcer.ENGINE;
 import static io.clickhousex.doctor.Protection.Enforcer.GUARD;
 import static io.clickhousex.doctor.Protection.Enforcer.NONE;
 
-import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.config.dsn.EmbeddedDsn;
 import java.util.Optional;
 
 /** Where an embedded profile's protections differ from a server's. Its login for reads says nothing of its writes. */

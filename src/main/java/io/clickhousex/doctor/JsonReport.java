@@ -8,7 +8,7 @@ import io.clickhousex.core.Json;
 public final class JsonReport {
     private JsonReport() {}
 
-    public static String of(Report report) {
+    public static String of(DoctorReport report) {
         ObjectNode root = Json.MAPPER.createObjectNode().put("ok", report.isOk());
         root.putPOJO("warnings", report.warnings());
         ArrayNode profiles = root.putArray("profiles");
@@ -16,9 +16,9 @@ public final class JsonReport {
         return root.toPrettyString();
     }
 
-    private static void fill(ObjectNode profile, Report.Checkup checkup) {
+    private static void fill(ObjectNode profile, DoctorReport.Checkup checkup) {
         profile.put("name", checkup.name());
-        if (checkup.outcome() instanceof Outcome.Connected connected) {
+        if (checkup.outcome() instanceof ConnectionOutcome.Connected connected) {
             profile.put("status", "ok")
                     .put("version", connected.version())
                     .put("latency_ms", connected.latencyMillis())
@@ -30,9 +30,9 @@ public final class JsonReport {
                         .put("by", protection.by().label())
                         .put("detail", protection.detail());
             }
-        } else if (checkup.outcome() instanceof Outcome.Failed failed) {
+        } else if (checkup.outcome() instanceof ConnectionOutcome.Failed failed) {
             profile.put("status", "failed").put("error", failed.error());
-        } else if (checkup.outcome() instanceof Outcome.Reachable) {
+        } else if (checkup.outcome() instanceof ConnectionOutcome.Reachable) {
             profile.put("status", "reachable");
         } else {
             profile.put("status", "unused");

@@ -1,8 +1,8 @@
 package io.clickhousex.doctor;
 
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
-import io.clickhousex.sql.Quoting;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 
 /** The login that a profile needs, and no more. */
@@ -15,8 +15,8 @@ final class LeastPrivilege {
         int reading =
                 Math.max(profile.get(ProfileSettings.QUERY_TIMEOUT), profile.get(ProfileSettings.SNAPSHOT_TIMEOUT));
         int seconds = writes ? Math.max(reading, profile.get(ProfileSettings.WRITE_TIMEOUT)) : reading;
-        String user = Quoting.identifier("mcp_" + profile.name());
-        String quoted = Quoting.identifier(database);
+        String user = SqlQuoting.identifier("mcp_" + profile.name());
+        String quoted = SqlQuoting.identifier(database);
         String time = "max_execution_time = " + seconds;
         // Without a minimum, a login that may change the limit could set it to 0, which means none.
         String limits = writes ? time + " MIN 1 MAX " + seconds : "readonly = 1, " + time;

@@ -1,11 +1,11 @@
 package io.clickhousex.doctor;
 
-import io.clickhousex.config.ConnectionOptions;
-import io.clickhousex.config.Dsn;
-import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
-import io.clickhousex.config.Setting;
+import io.clickhousex.config.dsn.ConnectionOptions;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.Setting;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

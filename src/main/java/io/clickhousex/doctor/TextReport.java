@@ -14,7 +14,7 @@ public final class TextReport {
 
     private TextReport() {}
 
-    public static String of(Report report) {
+    public static String of(DoctorReport report) {
         TextReport text = new TextReport();
         report.profiles().forEach(text::add);
         // A description or a server's error could otherwise steer the terminal.
@@ -24,18 +24,18 @@ public final class TextReport {
                 .strip();
     }
 
-    private void add(Report.Checkup checkup) {
+    private void add(DoctorReport.Checkup checkup) {
         String title = "Profile '" + checkup.name() + "': ";
         List<Protection> protections = List.of();
         lines.add("");
-        if (checkup.outcome() instanceof Outcome.Connected connected) {
+        if (checkup.outcome() instanceof ConnectionOutcome.Connected connected) {
             lines.add(title + "OK, ClickHouse " + connected.version() + ", " + connected.latencyMillis() + " ms");
             connected.warnings().forEach(warning -> lines.add("  Warning: " + warning));
             protections = connected.protections();
-        } else if (checkup.outcome() instanceof Outcome.Failed failed) {
+        } else if (checkup.outcome() instanceof ConnectionOutcome.Failed failed) {
             lines.add(title + "FAILED");
             lines.add("  " + failed.error());
-        } else if (checkup.outcome() instanceof Outcome.Reachable) {
+        } else if (checkup.outcome() instanceof ConnectionOutcome.Reachable) {
             lines.add(title + "reachable. Each caller brings a login, so none was examined.");
         } else {
             lines.add(title + "not checked, as it has no dsn. Calls must name another profile.");

@@ -1,6 +1,6 @@
 package io.clickhousex.embedded;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -23,7 +23,7 @@ record ChdbPackage(String platform, Optional<String> pinnedDigest) {
             case "mac os x/x86_64", "mac os x/amd64" -> new ChdbPackage("darwin-x64", Optional.empty());
             case "mac os x/aarch64" -> new ChdbPackage("darwin-arm64", Optional.empty());
             default ->
-                throw new Failure("The embedded engine has no build for " + os + " on " + arch + ". "
+                throw new UserException("The embedded engine has no build for " + os + " on " + arch + ". "
                         + (os.startsWith("Windows") ? "Run it under WSL" : "Run it on Linux or macOS (x64 or ARM64)")
                         + ", or connect to a ClickHouse server.");
         };

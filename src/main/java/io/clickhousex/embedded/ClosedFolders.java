@@ -2,8 +2,8 @@ package io.clickhousex.embedded;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.clickhousex.config.EmbeddedDsn;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -33,7 +33,7 @@ final class ClosedFolders {
     /** One that appeared between the check of a glob and its read would be missed. */
     private static void create(Path folder) {
         try {
-            Folders.createPrivate(folder);
+            PrivateFolders.createPrivate(folder);
         } catch (IOException unwritable) {
             // Then nothing can be saved in it either.
         }
@@ -47,12 +47,13 @@ final class ClosedFolders {
                 if (OPENS_FILES
                         .matcher(Files.readString(definition, ISO_8859_1))
                         .find()) {
-                    throw new Failure(metadata.relativize(definition) + " in its database may open files, and its files"
-                            + " holds the snapshot or export folder. Keep those folders out of its files.");
+                    throw new UserException(
+                            metadata.relativize(definition) + " in its database may open files, and its files"
+                                    + " holds the snapshot or export folder. Keep those folders out of its files.");
                 }
             }
         } catch (IOException | UncheckedIOException e) {
-            throw new Failure(EmbeddedDsn.text(metadata) + " cannot be read. Check the database's folder.");
+            throw new UserException(EmbeddedDsn.text(metadata) + " cannot be read. Check the database's folder.");
         }
     }
 }

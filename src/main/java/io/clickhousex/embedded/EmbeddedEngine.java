@@ -2,8 +2,8 @@ package io.clickhousex.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -35,10 +35,11 @@ public final class EmbeddedEngine implements AutoCloseable {
         try {
             return new EmbeddedEngine(EngineProcess.start(library, options), options.secret());
         } catch (IOException e) {
-            throw new Failure("The embedded engine could not be set up: " + e + ". Check that its folder is writable.");
+            throw new UserException(
+                    "The embedded engine could not be set up: " + e + ". Check that its folder is writable.");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure("The start of the embedded engine was interrupted. Try again.");
+            throw new UserException("The start of the embedded engine was interrupted. Try again.");
         }
     }
 
@@ -57,7 +58,7 @@ public final class EmbeddedEngine implements AutoCloseable {
         URI uri = URI.create("http://127.0.0.1:" + port() + "/" + secret + "?wait_end_of_query=1");
         if (!isAlive()) {
             // Another program may hold the port by now.
-            throw new Failure("The embedded engine has stopped. Start it again.");
+            throw new UserException("The embedded engine has stopped. Start it again.");
         }
         try {
             var http = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
@@ -72,12 +73,12 @@ public final class EmbeddedEngine implements AutoCloseable {
             try (InputStream in = succeeded ? http.getInputStream() : http.getErrorStream()) {
                 String reply = in == null ? "" : new String(in.readAllBytes(), UTF_8);
                 if (!succeeded) {
-                    throw new Failure("The embedded engine refused a statement: " + reply.strip());
+                    throw new UserException("The embedded engine refused a statement: " + reply.strip());
                 }
                 return reply;
             }
         } catch (IOException e) {
-            throw new Failure("The embedded engine did not answer. Start it again.");
+            throw new UserException("The embedded engine did not answer. Start it again.");
         }
     }
 

@@ -1,6 +1,6 @@
 package io.clickhousex.embedded;
 
-import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.config.dsn.EmbeddedDsn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,8 @@ final class EngineFiles {
     private EngineFiles() {}
 
     static void write(Path folder, Path library, EngineOptions options) throws IOException {
-        Path data = Folders.createPrivate(options.dataFolder() == null ? folder.resolve("data") : options.dataFolder());
+        Path data = PrivateFolders.createPrivate(
+                options.dataFolder() == null ? folder.resolve("data") : options.dataFolder());
         Path users = Files.writeString(folder.resolve("users.xml"), USERS_XML);
         Files.writeString(Files.createDirectory(folder.resolve("users.d")).resolve("logins.xml"), options.usersXml());
         Files.writeString(folder.resolve(CONFIG), configXml(data, users, options));

@@ -4,8 +4,8 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ public final class EngineLibrary {
             return cached(chdb, env, progress);
         }
         if (!Files.isRegularFile(named.get())) {
-            throw new Failure(PATH_VARIABLE + " names " + named.get() + ", which is not a file."
+            throw new UserException(PATH_VARIABLE + " names " + named.get() + ", which is not a file."
                     + " Name the libchdb file itself, or unset the variable to have it fetched.");
         }
         return named.get().toAbsolutePath();
@@ -41,11 +41,11 @@ public final class EngineLibrary {
             }
             return library;
         } catch (IOException e) {
-            throw new Failure("The embedded engine could not be stored in " + folder + ": " + e
+            throw new UserException("The embedded engine could not be stored in " + folder + ": " + e
                     + ". Check that the folder is writable and has 800 MB free.");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure("The download of the embedded engine was interrupted. Try again.");
+            throw new UserException("The download of the embedded engine was interrupted. Try again.");
         }
     }
 
@@ -64,11 +64,11 @@ public final class EngineLibrary {
             }
             // A fixed name, so that what a killed download left is cleared by the next.
             Path staging = library.resolveSibling("download");
-            Folders.delete(staging);
+            PrivateFolders.delete(staging);
             try {
                 Files.move(fetch(chdb, Files.createDirectory(staging), env, progress), library, ATOMIC_MOVE);
             } finally {
-                Folders.delete(staging);
+                PrivateFolders.delete(staging);
             }
             progress.accept("Stored the embedded engine for later runs");
         }
@@ -76,13 +76,13 @@ public final class EngineLibrary {
 
     private static Path fetch(ChdbPackage chdb, Path staging, Environment env, Consumer<String> progress)
             throws IOException, InterruptedException {
-        Npm npm = new Npm(env, staging, progress);
+        NpmClient npm = new NpmClient(env, staging, progress);
         progress.accept("Downloading the embedded engine, once: " + chdb.spec() + " (about 180 MB)");
-        Tarball tarball = new Tarball(npm.pack(chdb.spec()));
+        PackageTarball tarball = new PackageTarball(npm.pack(chdb.spec()));
         String expected =
                 chdb.pinnedDigest().isPresent() ? chdb.pinnedDigest().get() : npm.publishedDigest(chdb.spec());
         if (!tarball.digest().equals(expected)) {
-            throw new Failure("The download of " + chdb.spec() + " has the wrong digest and was discarded."
+            throw new UserException("The download of " + chdb.spec() + " has the wrong digest and was discarded."
                     + " Check npm's registry and proxy, then try again.");
         }
         progress.accept("Digest checked; unpacking");

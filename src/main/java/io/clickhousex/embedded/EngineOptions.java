@@ -1,6 +1,6 @@
 package io.clickhousex.embedded;
 
-import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.config.dsn.EmbeddedDsn;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;

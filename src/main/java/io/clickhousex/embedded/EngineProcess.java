@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.clickhousex.config.EmbeddedDsn;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ record EngineProcess(Process process, Path folder, int port) {
             "--enable-native-access=ALL-UNNAMED");
 
     static EngineProcess start(Path library, EngineOptions options) throws IOException, InterruptedException {
-        Path folder = Folders.createTemporary();
+        Path folder = PrivateFolders.createTemporary();
         Process process = null;
         try {
             EngineFiles.write(folder, library, options);
@@ -45,7 +45,7 @@ record EngineProcess(Process process, Path folder, int port) {
                     // The child knows the library only by its link.
                     String output = new String(log.readAllBytes(), UTF_8)
                             .replace(folder.resolve(EngineFiles.LIBRARY).toString(), library.toString());
-                    throw new Failure(explain(output, library, options));
+                    throw new UserException(explain(output, library, options));
                 }
                 // It holds the secret, and a profile's files may include this folder.
                 Files.delete(folder.resolve(EngineFiles.CONFIG));
@@ -55,7 +55,7 @@ record EngineProcess(Process process, Path folder, int port) {
             if (process != null) {
                 process.destroyForcibly().onExit().join();
             }
-            Folders.delete(folder);
+            PrivateFolders.delete(folder);
             throw e;
         }
     }
@@ -65,7 +65,7 @@ record EngineProcess(Process process, Path folder, int port) {
         process.onExit().completeOnTimeout(process, STOP_SECONDS, SECONDS).join();
         process.destroyForcibly().onExit().join();
         // A child that was killed could not do this itself.
-        Folders.delete(folder);
+        PrivateFolders.delete(folder);
     }
 
     private static Process launch(Path folder, Path logFile, EngineOptions options) throws IOException {
@@ -96,7 +96,7 @@ record EngineProcess(Process process, Path folder, int port) {
                 return OptionalInt.of(Integer.parseInt(port.strip()));
             }
             if (System.nanoTime() - deadline > 0) {
-                throw new Failure("The embedded engine did not start within " + START_SECONDS + " s. Try again.");
+                throw new UserException("The embedded engine did not start within " + START_SECONDS + " s. Try again.");
             }
         }
         return OptionalInt.empty();

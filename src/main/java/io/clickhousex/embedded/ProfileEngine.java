@@ -1,8 +1,8 @@
 package io.clickhousex.embedded;
 
-import io.clickhousex.config.EmbeddedDsn;
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
 
     private static void requireFolder(Path folder) {
         if (!Files.isDirectory(folder)) {
-            throw new Failure(EmbeddedDsn.text(folder) + " is not a folder. Name one in the DSN's files or cwd.");
+            throw new UserException(EmbeddedDsn.text(folder) + " is not a folder. Name one in the DSN's files or cwd.");
         }
     }
 
@@ -111,10 +111,10 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
             stranger = entries.filter(entry -> !entry.getFileName().toString().matches("\\..*|lost\\+found"))
                     .findAny();
         } catch (IOException e) {
-            throw new Failure(name + " is not a folder that can be read. Name a folder for the database.");
+            throw new UserException(name + " is not a folder that can be read. Name a folder for the database.");
         }
         if (stranger.isPresent()) {
-            throw new Failure(name + " holds other files and no database. To query them use chdb://?files=" + name
+            throw new UserException(name + " holds other files and no database. To query them use chdb://?files=" + name
                     + "; for a database name an empty folder.");
         }
     }

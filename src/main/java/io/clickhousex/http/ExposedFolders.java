@@ -1,10 +1,10 @@
 package io.clickhousex.http;
 
 import io.clickhousex.config.Config;
-import io.clickhousex.config.EmbeddedDsn;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class ExposedFolders {
     }
 
     /** No path rule holds for a write. */
-    static List<String> warnings(Config config) {
+    public static List<String> warnings(Config config) {
         return config.profiles().stream()
                 .filter(profile -> profile.isEmbedded() && profile.get(ProfileSettings.ALLOW_WRITE))
                 .map(profile -> "Warning: whoever may write to profile '" + profile.name()
@@ -62,7 +62,7 @@ public final class ExposedFolders {
     private static Optional<Path> files(Profile profile) {
         try {
             return profile.isEmbedded() ? profile.dsn().embedded().flatMap(EmbeddedDsn::files) : Optional.empty();
-        } catch (Failure unusable) {
+        } catch (UserException unusable) {
             return Optional.empty();
         }
     }

@@ -2,7 +2,7 @@ package io.clickhousex.http;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.clickhousex.core.Daemons;
+import io.clickhousex.core.DaemonThreads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,7 +22,7 @@ final class HeaderDeadline extends Handler.Wrapper implements Connection.Listene
     HeaderDeadline(Handler next, Duration patience) {
         super(next);
         this.patience = patience;
-        sweeps = Daemons.timer("slow-clients").scheduleWithFixedDelay(this::sweep, 1, 1, SECONDS);
+        sweeps = DaemonThreads.timer("slow-clients").scheduleWithFixedDelay(this::sweep, 1, 1, SECONDS);
     }
 
     @Override

@@ -1,18 +1,34 @@
 package io.clickhousex.http;
 
-import static io.clickhousex.config.ServerSettings.HTTP_AUTH_DISABLED;
-import static io.clickhousex.config.ServerSettings.HTTP_CLIENT_TIMEOUT;
-import static io.clickhousex.config.ServerSettings.HTTP_HOST;
-import static io.clickhousex.config.ServerSettings.HTTP_MAX_CALLS;
-import static io.clickhousex.config.ServerSettings.HTTP_PUBLIC_URL;
-import static io.clickhousex.config.ServerSettings.HTTP_SSE;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_AUTH_DISABLED;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_CLIENT_TIMEOUT;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_HOST;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_MAX_CALLS;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_PUBLIC_URL;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_SSE;
 
-import io.clickhousex.clickhouse.Accounts;
+import io.clickhousex.clickhouse.LoginVerifier;
 import io.clickhousex.config.Config;
-import io.clickhousex.core.Failure;
-import io.clickhousex.mcp.Calls;
+import io.clickhousex.core.UserException;
+import io.clickhousex.http.auth.ApprovalSigner;
+import io.clickhousex.http.auth.CallerIdentifier;
+import io.clickhousex.http.auth.HostOriginCheck;
+import io.clickhousex.http.auth.HttpAuthenticator;
+import io.clickhousex.http.exchange.CallerQuota;
+import io.clickhousex.http.exchange.HttpRoute;
+import io.clickhousex.http.exchange.InFlightCalls;
+import io.clickhousex.http.exchange.WebUrl;
+import io.clickhousex.http.routes.ClassicEndpoint;
+import io.clickhousex.http.routes.ClassicSessions;
+import io.clickhousex.http.routes.ExportRoute;
+import io.clickhousex.http.routes.HealthRoute;
+import io.clickhousex.http.routes.McpRoute;
+import io.clickhousex.http.routes.MessageReader;
+import io.clickhousex.http.routes.ModernEndpoint;
+import io.clickhousex.http.routes.SseRoutes;
+import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.results.export.ExportLink;
-import io.clickhousex.tools.Toolbox;
+import io.clickhousex.tools.api.Toolbox;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -28,12 +44,12 @@ public final class RemoteServer {
     private static final Duration TO_FINISH = Duration.ofSeconds(10);
     private static final Duration TO_STOP = Duration.ofSeconds(3);
 
-    private final Running running;
+    private final InFlightCalls running;
     private final SseRoutes sse;
-    private final Listener listener;
+    private final JettyListener listener;
 
     /**
-     * Starts to listen. Throws a {@link Failure} for a setting that cannot be used as it stands.
+     * Starts to listen. Throws a {@link UserException} for a setting that cannot be used as it stands.
      *
      * @param probe throws unless the database answers within the time that it is given
      * @param wording gives the name by which the user knows one of our variables
@@ -41,59 +57,61 @@ public final class RemoteServer {
     public static RemoteServer start(
             Config config,
             Toolbox toolbox,
-            Accounts accounts,
+            LoginVerifier accounts,
             Consumer<Duration> probe,
             UnaryOperator<String> wording) {
         if (!config.httpFaults().isEmpty()) {
-            throw new Failure("A remote server starts only with settings that it fully understands. Mend these:\n"
+            throw new UserException("A remote server starts only with settings that it fully understands. Mend these:\n"
                     + String.join("\n", config.httpFaults()));
         }
-        RemoteServer server = new RemoteServer(config, toolbox, accounts, new Health(probe), wording);
+        RemoteServer server = new RemoteServer(config, toolbox, accounts, new HealthRoute(probe), wording);
         if (config.get(HTTP_AUTH_DISABLED)) {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
         }
         if (config.get(HTTP_SSE)) {
             System.err.println(
-                    "Warning: the SSE transport at /sse is deprecated. Move clients to " + Route.MCP_PATH + ".");
+                    "Warning: the SSE transport at /sse is deprecated. Move clients to " + HttpRoute.MCP_PATH + ".");
         }
         // The official server's tools keep no files, and offer no resource to read one by.
         if (!toolbox.resources().isEmpty()) {
             ExposedFolders.warnings(config).forEach(System.err::println);
         }
-        System.err.println("Listening on " + server.listener.url() + Route.MCP_PATH);
+        System.err.println("Listening on " + server.listener.url() + HttpRoute.MCP_PATH);
         return server;
     }
 
     private RemoteServer(
-            Config config, Toolbox toolbox, Accounts accounts, Health health, UnaryOperator<String> wording) {
-        Access access = Access.of(config);
+            Config config, Toolbox toolbox, LoginVerifier accounts, HealthRoute health, UnaryOperator<String> wording) {
+        HttpAuthenticator access = HttpAuthenticator.of(config);
         InetAddress address = address(config.get(HTTP_HOST));
-        Gate gate = Gate.of(config, address, wording);
+        HostOriginCheck gate = HostOriginCheck.of(config, address, wording);
         String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
-                .map(url -> url.getRawPath().replaceFirst("(" + Route.MCP_PATH + ")?/?$", ""))
+                .map(url -> url.getRawPath().replaceFirst("(" + HttpRoute.MCP_PATH + ")?/?$", ""))
                 .orElse("");
-        Callers callers = new Callers(accounts, WebUrl.of(config, HTTP_PUBLIC_URL), prefix);
+        CallerIdentifier callers = new CallerIdentifier(accounts, WebUrl.of(config, HTTP_PUBLIC_URL), prefix);
         int maxCalls = config.get(HTTP_MAX_CALLS);
-        running = new Running(maxCalls);
-        Calls calls = new Calls();
-        Intake intake = new Intake(toolbox, access, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
+        running = new InFlightCalls(maxCalls);
+        CallExecutor calls = new CallExecutor();
+        MessageReader intake = new MessageReader(toolbox, access, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
         ClassicEndpoint classic = new ClassicEndpoint(ClassicSessions.start(toolbox, calls), running);
         sse = new SseRoutes(intake, classic, maxCalls, prefix);
 
-        Map<String, Route> routes = new HashMap<>();
+        Map<String, HttpRoute> routes = new HashMap<>();
         routes.put(
-                Route.MCP_PATH,
+                HttpRoute.MCP_PATH,
                 new McpRoute(
-                        intake, classic, new ModernEndpoint(toolbox, calls, running, Approvals.of(config, callers))));
+                        intake,
+                        classic,
+                        new ModernEndpoint(toolbox, calls, running, ApprovalSigner.of(config, callers))));
         routes.put(ExportLink.FOLDER, new ExportRoute(config, accounts, toolbox.plugins()));
         if (config.get(HTTP_SSE)) {
             routes.put("/sse", sse::stream);
             routes.put("/messages", sse::message);
         }
         // Room for a caller's calls, its streams, and a cancellation of each call.
-        Quota requests = new Quota(3 * maxCalls, "requests open");
+        CallerQuota requests = new CallerQuota(3 * maxCalls, "requests open");
         BooleanSupplier isUp = () -> !running.isDraining() && health.isUp();
-        listener = new Listener(config, address, new Front(gate, access, callers, requests, isUp, routes));
+        listener = new JettyListener(config, address, new FrontServlet(gate, access, callers, requests, isUp, routes));
     }
 
     /** Returns once {@link #stop} has run. */
@@ -113,7 +131,7 @@ public final class RemoteServer {
         try {
             return InetAddress.getByName(host);
         } catch (UnknownHostException e) {
-            throw new Failure(
+            throw new UserException(
                     HTTP_HOST.variable() + " is not an address. Give one such as 127.0.0.1 or 0.0.0.0, with no port.");
         }
     }

@@ -1,6 +1,6 @@
 package io.clickhousex.intercept;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.plugin.Interceptor;
 import java.io.IOException;
 import java.net.URL;
@@ -34,7 +34,7 @@ final class PluginJar extends URLClassLoader {
     private static <T> List<T> each(Path jar, Function<ServiceLoader.Provider<Interceptor>, T> use) {
         String plugin = "The plugin " + jar;
         if (!Files.isRegularFile(jar)) {
-            throw new Failure(plugin + " is not a file. Give --plugin the path of a JAR.");
+            throw new UserException(plugin + " is not a file. Give --plugin the path of a JAR.");
         }
         Thread thread = Thread.currentThread();
         ClassLoader ours = thread.getContextClassLoader();
@@ -45,14 +45,15 @@ final class PluginJar extends URLClassLoader {
             List<T> found =
                     ServiceLoader.load(Interceptor.class).stream().map(use).toList();
             if (found.isEmpty()) {
-                throw new Failure(plugin + " lists no interceptor. Name its class in META-INF/services/"
+                throw new UserException(plugin + " lists no interceptor. Name its class in META-INF/services/"
                         + Interceptor.class.getName() + ".");
             }
             return found;
         } catch (IOException e) {
-            throw new Failure(plugin + " cannot be read as a JAR: " + e.getMessage() + ". Build it with the jar tool.");
+            throw new UserException(
+                    plugin + " cannot be read as a JAR: " + e.getMessage() + ". Build it with the jar tool.");
         } catch (ServiceConfigurationError | LinkageError e) {
-            throw new Failure(plugin + " did not start: " + Objects.requireNonNullElse(e.getCause(), e));
+            throw new UserException(plugin + " did not start: " + Objects.requireNonNullElse(e.getCause(), e));
         } finally {
             thread.setContextClassLoader(ours);
         }

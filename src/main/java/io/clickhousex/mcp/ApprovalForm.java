@@ -1,7 +1,7 @@
 package io.clickhousex.mcp;
 
 import io.clickhousex.core.Confirmation.Answer;
-import io.clickhousex.tools.Schema;
+import io.clickhousex.tools.api.JsonSchema;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +13,13 @@ public final class ApprovalForm {
 
     private static final String FIELD = "approve";
 
-    static final Map<String, Object> SCHEMA = Schema.object()
-            .required(FIELD, Schema.FLAG.with("title", "Run it").with("default", false))
+    public static final Map<String, Object> SCHEMA = JsonSchema.object()
+            .required(FIELD, JsonSchema.FLAG.with("title", "Run it").with("default", false))
             .json();
 
     private ApprovalForm() {}
 
-    static Answer answer(boolean accepted, @Nullable Map<String, Object> content) {
+    public static Answer answer(boolean accepted, @Nullable Map<String, Object> content) {
         return accepted && content != null && Boolean.TRUE.equals(content.get(FIELD))
                 ? Answer.APPROVED
                 : Answer.DECLINED;

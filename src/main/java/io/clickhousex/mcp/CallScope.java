@@ -1,6 +1,7 @@
 package io.clickhousex.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.AuditRecord;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Confirmation;
@@ -8,7 +9,6 @@ import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.Requester;
-import io.clickhousex.core.Trail;
 import io.modelcontextprotocol.common.McpTransportContext;
 import java.util.function.Consumer;
 
@@ -38,7 +38,7 @@ public record CallScope(
                 confirmation,
                 requester,
                 ConnectionOverride.NONE,
-                new Trail(),
+                new AuditRecord(),
                 memory,
                 hostLimit);
     }

@@ -3,7 +3,7 @@ package io.clickhousex.mcp;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.clickhousex.core.Product;
+import io.clickhousex.core.ProductInfo;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.ServerParameters;
@@ -51,9 +51,9 @@ public final class DemoClient implements AutoCloseable {
         };
         transport.setStdErrorHandler(stderr);
         McpSyncClient client = McpClient.sync(transport)
-                .clientInfo(McpSchema.Implementation.builder(Product.NAME + "-demo", Product.VERSION)
+                .clientInfo(McpSchema.Implementation.builder(ProductInfo.NAME + "-demo", ProductInfo.VERSION)
                         .build())
-                .jsonSchemaValidator(Sdk.NO_VALIDATION)
+                .jsonSchemaValidator(SdkDefaults.NO_VALIDATION)
                 .initializationTimeout(TIMEOUT)
                 .requestTimeout(TIMEOUT)
                 .build();

@@ -45,47 +45,49 @@ public final class MessageParser {
     }
 
     /** A blank line is a missing node. */
-    public JsonNode parse(byte[] line) throws Rejection {
+    public JsonNode parse(byte[] line) throws ProtocolRejection {
         if (line.length > maxBytes) {
             throw maxBytes == MAX_BYTES
-                    ? new Rejection(INVALID_REQUEST, "The message is over the limit of 16 MiB. Send less at a time.")
+                    ? new ProtocolRejection(
+                            INVALID_REQUEST, "The message is over the limit of 16 MiB. Send less at a time.")
                     : tooLargeForHeap();
         }
         JsonNode message = tree(decode(line));
         if (message.isArray() && message.size() > MAX_BATCH) {
-            throw new Rejection(INVALID_REQUEST, "The batch is over " + MAX_BATCH + " messages. Send fewer at a time.");
+            throw new ProtocolRejection(
+                    INVALID_REQUEST, "The batch is over " + MAX_BATCH + " messages. Send fewer at a time.");
         }
         return message;
     }
 
-    private JsonNode tree(CharBuffer text) throws Rejection {
+    private JsonNode tree(CharBuffer text) throws ProtocolRejection {
         try (JsonParser parser = factory.createParser(text.array(), text.position(), text.remaining())) {
             try {
                 return Objects.<JsonNode>requireNonNullElse(Json.MAPPER.readTree(parser), MissingNode.getInstance());
             } catch (StreamConstraintsException e) {
                 throw parser.currentTokenCount() > heap / HEAP_PER_TOKEN
                         ? tooLargeForHeap()
-                        : new Rejection(
+                        : new ProtocolRejection(
                                 INVALID_REQUEST,
                                 "The message nests too deeply, or holds too long a name or number. Simplify it.");
             }
         } catch (IOException | NumberFormatException e) {
-            throw new Rejection(PARSE_ERROR, "Parse error. Send one JSON value at a time.");
+            throw new ProtocolRejection(PARSE_ERROR, "Parse error. Send one JSON value at a time.");
         }
     }
 
     /** Jackson's own decoder lets overlong forms through, and guesses at other encodings. */
-    private static CharBuffer decode(byte[] line) throws Rejection {
+    private static CharBuffer decode(byte[] line) throws ProtocolRejection {
         try {
             CharBuffer text = UTF_8.newDecoder().decode(ByteBuffer.wrap(line));
             return text.position(text.hasRemaining() && text.get(0) == '\uFEFF' ? 1 : 0);
         } catch (CharacterCodingException e) {
-            throw new Rejection(PARSE_ERROR, "The message is not valid UTF-8. Send it in that encoding.");
+            throw new ProtocolRejection(PARSE_ERROR, "The message is not valid UTF-8. Send it in that encoding.");
         }
     }
 
-    public static Rejection tooLargeForHeap() {
-        return new Rejection(
+    public static ProtocolRejection tooLargeForHeap() {
+        return new ProtocolRejection(
                 INVALID_REQUEST, "The message is too large for this server's memory. Send less, or raise Java's -Xmx.");
     }
 }

@@ -2,7 +2,7 @@ package io.clickhousex.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -19,11 +19,11 @@ final class CellDecoder {
     private static final int MAX_NAMED_COLUMNS = 5;
     private static final int MAX_NAME_CHARS = 60;
 
-    private final List<Column> columns;
+    private final List<ResultColumn> columns;
     private final BitSet binaryInRow = new BitSet();
     private final BitSet binary = new BitSet();
 
-    CellDecoder(List<Column> columns) {
+    CellDecoder(List<ResultColumn> columns) {
         this.columns = columns;
     }
 
@@ -53,7 +53,7 @@ final class CellDecoder {
         }
         String names = binary.stream()
                 .limit(MAX_NAMED_COLUMNS)
-                .mapToObj(column -> Clip.middle(columns.get(column).name(), MAX_NAME_CHARS))
+                .mapToObj(column -> MiddleTruncation.middle(columns.get(column).name(), MAX_NAME_CHARS))
                 .collect(Collectors.joining(", "));
         int unnamed = binary.cardinality() - MAX_NAMED_COLUMNS;
         return Optional.of("Bytes that are not UTF-8 are shown as \\xNN in " + names

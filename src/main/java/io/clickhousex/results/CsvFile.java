@@ -3,10 +3,10 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainCells;
-import io.clickhousex.clickhouse.RowSink;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.rows.PlainCells;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.List;
@@ -27,21 +27,21 @@ public final class CsvFile implements RowSink {
     private boolean refusedRow;
 
     /** The file is empty, open for reading and writing, and the caller's to close. */
-    public CsvFile(FileChannel file, long maxBytes, Function<IOException, Failure> wording) {
+    public CsvFile(FileChannel file, long maxBytes, Function<IOException, UserException> wording) {
         out = new FileBuffer(file, wording);
         this.maxBytes = maxBytes;
     }
 
     /** Starts afresh, as a read may be tried again. */
     @Override
-    public void columns(List<Column> columns) {
+    public void columns(List<ResultColumn> columns) {
         decoder = new CellDecoder(columns);
         totals = new TotalsLine(decoder);
         column = 0;
         longCellStart = NO_LONG_CELL;
         refusedRow = false;
         out.truncate(0);
-        put(Csv.header(columns));
+        put(CsvFormat.header(columns));
         rowStart = out.size();
     }
 
@@ -61,8 +61,8 @@ public final class CsvFile implements RowSink {
             out.put(bytes, from, to);
         } else {
             String text = decoder.decode(column, bytes, from, to);
-            longCellHasSyntax |= Csv.hasSyntax(text);
-            byte[] quoted = Csv.quoted(text).getBytes(UTF_8);
+            longCellHasSyntax |= CsvFormat.hasSyntax(text);
+            byte[] quoted = CsvFormat.quoted(text).getBytes(UTF_8);
             out.put(quoted, 1, quoted.length - 1);
         }
     }
@@ -128,7 +128,7 @@ public final class CsvFile implements RowSink {
     }
 
     /** Call once, after the read has succeeded. The file is then on disk, and the body is its size. */
-    public Rendered<Long> finish() {
+    public RenderedResult<Long> finish() {
         out.finish();
         return totals.finish(out.size());
     }
@@ -147,7 +147,7 @@ public final class CsvFile implements RowSink {
             }
         }
         if (changes || !(isAscii || Utf8.isWellFormed(bytes, from, to - from))) {
-            put(Csv.field(decoder.decode(column, bytes, from, to), decoder.columnCount() == 1));
+            put(CsvFormat.field(decoder.decode(column, bytes, from, to), decoder.columnCount() == 1));
         } else if (needsQuotes) {
             out.put('"');
             out.put(bytes, from, to);

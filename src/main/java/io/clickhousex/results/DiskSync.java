@@ -1,6 +1,6 @@
 package io.clickhousex.results;
 
-import io.clickhousex.core.Daemons;
+import io.clickhousex.core.DaemonThreads;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +18,7 @@ final class DiskSync {
 
     /** Starts with the first sync, and ends by itself. */
     private final Executor thread =
-            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("sync"));
+            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), DaemonThreads.named("sync"));
 
     private CompletableFuture<Void> latest = CompletableFuture.completedFuture(null);
     private long unsynced;

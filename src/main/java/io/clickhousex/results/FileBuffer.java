@@ -1,7 +1,7 @@
 package io.clickhousex.results;
 
-import io.clickhousex.clickhouse.PlainCells;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.rows.PlainCells;
+import io.clickhousex.core.UserException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,12 +12,12 @@ import java.util.function.Function;
 final class FileBuffer {
     private final FileChannel file;
     private final DiskSync sync;
-    private final Function<IOException, Failure> wording;
+    private final Function<IOException, UserException> wording;
     private final byte[] buffer = new byte[2 * PlainCells.MAX_BYTES];
     private int buffered;
     private long flushed;
 
-    FileBuffer(FileChannel file, Function<IOException, Failure> wording) {
+    FileBuffer(FileChannel file, Function<IOException, UserException> wording) {
         this.file = file;
         sync = new DiskSync(file);
         this.wording = wording;

@@ -1,12 +1,12 @@
 package io.clickhousex.results;
 
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainCells;
-import io.clickhousex.clickhouse.ReadOutcome;
-import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.clickhouse.rows.PlainCells;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.UserException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +35,7 @@ public final class InlineCsv implements RowSink {
     private int floor = MAX_FLOOR;
     private CellDecoder decoder = new CellDecoder(List.of());
     private RowBuffer row;
-    private Cells kept;
+    private CellBudget kept;
     private int rows;
     private long cellCharsAtFloor;
     private boolean refusedRow;
@@ -48,21 +48,22 @@ public final class InlineCsv implements RowSink {
         this.call = call;
         this.maxChars = maxChars;
         row = new RowBuffer(decoder, maxChars, floor);
-        kept = new Cells(maxChars, floor);
+        kept = new CellBudget(maxChars, floor);
     }
 
     /** Starts afresh, as a read may be tried again. */
     @Override
-    public void columns(List<Column> columns) {
-        header = Csv.header(columns);
+    public void columns(List<ResultColumn> columns) {
+        header = CsvFormat.header(columns);
         if (header.length() > maxChars) {
-            throw new Failure("The column names alone take " + header.length() + " characters, over query_max_chars ("
-                    + maxChars + "). Select fewer columns, give them short aliases, or use snapshot=true.");
+            throw new UserException(
+                    "The column names alone take " + header.length() + " characters, over query_max_chars (" + maxChars
+                            + "). Select fewer columns, give them short aliases, or use snapshot=true.");
         }
         floor = floorFor(columns.size());
         decoder = new CellDecoder(columns);
         row = new RowBuffer(decoder, maxChars, floor);
-        kept = new Cells(maxChars, floor);
+        kept = new CellBudget(maxChars, floor);
         rows = 0;
         cellCharsAtFloor = 0;
         refusedRow = false;
@@ -87,7 +88,7 @@ public final class InlineCsv implements RowSink {
 
     @Override
     public boolean endRow() {
-        Cells cells = row.take();
+        CellBudget cells = row.take();
         long withRow = cellCharsAtFloor + cells.charsAt(floor);
         refusedRow = withRow > roomForCells(rows + 1);
         decoder.endRow(!refusedRow);
@@ -118,9 +119,9 @@ public final class InlineCsv implements RowSink {
     }
 
     /** Call once, after the read has succeeded. */
-    public Rendered<String> finish() {
-        Cells totals = row.take();
-        Rendered<String> rendered = render(totals);
+    public RenderedResult<String> finish() {
+        CellBudget totals = row.take();
+        RenderedResult<String> rendered = render(totals);
         for (double share = hostShare(rendered); share > HOST_SHARE; share = hostShare(rendered)) {
             int chars = rendered.body().length() + rendered.totals().orElse("").length();
             shrinkTo((int) (Math.min(maxChars, chars) * HOST_SHARE / share * 0.99));
@@ -136,7 +137,7 @@ public final class InlineCsv implements RowSink {
                 : new ReadOutcome(read.columns(), rows, true, read.timeZone(), read.notes(), read.rowsRead());
     }
 
-    private double hostShare(Rendered<String> rendered) {
+    private double hostShare(RenderedResult<String> rendered) {
         return call.hostLimit().isKnown()
                 ? call.hostLimit()
                         .shareOf(Json.write(rendered.body() + rendered.totals().orElse("")))
@@ -145,7 +146,7 @@ public final class InlineCsv implements RowSink {
 
     private void shrinkTo(int chars) {
         if (header.length() > chars) {
-            throw new Failure(
+            throw new UserException(
                     "Not one row fits this host's limit on a result. Select fewer columns, or use snapshot=true.");
         }
         int columns = decoder.columnCount();
@@ -160,7 +161,7 @@ public final class InlineCsv implements RowSink {
     }
 
     private int floorFor(int columns) {
-        return Math.max(Cell.MIN_WIDTH, Math.min(MAX_FLOOR, (maxChars - header.length()) / columns - 4));
+        return Math.max(InlineCell.MIN_WIDTH, Math.min(MAX_FLOOR, (maxChars - header.length()) / columns - 4));
     }
 
     private void reserveFor(int bytes) {
@@ -170,15 +171,15 @@ public final class InlineCsv implements RowSink {
         }
     }
 
-    private Rendered<String> render(Cells totals) {
+    private RenderedResult<String> render(CellBudget totals) {
         int columns = decoder.columnCount();
         boolean hasTotals = totals.count() > 0;
-        Cells all = hasTotals ? kept.slice(0, kept.count()) : kept;
+        CellBudget all = hasTotals ? kept.slice(0, kept.count()) : kept;
         all.addAll(totals);
         int width = Math.max(floor, all.widthFor(roomForCells(rows) - (hasTotals ? columns - 1 : 0)));
         StringBuilder csv = new StringBuilder(header);
         for (int i = 0; i < rows; i++) {
-            all.appendRow(csv, i, columns, width).append(Csv.LINE_END);
+            all.appendRow(csv, i, columns, width).append(CsvFormat.LINE_END);
         }
         Optional<String> totalsLine = hasTotals
                 ? Optional.of(
@@ -187,11 +188,11 @@ public final class InlineCsv implements RowSink {
         List<String> notes = new ArrayList<>();
         sizeNote(all.anyWiderThan(width), width).ifPresent(notes::add);
         decoder.note().ifPresent(notes::add);
-        return new Rendered<>(csv.toString(), totalsLine, List.copyOf(notes));
+        return new RenderedResult<>(csv.toString(), totalsLine, List.copyOf(notes));
     }
 
     private long roomForCells(long rowCount) {
-        return maxChars - header.length() - rowCount * (decoder.columnCount() - 1 + Csv.LINE_END.length());
+        return maxChars - header.length() - rowCount * (decoder.columnCount() - 1 + CsvFormat.LINE_END.length());
     }
 
     private Optional<String> sizeNote(boolean cutCells, int width) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
-import io.clickhousex.sql.DataType;
+import io.clickhousex.sql.lex.DataType;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
         if (text == null) {
             json.writeNull();
         } else if (COMPOSITES.contains(type.name())) {
-            literal(type, new Literal(text));
+            literal(type, new CompositeValueReader(text));
         } else if (!type.name().equals("String")
                 && NUMERIC_TYPE.matcher(type.name()).matches()) {
             bare(type, text);
@@ -54,7 +54,7 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
         }
     }
 
-    private void literal(DataType declared, Literal in) throws IOException {
+    private void literal(DataType declared, CompositeValueReader in) throws IOException {
         DataType type = unwrapped(declared);
         if (in.take('[')) {
             DataType element =
@@ -80,7 +80,7 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
         }
     }
 
-    private void tuple(DataType type, Literal in) throws IOException {
+    private void tuple(DataType type, CompositeValueReader in) throws IOException {
         boolean named = !member(type, 0).field().isEmpty();
         if (named) {
             json.writeStartObject();

@@ -2,8 +2,8 @@ package io.clickhousex.results;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
 import java.util.List;
 
 /** Gathers one row, and keeps only the ends of a cell that is longer than the budget. */
@@ -12,7 +12,7 @@ final class RowBuffer implements RowSink {
     private final int budget;
     private final int floor;
     private final StringBuilder ends = new StringBuilder();
-    private Cells cells;
+    private CellBudget cells;
     private long length;
     private long quotes;
     private boolean hasSyntax;
@@ -21,28 +21,28 @@ final class RowBuffer implements RowSink {
         this.decoder = decoder;
         this.budget = budget;
         this.floor = floor;
-        cells = new Cells(budget, floor);
+        cells = new CellBudget(budget, floor);
     }
 
     /** The cells so far. The next cell starts a new row. */
-    Cells take() {
-        Cells row = cells;
-        cells = new Cells(budget, floor);
+    CellBudget take() {
+        CellBudget row = cells;
+        cells = new CellBudget(budget, floor);
         return row;
     }
 
     /** One that needs no decoding and no quotes. */
     void plainCell(byte[] bytes, int from, int to) {
-        cells.add(new Cell(new String(bytes, from, to - from, ISO_8859_1), to - from, to - from, false));
+        cells.add(new InlineCell(new String(bytes, from, to - from, ISO_8859_1), to - from, to - from, false));
     }
 
     @Override
-    public void columns(List<Column> columns) {}
+    public void columns(List<ResultColumn> columns) {}
 
     @Override
     public void part(byte[] bytes, int from, int to) {
         ends.append(measured(bytes, from, to));
-        int end = Cell.endChars(Math.max(budget, floor));
+        int end = InlineCell.endChars(Math.max(budget, floor));
         if (ends.length() > 3 * end) {
             ends.delete(end, ends.length() - end);
         }
@@ -54,8 +54,8 @@ final class RowBuffer implements RowSink {
         if (!ends.isEmpty()) {
             text = ends.append(text).toString();
         }
-        boolean quoted = hasSyntax || Csv.needsQuotes(text, decoder.columnCount() == 1);
-        cells.add(new Cell(text, length, quoted ? length + quotes + 2 : length, quoted));
+        boolean quoted = hasSyntax || CsvFormat.needsQuotes(text, decoder.columnCount() == 1);
+        cells.add(new InlineCell(text, length, quoted ? length + quotes + 2 : length, quoted));
         ends.setLength(0);
         length = 0;
         quotes = 0;
@@ -64,7 +64,7 @@ final class RowBuffer implements RowSink {
 
     @Override
     public void nullCell() {
-        cells.add(Cell.NULL);
+        cells.add(InlineCell.NULL);
     }
 
     @Override
@@ -81,7 +81,7 @@ final class RowBuffer implements RowSink {
     private String measured(byte[] bytes, int from, int to) {
         String text = decoder.decode(cells.count(), bytes, from, to);
         length += text.length();
-        hasSyntax |= Csv.hasSyntax(text);
+        hasSyntax |= CsvFormat.hasSyntax(text);
         for (int quote = text.indexOf('"'); quote >= 0; quote = text.indexOf('"', quote + 1)) {
             quotes++;
         }

@@ -1,9 +1,9 @@
 package io.clickhousex.results;
 
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.RowSink;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.MemoryBudget;
+import io.clickhousex.core.UserException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class TextRows implements RowSink {
     public interface Listener {
         /** Starts afresh each time, as a read may be tried again. */
-        void columns(List<Column> columns);
+        void columns(List<ResultColumn> columns);
 
         /** The list is used again. Returns false when there was no room for the row, which ends the result. */
         boolean row(List<@Nullable String> cells);
@@ -41,7 +41,7 @@ public final class TextRows implements RowSink {
     private final Listener listener;
     private final MemoryBudget.Lease memory;
     private final List<@Nullable String> row = new ArrayList<>();
-    private List<Column> columns = List.of();
+    private List<ResultColumn> columns = List.of();
     private StringBuilder parts = new StringBuilder();
     private CellDecoder decoder = new CellDecoder(List.of());
     private TotalsLine totals = new TotalsLine(decoder);
@@ -53,7 +53,7 @@ public final class TextRows implements RowSink {
     }
 
     @Override
-    public void columns(List<Column> columns) {
+    public void columns(List<ResultColumn> columns) {
         this.columns = columns;
         decoder = new CellDecoder(columns);
         totals = new TotalsLine(decoder);
@@ -98,7 +98,7 @@ public final class TextRows implements RowSink {
     }
 
     /** Call once, after the read has succeeded. */
-    public <T> Rendered<T> finish(T body) {
+    public <T> RenderedResult<T> finish(T body) {
         return totals.finish(body);
     }
 
@@ -113,7 +113,8 @@ public final class TextRows implements RowSink {
     private String decode(byte[] bytes, int from, int to) {
         rowBytes += to - from;
         if (rowBytes > maxRowBytes) {
-            throw new Failure("A row is too large for this server's memory. Shorten its cells, or raise Java's -Xmx.");
+            throw new UserException(
+                    "A row is too large for this server's memory. Shorten its cells, or raise Java's -Xmx.");
         }
         if (rowBytes > SMALL_ROW_BYTES) {
             memory.holdAtLeast(HEAP_PER_BYTE * Math.max(rowBytes, Math.min(maxRowBytes, EXPECTED_LARGE_ROW_BYTES)));

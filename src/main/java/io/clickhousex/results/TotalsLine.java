@@ -1,6 +1,6 @@
 package io.clickhousex.results;
 
-import io.clickhousex.clickhouse.RowSink;
+import io.clickhousex.clickhouse.rows.RowSink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,17 +14,17 @@ final class TotalsLine {
 
     TotalsLine(CellDecoder decoder) {
         this.decoder = decoder;
-        row = new RowBuffer(decoder, MAX_CHARS, Cell.MIN_WIDTH);
+        row = new RowBuffer(decoder, MAX_CHARS, InlineCell.MIN_WIDTH);
     }
 
     RowSink sink() {
         return row;
     }
 
-    <T> Rendered<T> finish(T body) {
+    <T> RenderedResult<T> finish(T body) {
         List<String> notes = new ArrayList<>();
         Optional<String> line = Optional.empty();
-        Cells cells = row.take();
+        CellBudget cells = row.take();
         if (cells.count() > 0) {
             int width = cells.widthFor(MAX_CHARS - (cells.count() - 1L));
             line = Optional.of(cells.appendRow(new StringBuilder(), 0, cells.count(), width)
@@ -34,6 +34,6 @@ final class TotalsLine {
             }
         }
         decoder.note().ifPresent(notes::add);
-        return new Rendered<>(body, line, List.copyOf(notes));
+        return new RenderedResult<>(body, line, List.copyOf(notes));
     }
 }

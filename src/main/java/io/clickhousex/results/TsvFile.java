@@ -2,10 +2,10 @@ package io.clickhousex.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainCells;
-import io.clickhousex.clickhouse.RowSink;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.rows.PlainCells;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.List;
@@ -24,13 +24,13 @@ public final class TsvFile implements RowSink {
     private int column;
 
     /** The file is empty, and the caller's to close. Past {@code maxBytes} it is worth nothing. */
-    public TsvFile(FileChannel file, long maxBytes, Function<IOException, Failure> wording) {
+    public TsvFile(FileChannel file, long maxBytes, Function<IOException, UserException> wording) {
         out = new FileBuffer(file, wording);
         this.maxBytes = maxBytes;
     }
 
     @Override
-    public void columns(List<Column> columns) {
+    public void columns(List<ResultColumn> columns) {
         totals = new TotalsLine(new CellDecoder(columns));
         literal = new boolean[columns.size()];
         column = 0;
@@ -96,7 +96,7 @@ public final class TsvFile implements RowSink {
     }
 
     /** Call once, after the read has succeeded. The file is then on disk, and the body is its size. */
-    public Rendered<Long> finish() {
+    public RenderedResult<Long> finish() {
         out.finish();
         return totals.finish(out.size());
     }

@@ -1,4 +1,4 @@
-/** CSV, the size budget and snapshots. */
+/** Writes rows as CSV within a size budget. */
 @NullMarked
 package io.clickhousex.results;
 

@@ -3,8 +3,8 @@ package io.clickhousex.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -25,12 +25,12 @@ final class ClassArchive {
     private static final String DUMP = "classes.jsa";
     private static final String LOG = "log";
 
-    private final Installation installation;
+    private final InstalledJar installation;
     private final Environment environment;
     private final boolean withOptions;
 
     /** A server that is started with options also loads their parser. */
-    ClassArchive(Installation installation, Environment environment, boolean withOptions) {
+    ClassArchive(InstalledJar installation, Environment environment, boolean withOptions) {
         this.withOptions = withOptions;
         this.installation = installation;
         this.environment = environment;
@@ -53,7 +53,7 @@ final class ClassArchive {
     void build() throws IOException, InterruptedException {
         Path archive = path();
         if (archive.toString().contains(File.pathSeparator)) {
-            throw new Failure("Java cannot use one whose path holds '" + File.pathSeparator + "'.");
+            throw new UserException("Java cannot use one whose path holds '" + File.pathSeparator + "'.");
         }
         Path work = Files.createTempDirectory(Files.createDirectories(archive.getParent()), "building-");
         try {
@@ -71,7 +71,7 @@ final class ClassArchive {
         try {
             Files.move(dump, archive, ATOMIC_MOVE);
         } catch (AccessDeniedException inUse) {
-            throw new Failure(archive + " cannot be replaced. Close the hosts that use it, and run setup again.");
+            throw new UserException(archive + " cannot be replaced. Close the hosts that use it, and run setup again.");
         }
     }
 
@@ -87,7 +87,7 @@ final class ClassArchive {
             launch.environment().put("MCP_CLICKHOUSE_DSN", database.dsn());
             Process server = start(launch.redirectError(work.resolve(LOG).toFile()));
             try {
-                Rehearsal.playWith(server);
+                TrainingRun.playWith(server);
                 awaitSuccess(server, work);
             } finally {
                 server.destroyForcibly().waitFor();
@@ -137,7 +137,7 @@ final class ClassArchive {
                     .strip()
                     .lines()
                     .reduce("", (earlier, later) -> later);
-            throw new Failure("Java ended with status " + process.exitValue() + ". " + lastLine);
+            throw new UserException("Java ended with status " + process.exitValue() + ". " + lastLine);
         }
     }
 }

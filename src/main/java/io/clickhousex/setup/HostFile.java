@@ -8,7 +8,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -23,28 +23,28 @@ record HostFile(Path path) {
     /**
      * Empty if there is no file yet.
      *
-     * @throws Failure with the cause and the first half of a mend, if the file could not be put back whole
+     * @throws UserException with the cause and the first half of a mend, if the file could not be put back whole
      */
     String read() throws IOException {
         if (Files.notExists(path, NOFOLLOW_LINKS)) {
             return "";
         }
         if (Files.notExists(path)) {
-            throw new Failure("It is a link to nothing. Mend the link");
+            throw new UserException("It is a link to nothing. Mend the link");
         }
         if (Files.exists(path) && !Files.isRegularFile(path)) {
-            throw new Failure("It is not a file. Move it away");
+            throw new UserException("It is not a file. Move it away");
         }
         if (Files.size(path) > MAX_MEBIBYTES << 20) {
-            throw new Failure("It is over " + MAX_MEBIBYTES + " MiB. Shorten it");
+            throw new UserException("It is over " + MAX_MEBIBYTES + " MiB. Shorten it");
         }
         boolean unix = path.getFileSystem().supportedFileAttributeViews().contains("unix");
         if (!Files.isWritable(path)
                 || (unix && !Files.getPosixFilePermissions(path).contains(PosixFilePermission.OWNER_WRITE))) {
-            throw new Failure("It is read-only. Make it writable");
+            throw new UserException("It is read-only. Make it writable");
         }
         if (unix && (int) Files.getAttribute(path, "unix:nlink") > 1) {
-            throw new Failure("It has a hard link, which would keep the old text. Use a symbolic link");
+            throw new UserException("It has a hard link, which would keep the old text. Use a symbolic link");
         }
         try {
             String text = Files.readString(path);
@@ -53,7 +53,7 @@ record HostFile(Path path) {
             }
             return text;
         } catch (CharacterCodingException e) {
-            throw new Failure("It is not UTF-8. Save it as that");
+            throw new UserException("It is not UTF-8. Save it as that");
         }
     }
 
@@ -70,7 +70,7 @@ record HostFile(Path path) {
             Files.write(draft, after.getBytes(UTF_8), TRUNCATE_EXISTING, SYNC);
             Optional<Path> backup = exists ? Optional.of(backUp(target)) : Optional.empty();
             if (!read().equals(before)) {
-                throw new Failure("It changed meanwhile. Close the host");
+                throw new UserException("It changed meanwhile. Close the host");
             }
             Files.move(draft, target, ATOMIC_MOVE);
             return backup;

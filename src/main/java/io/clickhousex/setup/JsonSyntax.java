@@ -11,8 +11,8 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** JSON, as strictly as the host reads it. */
-record JsonSyntax(String format, ObjectReader reader) implements Syntax {
+record JsonSyntax(String format, ObjectReader reader) implements HostFileSyntax {
     private static final Pattern INDENT = Pattern.compile("(?m)^([ \t]+)\"");
     private static final Pattern COMMENT = Pattern.compile("//[^\r\n]*|/\\*(?s:.*?)\\*/");
 
@@ -47,15 +47,15 @@ record JsonSyntax(String format, ObjectReader reader) implements Syntax {
             if (document.isMissingNode()) {
                 return Json.MAPPER.createObjectNode();
             }
-            throw new Failure("It is not a JSON object. Mend that");
+            throw new UserException("It is not a JSON object. Mend that");
         } catch (JsonProcessingException e) {
-            throw Syntax.malformed(format, e);
+            throw HostFileSyntax.malformed(format, e);
         }
     }
 
     @Override
     public String put(String text, List<String> keys, JsonNode value) {
-        String lineEnd = Syntax.lineEnd(text);
+        String lineEnd = HostFileSyntax.lineEnd(text);
         Matcher indent = INDENT.matcher(text);
         Layout layout = new Layout(lineEnd, indent.find() ? indent.group(1) : "  ", keys.size());
         try (JsonParser parser = reader.createParser(text.toCharArray())) {

@@ -1,6 +1,6 @@
 package io.clickhousex.setup;
 
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.Charset;

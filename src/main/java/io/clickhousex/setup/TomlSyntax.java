@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** TOML, where the entry is a table with a header of its own. Any other spelling fails the caller's check. */
-final class TomlSyntax implements Syntax {
+final class TomlSyntax implements HostFileSyntax {
     private static final String SPACE = "[ \t]*";
     private static final String REST_OF_LINE = SPACE + "(?:#[^\r\n]*)?(?=\r?\n|\\z)";
     private static final Pattern VALUE_END = Pattern.compile("[\"'\\]](?=" + REST_OF_LINE + ")");
@@ -24,13 +24,13 @@ final class TomlSyntax implements Syntax {
         try {
             return mapper.readValue(text, ObjectNode.class);
         } catch (JsonProcessingException e) {
-            throw Syntax.malformed("TOML 1.0", e);
+            throw HostFileSyntax.malformed("TOML 1.0", e);
         }
     }
 
     @Override
     public String put(String text, List<String> keys, JsonNode value) {
-        String lineEnd = Syntax.lineEnd(text);
+        String lineEnd = HostFileSyntax.lineEnd(text);
         if (value.isObject()) {
             String gap = text.isBlank() ? "" : lineEnd.repeat(text.endsWith(lineEnd) ? 1 : 2);
             return text + gap + table(keys, value, lineEnd);
@@ -78,8 +78,8 @@ final class TomlSyntax implements Syntax {
     }
 
     private static String table(List<String> keys, JsonNode fields, String lineEnd) {
-        if (fields.path(Entry.NAME).isObject()) {
-            return table(List.of(keys.get(0), Entry.NAME), fields.get(Entry.NAME), lineEnd);
+        if (fields.path(HostEntry.NAME).isObject()) {
+            return table(List.of(keys.get(0), HostEntry.NAME), fields.get(HostEntry.NAME), lineEnd);
         }
         return "[" + String.join(".", keys) + "]" + lineEnd
                 + fields.propertyStream()

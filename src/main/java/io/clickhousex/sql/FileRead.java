@@ -1,5 +1,11 @@
 package io.clickhousex.sql;
 
+import io.clickhousex.sql.files.FileMention;
+import io.clickhousex.sql.lex.OperandBoundaries;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TablePositions;
+import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.rules.FormatSettings;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,7 +40,7 @@ public record FileRead(String path, List<String> arguments, Map<String, String> 
     static Map<Integer, FileRead> calls(Tokens tokens) {
         Set<String> names = new HashSet<>();
         for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.isName(i) || (tokens.is(i, '*') && Grammar.endsOperand(tokens, i))) {
+            if (tokens.isName(i) || (tokens.is(i, '*') && OperandBoundaries.endsOperand(tokens, i))) {
                 names.add(tokens.value(i));
             }
         }
@@ -93,7 +99,7 @@ public record FileRead(String path, List<String> arguments, Map<String, String> 
 
     public String call() {
         return Stream.concat(Stream.of(path), arguments.stream())
-                .map(Quoting::literal)
+                .map(SqlQuoting::literal)
                 .collect(Collectors.joining(", ", "file(", ")"));
     }
 
@@ -102,7 +108,7 @@ public record FileRead(String path, List<String> arguments, Map<String, String> 
         return settings.isEmpty()
                 ? ""
                 : settings.entrySet().stream()
-                        .map(setting -> setting.getKey() + " = " + Quoting.literal(setting.getValue()))
+                        .map(setting -> setting.getKey() + " = " + SqlQuoting.literal(setting.getValue()))
                         .collect(Collectors.joining(", ", " SETTINGS ", ""));
     }
 

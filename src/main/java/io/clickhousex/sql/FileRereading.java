@@ -1,5 +1,8 @@
 package io.clickhousex.sql;
 
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TablePositions;
+import io.clickhousex.sql.lex.Tokens;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +66,7 @@ public record FileRereading(FileRead read, FileRead sent, List<String> filled, L
                 .map(name -> ", " + name)
                 .collect(Collectors.joining());
         String filter = filled.stream()
-                .map(name -> Quoting.identifier(name) + " IS NOT NULL")
+                .map(name -> SqlQuoting.identifier(name) + " IS NOT NULL")
                 .collect(Collectors.joining(" OR "));
         return "(SELECT *" + columns + " FROM " + sent.call() + (filled.isEmpty() ? "" : " WHERE " + filter)
                 + sent.settingsClause() + ")";

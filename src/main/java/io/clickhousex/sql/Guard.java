@@ -1,6 +1,26 @@
 package io.clickhousex.sql;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.bind.ParameterBinder;
+import io.clickhousex.sql.bind.SizeLimit;
+import io.clickhousex.sql.files.ExternalSourceRule;
+import io.clickhousex.sql.lex.FormatClause;
+import io.clickhousex.sql.lex.InsertHead;
+import io.clickhousex.sql.lex.Lexer;
+import io.clickhousex.sql.lex.TablePositions;
+import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.rules.DestructiveRule;
+import io.clickhousex.sql.rules.GuardContext;
+import io.clickhousex.sql.rules.OneStatementRule;
+import io.clickhousex.sql.rules.PathRule;
+import io.clickhousex.sql.rules.QuerySizeRule;
+import io.clickhousex.sql.rules.ReadKind;
+import io.clickhousex.sql.rules.ReadKindRule;
+import io.clickhousex.sql.rules.ScalarFunctionRule;
+import io.clickhousex.sql.rules.SettingsRule;
+import io.clickhousex.sql.rules.ShowPatternRule;
+import io.clickhousex.sql.rules.SqlInStringRule;
+import io.clickhousex.sql.rules.TableFunctionRule;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
@@ -9,15 +29,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The only way from text to a {@link Statement}. Each method throws {@link Failure} for text that it does not admit. */
+/** The only way from text to a {@link Statement}. Each method throws {@link UserException} for text that it does not admit. */
 public final class Guard {
     private Guard() {}
 
     /** A select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, that stays inside the database or the profile's reach. */
-    public static ReadStatement read(String sql, Map<String, ? extends @Nullable Object> parameters, Views views) {
+    public static ReadStatement read(
+            String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext views) {
         SizeLimit.READ.check(sql);
         ReadKindRule.checkOpening(sql);
-        Binder binder = new Binder(parameters, SizeLimit.READ);
+        ParameterBinder binder = new ParameterBinder(parameters, SizeLimit.READ);
         String expanded = binder.expand(sql);
         QuerySizeRule.check(expanded, views::maxQueryBytes);
         String whole = OneStatementRule.apply(expanded);
@@ -26,7 +47,9 @@ public final class Guard {
         String text = FormatClause.drop(whole, unbound, true);
         boolean formatDropped = text.length() < whole.length();
         Map<String, String> bound = binder.typed(text, false);
-        Reach reach = views.embedded().isPresent() ? new Reach(views.embedded().get()) : null;
+        ExternalSourceRule reach = views.embedded().isPresent()
+                ? new ExternalSourceRule(views.embedded().get())
+                : null;
         if (reach != null) {
             text = reach.rewrite(text, bound);
         }
@@ -45,22 +68,24 @@ public final class Guard {
     }
 
     /** As {@link #read}, for selects only. */
-    public static ReadStatement select(String sql, Map<String, ? extends @Nullable Object> parameters, Views views) {
+    public static ReadStatement select(
+            String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext views) {
         ReadStatement statement = read(sql, parameters, views);
         if (statement.kind() != ReadKind.SELECT) {
-            throw new Failure(statement.kind() + " is refused: this tool takes only a select. Send the SELECT itself.");
+            throw new UserException(
+                    statement.kind() + " is refused: this tool takes only a select. Send the SELECT itself.");
         }
         return statement;
     }
 
     /** One of our own catalogue queries, under the same rules. */
     public static ReadStatement internal(String constantSql, Map<String, ?> parameters) {
-        return read(constantSql, parameters, Views.NONE);
+        return read(constantSql, parameters, GuardContext.NONE);
     }
 
     /** Any one statement. The data of an INSERT in a format other than Values is left as it is. */
     public static WriteStatement write(String sql, Map<String, ? extends @Nullable Object> parameters) {
-        return write(sql, parameters, Views.NONE::maxQueryBytes);
+        return write(sql, parameters, GuardContext.NONE::maxQueryBytes);
     }
 
     /** The same, for a login with this {@code max_query_size}, which is asked for only if the text is long. */
@@ -78,7 +103,7 @@ public final class Guard {
             destructive = Optional.of("PARALLEL WITH");
         }
 
-        Binder binder = new Binder(parameters, SizeLimit.WRITE);
+        ParameterBinder binder = new ParameterBinder(parameters, SizeLimit.WRITE);
         String expanded = binder.expand(sql.substring(0, dataStart));
         if (expanded.length() > dataStart) {
             QuerySizeRule.check(expanded, maxQueryBytes);
@@ -100,7 +125,7 @@ public final class Guard {
             return Stream.of("PARALLEL", "WITH")
                     .allMatch(word -> lexer.next()
                             && data.substring(lexer.start(), lexer.end()).equalsIgnoreCase(word));
-        } catch (Failure notSql) {
+        } catch (UserException notSql) {
             return false;
         }
     }

@@ -1,5 +1,6 @@
 package io.clickhousex.sql;
 
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.Map;
 
 /** Asks the server to stop one query, without waiting for it. */
@@ -11,7 +12,7 @@ public final class KillStatement implements Statement {
     }
 
     public static KillStatement of(String queryId) {
-        return new KillStatement("KILL QUERY WHERE query_id = " + Quoting.literal(queryId) + " ASYNC");
+        return new KillStatement("KILL QUERY WHERE query_id = " + SqlQuoting.literal(queryId) + " ASYNC");
     }
 
     @Override

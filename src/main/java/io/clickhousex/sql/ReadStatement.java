@@ -1,5 +1,9 @@
 package io.clickhousex.sql;
 
+import io.clickhousex.sql.lex.EagerSubqueries;
+import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.rules.ReadKind;
+import io.clickhousex.sql.rules.ReadKindRule;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +60,7 @@ public final class ReadStatement implements Statement {
     }
 
     /** This select under EXPLAIN. */
-    public ReadStatement explain(Explain how) {
+    public ReadStatement explain(ExplainKind how) {
         if (kind != ReadKind.SELECT) {
             throw new IllegalStateException("Only a select can be explained, not " + kind);
         }

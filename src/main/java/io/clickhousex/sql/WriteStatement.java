@@ -1,5 +1,8 @@
 package io.clickhousex.sql;
 
+import io.clickhousex.sql.lex.InsertHead;
+import io.clickhousex.sql.lex.OperandBoundaries;
+import io.clickhousex.sql.lex.Tokens;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -46,7 +49,7 @@ public final class WriteStatement implements Statement {
     public Optional<String> selectSets(Set<String> settings) {
         InsertHead insert = new InsertHead();
         Tokens tokens = Tokens.until(text, Map.of(), insert);
-        if (insert.isInsert() || !(tokens.is(0, '(') || Grammar.opensSelect(tokens, 0))) {
+        if (insert.isInsert() || !(tokens.is(0, '(') || OperandBoundaries.opensSelect(tokens, 0))) {
             return Optional.empty();
         }
         return IntStream.range(0, tokens.size())

@@ -1,28 +1,33 @@
 package io.clickhousex.tools;
 
-import static io.clickhousex.tools.Argument.DATABASE;
-import static io.clickhousex.tools.Argument.PARAMETERS;
-import static io.clickhousex.tools.Argument.PROFILE;
+import static io.clickhousex.tools.api.ToolArgument.DATABASE;
+import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
+import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 import static java.util.stream.Collectors.joining;
 
-import io.clickhousex.advice.notes.Notes;
-import io.clickhousex.advice.plan.Findings;
+import io.clickhousex.advice.plan.IndexTrial;
+import io.clickhousex.advice.plan.PlanFindings;
 import io.clickhousex.advice.plan.ScanBudget;
-import io.clickhousex.advice.plan.WhatIf;
 import io.clickhousex.catalog.files.IntendedReading;
-import io.clickhousex.clickhouse.ErrorCodes;
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.clickhouse.QueryFailure;
-import io.clickhousex.clickhouse.Table;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.clickhouse.rows.TextResult;
+import io.clickhousex.clickhouse.transport.ErrorCodes;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Failure;
-import io.clickhousex.results.Clip;
-import io.clickhousex.sql.Explain;
+import io.clickhousex.core.UserException;
+import io.clickhousex.query.ReadNotes;
+import io.clickhousex.results.MiddleTruncation;
+import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.HypotheticalIndex;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.tools.api.CallArguments;
+import io.clickhousex.tools.api.JsonSchema;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolReply;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,16 +40,18 @@ record AnalyzeQuery(Gateways gateways) {
     private static final List<String> KNOWN_TYPES = List.of("plan", "pipeline", "syntax", "estimate", "analyze");
     private static final List<String> DEFAULT_TYPES = List.of("plan", "pipeline");
     private static final String ESTIMATE_HEADER = "database\ttable\tparts\trows\tmarks\n";
-    private static final Argument SQL = Argument.required("sql", Schema.TEXT, "One SELECT");
-    private static final Argument TYPES = Argument.optional(
-            "types", Schema.listOf(Schema.oneOf(KNOWN_TYPES)), "Default: plan, pipeline. analyze runs it");
-    private static final Argument TRY_INDEX = Argument.optional("try_index", Schema.TEXT, "E.g. id TYPE minmax");
+    private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "One SELECT");
+    private static final ToolArgument TYPES = ToolArgument.optional(
+            "types", JsonSchema.listOf(JsonSchema.oneOf(KNOWN_TYPES)), "Default: plan, pipeline. analyze runs it");
+    private static final ToolArgument TRY_INDEX =
+            ToolArgument.optional("try_index", JsonSchema.TEXT, "E.g. id TYPE minmax");
 
     Tool tool() {
-        Schema result =
-                Schema.object().required("findings", Schema.listOf(Schema.TEXT)).optional("what_if", Schema.TEXT);
+        JsonSchema result = JsonSchema.object()
+                .required("findings", JsonSchema.listOf(JsonSchema.TEXT))
+                .optional("what_if", JsonSchema.TEXT);
         for (String type : KNOWN_TYPES) {
-            result = result.optional(type, Schema.TEXT);
+            result = result.optional(type, JsonSchema.TEXT);
         }
         return new Tool(
                 "analyze_query",
@@ -55,10 +62,10 @@ record AnalyzeQuery(Gateways gateways) {
                 this::call);
     }
 
-    private Reply call(Arguments arguments, CallContext call) {
+    private ToolReply call(CallArguments arguments, CallContext call) {
         List<String> types = types(arguments);
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
-        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
+        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
             ReadStatement select =
                     IntendedReading.of(visit, Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), visit));
@@ -68,38 +75,38 @@ record AnalyzeQuery(Gateways gateways) {
             if (index.isPresent()) {
                 visit.login().version().require(26, 6, "try_index");
             }
-            return Reply.of(Notes.helping(visit, select, () -> analyze(visit, select, types, index)));
+            return ToolReply.of(ReadNotes.helping(visit, select, () -> analyze(visit, select, types, index)));
         }
     }
 
     private static Map<String, Object> analyze(
-            Visit visit, ReadStatement select, List<String> types, Optional<HypotheticalIndex> index) {
+            GatewayCall visit, ReadStatement select, List<String> types, Optional<HypotheticalIndex> index) {
         ScanBudget.admitPlanning(visit, select);
 
         // Before any run, which would teach the engine's condition cache what to skip.
-        List<String> findings = new ArrayList<>(Notes.onFiles(visit, select));
-        findings.addAll(Findings.of(visit, select));
+        List<String> findings = new ArrayList<>(ReadNotes.onFiles(visit, select));
+        findings.addAll(PlanFindings.of(visit, select));
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("findings", findings);
-        index.ifPresent(candidate -> fields.put("what_if", WhatIf.measure(visit, select, candidate)));
+        index.ifPresent(candidate -> fields.put("what_if", IndexTrial.measure(visit, select, candidate)));
         int room = visit.profile().get(ProfileSettings.QUERY_MAX_CHARS)
                 - String.join("", findings).length();
         for (String type : types) {
-            Explain how = Explain.valueOf(type.toUpperCase(Locale.ROOT));
-            fields.put(type, Clip.middle(explain(visit, select, how), Math.max(0, room) / types.size()));
+            ExplainKind how = ExplainKind.valueOf(type.toUpperCase(Locale.ROOT));
+            fields.put(type, MiddleTruncation.middle(explain(visit, select, how), Math.max(0, room) / types.size()));
         }
         return fields;
     }
 
-    private static String explain(Visit visit, ReadStatement select, Explain how) {
+    private static String explain(GatewayCall visit, ReadStatement select, ExplainKind how) {
         try {
-            Table lines = new Table();
+            TextResult lines = new TextResult();
             boolean cut = visit.read(ScanBudget.explain(visit, select, how), Long.MAX_VALUE, lines)
                     .truncated();
             String text =
                     lines.rows().stream().map(row -> String.join("\t", row)).collect(joining("\n"))
                             + (cut ? "\nNot seen: any lines past the login's limit on result rows." : "");
-            if (how != Explain.ESTIMATE) {
+            if (how != ExplainKind.ESTIMATE) {
                 return text;
             }
             return text.isEmpty()
@@ -113,10 +120,11 @@ record AnalyzeQuery(Gateways gateways) {
         }
     }
 
-    private static List<String> types(Arguments arguments) {
+    private static List<String> types(CallArguments arguments) {
         List<String> asked = arguments.names(TYPES).stream().distinct().toList();
         if (!KNOWN_TYPES.containsAll(asked)) {
-            throw new Failure("'types' holds an unknown name. Use any of: " + String.join(", ", KNOWN_TYPES) + ".");
+            throw new UserException(
+                    "'types' holds an unknown name. Use any of: " + String.join(", ", KNOWN_TYPES) + ".");
         }
         return asked.isEmpty() ? DEFAULT_TYPES : asked;
     }

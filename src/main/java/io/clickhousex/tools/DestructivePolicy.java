@@ -1,12 +1,12 @@
 package io.clickhousex.tools;
 
-import io.clickhousex.config.Destructive;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.setting.DestructiveMode;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.ConnectionOverride;
-import io.clickhousex.core.Failure;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.WriteStatement;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -23,20 +23,20 @@ public final class DestructivePolicy {
     /** Returns only if the write may be sent. */
     public static void check(
             Profile profile, Optional<String> database, WriteStatement statement, Confirmation confirmation) {
-        Destructive policy = profile.get(ProfileSettings.DESTRUCTIVE);
-        if (statement.destructive().isEmpty() || policy == Destructive.ALLOW) {
+        DestructiveMode policy = profile.get(ProfileSettings.DESTRUCTIVE);
+        if (statement.destructive().isEmpty() || policy == DestructiveMode.ALLOW) {
             return;
         }
         String refused = statement.destructive().get() + " was not run: ";
-        if (policy == Destructive.REFUSE) {
-            throw new Failure(refused + "profile '" + profile.name()
+        if (policy == DestructiveMode.REFUSE) {
+            throw new UserException(refused + "profile '" + profile.name()
                     + "' refuses destructive statements. Ask the user to run it.");
         }
         switch (confirmation.ask(question(profile, database, statement))) {
             case APPROVED -> {}
-            case DECLINED -> throw new Failure(refused + "the user did not approve it. Do not retry unasked.");
+            case DECLINED -> throw new UserException(refused + "the user did not approve it. Do not retry unasked.");
             case CANNOT_ASK ->
-                throw new Failure(refused + "profile '" + profile.name()
+                throw new UserException(refused + "profile '" + profile.name()
                         + "' needs a person's approval, and this host cannot ask for one. Ask the user to run it.");
         }
     }

@@ -1,22 +1,27 @@
 package io.clickhousex.tools;
 
-import static io.clickhousex.tools.Argument.DATABASE;
-import static io.clickhousex.tools.Argument.PARAMETERS;
-import static io.clickhousex.tools.Argument.PROFILE;
+import static io.clickhousex.tools.api.ToolArgument.DATABASE;
+import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
+import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 
-import io.clickhousex.advice.notes.Notes;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.catalog.files.IntendedReading;
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.results.export.Export;
+import io.clickhousex.query.ReadNotes;
 import io.clickhousex.results.export.ExportLink;
-import io.clickhousex.results.export.Exported;
+import io.clickhousex.results.export.ExportWriter;
+import io.clickhousex.results.export.FinishedExport;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
-import io.clickhousex.sql.Slips;
+import io.clickhousex.sql.UsageWarnings;
+import io.clickhousex.tools.api.CallArguments;
+import io.clickhousex.tools.api.JsonSchema;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolReply;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,16 +37,16 @@ import java.util.Optional;
  * @param usualFolder for a profile without {@code export_dir}
  */
 record ExportQuery(Gateways gateways, Path usualFolder) {
-    private static final Argument SQL = Argument.required("sql", Schema.TEXT, "As for run_query");
-    private static final Argument FILE =
-            Argument.required("file", Schema.TEXT, "New file's name, ending .csv, .tsv, .jsonl, .parquet or .xlsx");
-    private static final Schema RESULT = Schema.object()
-            .optional("path", Schema.TEXT)
-            .optional("url", Schema.TEXT)
-            .required("row_count", Schema.INTEGER)
-            .required("bytes", Schema.INTEGER)
-            .optional("totals", Schema.TEXT)
-            .optional("notes", Schema.listOf(Schema.TEXT));
+    private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "As for run_query");
+    private static final ToolArgument FILE = ToolArgument.required(
+            "file", JsonSchema.TEXT, "New file's name, ending .csv, .tsv, .jsonl, .parquet or .xlsx");
+    private static final JsonSchema RESULT = JsonSchema.object()
+            .optional("path", JsonSchema.TEXT)
+            .optional("url", JsonSchema.TEXT)
+            .required("row_count", JsonSchema.INTEGER)
+            .required("bytes", JsonSchema.INTEGER)
+            .optional("totals", JsonSchema.TEXT)
+            .optional("notes", JsonSchema.listOf(JsonSchema.TEXT));
 
     Tool tool() {
         return new Tool(
@@ -53,9 +58,9 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
                 this::call);
     }
 
-    private Reply call(Arguments arguments, CallContext call) {
+    private ToolReply call(CallArguments arguments, CallContext call) {
         String name = arguments.text(FILE).strip();
-        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
+        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalName(DATABASE))) {
             String sql = arguments.text(SQL);
             var parameters = arguments.map(PARAMETERS);
@@ -68,8 +73,8 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
                     call.requester().remote() ? Optional.of(ExportLink.create(name)) : Optional.empty();
             String file = link.map(own -> own.fileName(gateways.accounts().owner(visit.profile(), call)))
                     .orElse(name);
-            Exported exported = Notes.helping(
-                    visit, statement, () -> Export.run(visit, ScanBudget.admit(visit, statement), folder, file));
+            FinishedExport exported = ReadNotes.helping(
+                    visit, statement, () -> ExportWriter.run(visit, ScanBudget.admit(visit, statement), folder, file));
 
             Map<String, Object> fields = new LinkedHashMap<>();
             if (link.isPresent()) {
@@ -81,11 +86,11 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
             fields.put("row_count", exported.rows());
             fields.put("bytes", exported.bytes());
             exported.totals().ifPresent(totals -> fields.put("totals", totals));
-            List<String> notes = new ArrayList<>(Notes.onExport(visit, statement, exported.outcome()));
+            List<String> notes = new ArrayList<>(ReadNotes.onExport(visit, statement, exported.outcome()));
             if (!name.toLowerCase(Locale.ROOT).endsWith(".jsonl")) {
-                exported.outcome().flatMap(Notes::onTuples).ifPresent(notes::add);
+                exported.outcome().flatMap(ReadNotes::onTuples).ifPresent(notes::add);
             }
-            notes.addAll(Slips.inRead(sql, parameters.keySet()));
+            notes.addAll(UsageWarnings.inRead(sql, parameters.keySet()));
             notes.addAll(exported.notes());
             link.ifPresent(own -> notes.add("Fetching url needs this connection's authentication headers."));
             if (statement.formatDropped()) {
@@ -94,7 +99,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
             if (!notes.isEmpty()) {
                 fields.put("notes", notes);
             }
-            return Reply.of(fields);
+            return ToolReply.of(fields);
         }
     }
 }

@@ -1,8 +1,12 @@
 package io.clickhousex.tools;
 
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.Json;
+import io.clickhousex.tools.api.JsonSchema;
+import io.clickhousex.tools.api.TextResource;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolReply;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,26 +14,26 @@ import java.util.Optional;
 
 /** The profiles, as a tool and as a resource. Neither shows a DSN. */
 record ListProfiles(List<Profile> profiles) {
-    private static final Schema ENTRY = Schema.object()
-            .required("name", Schema.TEXT)
-            .optional("description", Schema.TEXT)
-            .required("allow_write", Schema.FLAG);
+    private static final JsonSchema ENTRY = JsonSchema.object()
+            .required("name", JsonSchema.TEXT)
+            .optional("description", JsonSchema.TEXT)
+            .required("allow_write", JsonSchema.FLAG);
 
     Tool tool() {
         return new Tool(
                 "list_profiles",
                 "[ClickHouse] List connections.",
                 List.of(),
-                Optional.of(Schema.object().required("result", Schema.listOf(ENTRY))),
+                Optional.of(JsonSchema.object().required("result", JsonSchema.listOf(ENTRY))),
                 Tool.Effect.READS,
-                (arguments, call) -> new Reply(
+                (arguments, call) -> new ToolReply(
                         Optional.of(Map.of("result", entries())),
                         entries().stream().map(Json::write).toList(),
                         false));
     }
 
-    Resource resource() {
-        return new Resource(
+    TextResource resource() {
+        return new TextResource(
                 "chx://profiles",
                 "profiles",
                 "[ClickHouse] The connections",

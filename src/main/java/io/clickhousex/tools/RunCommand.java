@@ -1,21 +1,26 @@
 package io.clickhousex.tools;
 
-import static io.clickhousex.tools.Argument.DATABASE;
-import static io.clickhousex.tools.Argument.PARAMETERS;
-import static io.clickhousex.tools.Argument.PROFILE;
+import static io.clickhousex.tools.api.ToolArgument.DATABASE;
+import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
+import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.clickhouse.Gateway;
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.clickhouse.Visit;
 import io.clickhousex.clickhouse.WriteOutcome;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.Slips;
+import io.clickhousex.sql.UsageWarnings;
 import io.clickhousex.sql.WriteStatement;
+import io.clickhousex.tools.api.CallArguments;
+import io.clickhousex.tools.api.JsonSchema;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolReply;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,12 +29,12 @@ import java.util.Optional;
 
 /** Runs one statement of any kind, on a profile that allows writes. */
 record RunCommand(Gateways gateways) {
-    private static final Argument SQL = Argument.required("sql", Schema.TEXT, "One statement");
-    private static final Schema RESULT = Schema.object()
-            .required("written_rows", Schema.INTEGER)
-            .required("written_bytes", Schema.INTEGER)
-            .required("query_id", Schema.TEXT)
-            .optional("notes", Schema.listOf(Schema.TEXT));
+    private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "One statement");
+    private static final JsonSchema RESULT = JsonSchema.object()
+            .required("written_rows", JsonSchema.INTEGER)
+            .required("written_bytes", JsonSchema.INTEGER)
+            .required("query_id", JsonSchema.TEXT)
+            .optional("notes", JsonSchema.listOf(JsonSchema.TEXT));
 
     boolean isOffered() {
         return !writable().isEmpty();
@@ -45,20 +50,20 @@ record RunCommand(Gateways gateways) {
                 this::call);
     }
 
-    private Reply call(Arguments arguments, CallContext call) {
+    private ToolReply call(CallArguments arguments, CallContext call) {
         Gateway gateway = gateways.of(arguments.optionalText(PROFILE), call);
         if (!gateway.profile().get(ProfileSettings.ALLOW_WRITE)) {
-            throw new Failure("Profile '" + gateway.profile().name() + "' is read-only. These have allow_write: "
+            throw new UserException("Profile '" + gateway.profile().name() + "' is read-only. These have allow_write: "
                     + writable().stream().map(Profile::name).collect(joining(", ")) + ".");
         }
         Optional<String> database = arguments.optionalName(DATABASE);
         WriteStatement statement =
                 Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
-        List<String> notes = new ArrayList<>(
-                Slips.inWrite(arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
+        List<String> notes = new ArrayList<>(UsageWarnings.inWrite(
+                arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
         // Before the clock starts, since a person may take a while.
         DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
-        try (Visit visit = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
+        try (GatewayCall visit = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
             WriteOutcome outcome = visit.write(statement);
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("written_rows", outcome.rows());
@@ -68,7 +73,7 @@ record RunCommand(Gateways gateways) {
             if (!notes.isEmpty()) {
                 fields.put("notes", notes);
             }
-            return Reply.of(fields);
+            return ToolReply.of(fields);
         }
     }
 

@@ -1,24 +1,28 @@
 package io.clickhousex.tools;
 
-import static io.clickhousex.tools.Argument.PROFILE;
+import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.status.Health;
+import io.clickhousex.status.ServerHealth;
+import io.clickhousex.tools.api.CallArguments;
+import io.clickhousex.tools.api.JsonSchema;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolReply;
 import java.util.List;
 import java.util.Optional;
 
 /** Says what ails a server. */
 record ServerStatus(Gateways gateways) {
-    private static final Schema LINES = Schema.listOf(Schema.TEXT);
-    private static final Schema RESULT = Schema.object()
+    private static final JsonSchema LINES = JsonSchema.listOf(JsonSchema.TEXT);
+    private static final JsonSchema RESULT = JsonSchema.object()
             .optional("problems", LINES)
-            .optional("fine", Schema.TEXT)
+            .optional("fine", JsonSchema.TEXT)
             .optional("costliest_last_hour", LINES)
             .optional("not_seen", LINES)
-            .required("server", Schema.TEXT)
+            .required("server", JsonSchema.TEXT)
             .optional("notes", LINES);
 
     Tool tool() {
@@ -31,10 +35,10 @@ record ServerStatus(Gateways gateways) {
                 this::call);
     }
 
-    private Reply call(Arguments arguments, CallContext call) {
-        try (Visit visit = gateways.of(arguments.optionalText(PROFILE), call)
+    private ToolReply call(CallArguments arguments, CallContext call) {
+        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            return Reply.of(Health.of(visit).fields());
+            return ToolReply.of(ServerHealth.of(visit).fields());
         }
     }
 }

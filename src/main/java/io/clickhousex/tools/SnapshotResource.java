@@ -2,8 +2,10 @@ package io.clickhousex.tools;
 
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.results.Snapshots;
-import io.clickhousex.results.UnknownSnapshot;
+import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.results.snapshot.UnknownSnapshot;
+import io.clickhousex.tools.api.MissingResource;
+import io.clickhousex.tools.api.TextResource;
 
 /** Snapshots by URI. */
 final class SnapshotResource {
@@ -13,8 +15,8 @@ final class SnapshotResource {
         return "chx://snapshots/" + id;
     }
 
-    static Resource of(Gateways gateways, Snapshots snapshots) {
-        return new Resource(
+    static TextResource of(Gateways gateways, SnapshotStore snapshots) {
+        return new TextResource(
                 uri("{id}"), "snapshot", "[ClickHouse] The rows of a snapshot=true query", "text/csv", (id, call) -> {
                     try {
                         return (call.requester().remote() ? own(gateways, snapshots, id, call) : snapshots)
@@ -25,7 +27,7 @@ final class SnapshotResource {
                 });
     }
 
-    private static Snapshots own(Gateways gateways, Snapshots all, String id, CallContext call) {
+    private static SnapshotStore own(Gateways gateways, SnapshotStore all, String id, CallContext call) {
         return gateways.accounts()
                 .owning(caller -> all.of(caller).has(id), call)
                 .map(all::of)

@@ -1,8 +1,10 @@
 package io.clickhousex.tools;
 
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.config.Toolset;
-import io.clickhousex.results.Snapshots;
+import io.clickhousex.config.setting.Toolset;
+import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.Toolbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +21,7 @@ public final class StandardTools {
 
     private StandardTools() {}
 
-    public static Toolbox toolbox(Gateways gateways, Snapshots snapshots, Path exports, Set<Toolset> toolsets) {
+    public static Toolbox toolbox(Gateways gateways, SnapshotStore snapshots, Path exports, Set<Toolset> toolsets) {
         ListProfiles profiles = new ListProfiles(gateways.profiles());
         List<Tool> tools = new ArrayList<>();
         tools.add(profiles.tool());

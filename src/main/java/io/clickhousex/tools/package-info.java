@@ -1,4 +1,4 @@
-/** What an agent can call and read. Nothing here knows the protocol. */
+/** The standard tools, one to a file. */
 @NullMarked
 package io.clickhousex.tools;
 

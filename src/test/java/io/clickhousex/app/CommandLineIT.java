@@ -2,9 +2,9 @@ package io.clickhousex.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.testing.JarRun;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarRun;
+import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

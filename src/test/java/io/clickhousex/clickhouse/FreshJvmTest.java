@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.clickhouse.tls.SystemTrust;
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class FreshJvmTest {
     /** Runs in a JVM of its own, with 64 MB. */
     public static void main(String[] arguments) {
-        try (Caller caller = new Caller(SystemTrust.of(Environment.ofProcess()), System.getenv("DSN"))) {
+        try (GatewayCaller caller = new GatewayCaller(SystemTrust.of(Environment.ofProcess()), System.getenv("DSN"))) {
             System.out.println("answer "
                     + caller.read("SELECT repeat('z', 80) FROM system.numbers", 500)
                             .rows());

@@ -4,7 +4,8 @@ import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.testing.TestClickHouse;
@@ -19,7 +20,7 @@ class GatewayTest {
 
     @Test
     void readsAndWrites() {
-        try (Caller caller = new Caller(server.dsn())) {
+        try (GatewayCaller caller = new GatewayCaller(server.dsn())) {
             assertThat(caller.text("SELECT 1")).isEqualTo("1");
             caller.write("CREATE OR REPLACE TABLE gateway_rows (n UInt64) ENGINE = MergeTree ORDER BY n");
             WriteOutcome outcome = caller.write("INSERT INTO gateway_rows SELECT * FROM numbers(7)");
@@ -35,7 +36,7 @@ class GatewayTest {
 
     @Test
     void aProfileWithoutAllowWriteSendsNoWrite() {
-        try (Caller caller = new Caller(server.dsn(), "allow_write", "false")) {
+        try (GatewayCaller caller = new GatewayCaller(server.dsn(), "allow_write", "false")) {
             assertThatThrownBy(() -> caller.write("CREATE DATABASE gateway_never"))
                     .hasMessageContaining("read-only");
         }
@@ -44,7 +45,7 @@ class GatewayTest {
 
     @Test
     void theQueryLogShowsOurIdAndName() {
-        try (Caller caller = new Caller(withOption(server.dsn(), "client_name", "team é"))) {
+        try (GatewayCaller caller = new GatewayCaller(withOption(server.dsn(), "client_name", "team é"))) {
             String id = caller.text("SELECT queryID()");
             assertThat(id).startsWith("mcp-clickhousex-");
             server.execute("SYSTEM FLUSH LOGS");
@@ -60,8 +61,8 @@ class GatewayTest {
     void aDatabaseMayHaveAnyName() {
         server.execute("CREATE DATABASE IF NOT EXISTS `gateway é+表&`");
         String dsn = server.dsn().replaceFirst("(@[^/?]*)/?[^?]*", "$1/gateway%20%C3%A9+%E8%A1%A8%26");
-        try (Caller caller = new Caller(dsn);
-                Visit other = caller.gateway()
+        try (GatewayCaller caller = new GatewayCaller(dsn);
+                GatewayCall other = caller.gateway()
                         .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.of("system"))) {
             assertThat(caller.text("SELECT currentDatabase()")).isEqualTo("gateway é+表&");
             assertThat(other.text(Guard.internal("SELECT currentDatabase()", Map.of())))
@@ -75,7 +76,7 @@ class GatewayTest {
     @ValueSource(strings = {"false", "true"})
     void anErrorAfterRowsIsTheServersError(String compress) {
         String dsn = withOption(withOption(server.dsn(), "max_block_size", "100"), "compress", compress);
-        try (Caller caller = new Caller(dsn)) {
+        try (GatewayCaller caller = new GatewayCaller(dsn)) {
             assertThatThrownBy(() -> caller.read(
                             "SELECT hex(randomString(500)), throwIf(number = 9000, 'late') FROM numbers(9500)", 10_000))
                     .isInstanceOfSatisfying(
@@ -91,7 +92,8 @@ class GatewayTest {
 
     @Test
     void aDsnSetsSettingsButNotTheCaps() {
-        try (Caller caller = new Caller(withOption(server.dsn(), "max_threads", "3") + "&readonly=0&limit=1")) {
+        try (GatewayCaller caller =
+                new GatewayCaller(withOption(server.dsn(), "max_threads", "3") + "&readonly=0&limit=1")) {
             assertThat(caller.text("SELECT getSetting('max_threads'), toUInt8(getSetting('readonly')) FROM numbers(2)"))
                     .isEqualTo("3\t1\n3\t1");
         }
@@ -99,8 +101,8 @@ class GatewayTest {
 
     @Test
     void inputPastClickHousesLimitsIsRefusedByName() {
-        try (Caller caller = new Caller(server.dsn());
-                Visit visit = caller.begin(CallContext.detached())) {
+        try (GatewayCaller caller = new GatewayCaller(server.dsn());
+                GatewayCall visit = caller.begin(CallContext.detached())) {
             String padded = "SELECT length('" + "x".repeat((256 << 10) - 17) + "')";
             assertThat(caller.text(padded)).isEqualTo("262127");
             assertThat(caller.error(padded.replace("')", "x')"))).contains("max_query_size of 262144");

@@ -4,16 +4,18 @@ import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.clickhouse.transport.SharedThreads;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.ClaimedLogin;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.ConnectionOverride;
-import io.clickhousex.core.Credential;
 import io.clickhousex.core.Requester;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.network.RecordingProxy;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +33,7 @@ class OverridesTest {
 
     @Test
     void aCallerProfileLogsInWithTheHeadersAndNeverWithTheDsn() {
-        try (Caller caller = new Caller(dsn, "credentials", "caller")) {
+        try (GatewayCaller caller = new GatewayCaller(dsn, "credentials", "caller")) {
             assertThat(caller.text(WHO, as("readonly_1", Login.PASSWORD))).isEqualTo("readonly_1");
             assertThat(caller.error(WHO)).contains("X-ClickHouse-User", "--http");
             assertThatThrownBy(() -> caller.text(WHO, as("readonly_1", "wrong")))
@@ -48,15 +50,16 @@ class OverridesTest {
     @Test
     void aCallerProfileSendsNeitherTheDsnsTokenNorItsPasswordFile() {
         String withToken = withOption(dsn.replaceFirst("//[^@]*@", "//"), "access_token", "of-the-dsn");
-        try (Caller caller = new Caller(withToken, "credentials", "caller", "password_file", "never-made")) {
+        try (GatewayCaller caller =
+                new GatewayCaller(withToken, "credentials", "caller", "password_file", "never-made")) {
             assertThat(caller.text(WHO, as("readonly_2", Login.PASSWORD))).isEqualTo("readonly_2");
         }
     }
 
     @Test
     void aCallerProfileIsHealthyWithNoLoginOfItsOwn() throws IOException {
-        Relay relay = new Relay(dsn.replaceFirst("//[^@]*@", "//nobody@"));
-        try (Caller caller = new Caller(relay.dsn(), "credentials", "caller")) {
+        RecordingProxy relay = new RecordingProxy(dsn.replaceFirst("//[^@]*@", "//nobody@"));
+        try (GatewayCaller caller = new GatewayCaller(relay.dsn(), "credentials", "caller")) {
             caller.gateway().ping(Duration.ofSeconds(30));
             relay.close();
             assertThatThrownBy(() -> caller.gateway().ping(Duration.ofSeconds(30)))
@@ -66,8 +69,8 @@ class OverridesTest {
 
     @Test
     void loginsShareSocketsButNoFacts() throws IOException {
-        try (Relay relay = new Relay(dsn);
-                Caller caller = new Caller(relay.dsn(), "credentials", "caller")) {
+        try (RecordingProxy relay = new RecordingProxy(dsn);
+                GatewayCaller caller = new GatewayCaller(relay.dsn(), "credentials", "caller")) {
             CallContext one = as("readonly_1", Login.PASSWORD);
             CallContext other = as("readonly_2", Login.PASSWORD);
             assertThat(List.of(caller.text(WHO, one), caller.text(WHO, other), caller.text(WHO, one)))
@@ -82,12 +85,12 @@ class OverridesTest {
 
     @Test
     void anOverrideChangesOneCallAndStaysReadOnly() throws IOException {
-        try (Relay other = new Relay(dsn);
-                Caller caller = new Caller(dsn, "allow_write", "false")) {
+        try (RecordingProxy other = new RecordingProxy(dsn);
+                GatewayCaller caller = new GatewayCaller(dsn, "allow_write", "false")) {
             CallContext call = CallContext.detached()
                     .withConnection(new ConnectionOverride(
                             Optional.of("127.0.0.1:" + other.port()),
-                            Optional.of(new Credential("query_cache", Login.PASSWORD)),
+                            Optional.of(new ClaimedLogin("query_cache", Login.PASSWORD)),
                             Optional.of("system"),
                             List.of(),
                             Optional.of(Duration.ofSeconds(20)),
@@ -107,7 +110,7 @@ class OverridesTest {
     @ParameterizedTest
     @ValueSource(strings = {"readonly", "profile", "query", "user", "param_x", "session_id", "limit", "a&readonly"})
     void anOverrideMaySetNothingThatLiftsAProtection(String name) {
-        try (Caller caller = new Caller(dsn)) {
+        try (GatewayCaller caller = new GatewayCaller(dsn)) {
             CallContext call = CallContext.detached().withConnection(setting(name, "0"));
             assertThatThrownBy(() -> caller.text(WHO, call)).hasMessageContaining("override may not set");
         }
@@ -116,18 +119,18 @@ class OverridesTest {
     @Test
     void gatewaysOfOverridesAreBoundedAndExpire() {
         AtomicLong clock = new AtomicLong();
-        try (Workers workers = Workers.start();
-                Caller caller = new Caller(dsn)) {
-            Variants variants = new Variants(workers, clock::get);
+        try (SharedThreads workers = SharedThreads.start();
+                GatewayCaller caller = new GatewayCaller(dsn)) {
+            OverrideGateways variants = new OverrideGateways(workers, clock::get);
             ConnectionOverride first = setting("log_comment", "first");
             Gateway kept = variants.of(caller.gateway(), first);
             assertThat(variants.of(caller.gateway(), first)).isSameAs(kept);
 
-            clock.addAndGet(Variants.IDLE_LIFE.toNanos());
+            clock.addAndGet(OverrideGateways.IDLE_LIFE.toNanos());
             Gateway renewed = variants.of(caller.gateway(), first);
             assertThat(renewed).isNotSameAs(kept);
 
-            for (int i = 0; i < Variants.MAX_GATEWAYS; i++) {
+            for (int i = 0; i < OverrideGateways.MAX_GATEWAYS; i++) {
                 variants.of(caller.gateway(), setting("log_comment", "" + i));
             }
             assertThat(variants.of(caller.gateway(), first)).isNotSameAs(renewed);

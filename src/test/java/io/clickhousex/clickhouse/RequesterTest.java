@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.Confirmation;
@@ -24,7 +24,7 @@ class RequesterTest {
         Requester reader = new Requester(true, Optional.empty(), false, Map.of());
         CallContext call = new CallContext(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, reader);
         try (Gateways gateways = new Gateways(Config.of(List.of(profile)));
-                Visit visit =
+                GatewayCall visit =
                         gateways.of(Optional.empty()).begin(call, ProfileSettings.WRITE_TIMEOUT, Optional.empty())) {
             assertThatThrownBy(() -> visit.write(Guard.write("DROP TABLE IF EXISTS never_made", Map.of())))
                     .hasMessageContaining("may not write");

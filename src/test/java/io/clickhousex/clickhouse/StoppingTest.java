@@ -3,6 +3,7 @@ package io.clickhousex.clickhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
@@ -34,8 +35,8 @@ class StoppingTest {
                 "SELECT_ONLY"
             })
     void cancellingStopsTheQuery(Login login) {
-        try (Caller caller = new Caller(server.dsn(login));
-                Watched query = Watched.silent()) {
+        try (GatewayCaller caller = new GatewayCaller(server.dsn(login));
+                MarkedStatement query = MarkedStatement.silent()) {
             CompletableFuture<String> answer = caller.start(query.sql(), call);
             query.awaitRunning(1);
             call.cancellation().cancel();
@@ -49,11 +50,11 @@ class StoppingTest {
     @Test
     void theTimeoutHoldsOnEveryKindOfLogin() {
         List<CompletableFuture<String>> answers = new ArrayList<>();
-        try (Watched query = Watched.silent()) {
+        try (MarkedStatement query = MarkedStatement.silent()) {
             for (Login login : List.of(
                     Login.READONLY_1, Login.READONLY_2, Login.CONSTRAINED, Login.QUERY_CACHE, Login.SELECT_ONLY)) {
-                answers.add(Caller.inThread(() -> {
-                    try (Caller caller = new Caller(server.dsn(login), Caller.TIMEOUT, "2")) {
+                answers.add(GatewayCaller.inThread(() -> {
+                    try (GatewayCaller caller = new GatewayCaller(server.dsn(login), GatewayCaller.TIMEOUT, "2")) {
                         return caller.text(query.sql());
                     }
                 }));
@@ -69,8 +70,8 @@ class StoppingTest {
     @OwnLogins
     @Test
     void aLoginWithNoMeansToStopGetsTheId() {
-        try (Caller caller = new Caller(server.dsn(Login.READONLY_1_SELECT_ONLY));
-                Watched query = Watched.silent()) {
+        try (GatewayCaller caller = new GatewayCaller(server.dsn(Login.READONLY_1_SELECT_ONLY));
+                MarkedStatement query = MarkedStatement.silent()) {
             CompletableFuture<String> answer = caller.start(query.sql(), call);
             query.awaitRunning(1);
             String id = query.id();
@@ -83,8 +84,8 @@ class StoppingTest {
     @ParameterizedTest
     @EnumSource(names = {"ADMIN", "READONLY_1", "SELECT_ONLY", "READONLY_1_SELECT_ONLY"})
     void theCapStopsAnEndlessResult(Login login) {
-        try (Caller caller = new Caller(server.dsn(login));
-                Watched query = Watched.of("SELECT number, repeat('z', 80) FROM numbers(1e15)")) {
+        try (GatewayCaller caller = new GatewayCaller(server.dsn(login));
+                MarkedStatement query = MarkedStatement.of("SELECT number, repeat('z', 80) FROM numbers(1e15)")) {
             ReadOutcome outcome = caller.read(query.sql(), 500);
             assertThat(outcome.rows()).isEqualTo(500);
             assertThat(outcome.truncated()).isTrue();
@@ -97,8 +98,8 @@ class StoppingTest {
     @ParameterizedTest
     @EnumSource(names = {"ADMIN", "READONLY_1", "SELECT_ONLY"})
     void theCapStopsAResultThatHasStalled(Login login) {
-        try (Caller caller = new Caller(server.dsn(login));
-                Watched query = Watched.of(
+        try (GatewayCaller caller = new GatewayCaller(server.dsn(login));
+                MarkedStatement query = MarkedStatement.of(
                         "SELECT * FROM (SELECT number, repeat('z', 80) FROM numbers(1e15) WHERE number + sleep(0.05) < 60000)")) {
             ReadOutcome outcome = caller.read(query.sql(), 500);
             assertThat(outcome.truncated()).isTrue();
@@ -110,9 +111,9 @@ class StoppingTest {
     @Test
     void aCancelledWriteIsStoppedAndItsOutcomeIsUnknown() {
         server.execute("CREATE OR REPLACE TABLE stopping_rows (n UInt64) ENGINE = Null");
-        try (Caller caller = new Caller(server.dsn());
-                Watched query = Watched.silent()) {
-            var answer = Caller.inThread(() -> caller.write("INSERT INTO stopping_rows " + query.sql(), call));
+        try (GatewayCaller caller = new GatewayCaller(server.dsn());
+                MarkedStatement query = MarkedStatement.silent()) {
+            var answer = GatewayCaller.inThread(() -> caller.write("INSERT INTO stopping_rows " + query.sql(), call));
             query.awaitRunning(1);
             String id = query.id();
             call.cancellation().cancel();
@@ -121,8 +122,8 @@ class StoppingTest {
                     .doesNotContain("running");
             query.awaitRunning(0);
         }
-        try (Caller caller = new Caller(server.dsn(), Caller.WRITE_TIMEOUT, "1");
-                Watched query = Watched.silent()) {
+        try (GatewayCaller caller = new GatewayCaller(server.dsn(), GatewayCaller.WRITE_TIMEOUT, "1");
+                MarkedStatement query = MarkedStatement.silent()) {
             caller.text("SELECT 1");
             assertThatThrownBy(() -> caller.write("INSERT INTO stopping_rows " + query.sql()))
                     .hasMessageContainingAll("Timed out", "outcome is unknown", "mcp-clickhousex-");
@@ -134,9 +135,9 @@ class StoppingTest {
     @OwnLogins
     @Test
     void twentyCallsOverlapAndClosingStopsThem() {
-        try (Watched query = Watched.silent()) {
+        try (MarkedStatement query = MarkedStatement.silent()) {
             List<CompletableFuture<String>> answers;
-            try (Caller caller = new Caller(server.dsn(Login.READONLY_1))) {
+            try (GatewayCaller caller = new GatewayCaller(server.dsn(Login.READONLY_1))) {
                 answers = Stream.generate(() -> caller.start(query.sql(), CallContext.detached()))
                         .limit(20)
                         .toList();
@@ -151,8 +152,9 @@ class StoppingTest {
 
     @Test
     void callsQueueWithinTheirDeadline() {
-        try (Caller caller = new Caller(server.dsn(), "max_concurrent_queries", "1", Caller.WRITE_TIMEOUT, "1");
-                Watched query = Watched.silent()) {
+        try (GatewayCaller caller = new GatewayCaller(
+                        server.dsn(), "max_concurrent_queries", "1", GatewayCaller.WRITE_TIMEOUT, "1");
+                MarkedStatement query = MarkedStatement.silent()) {
             CompletableFuture<String> first = caller.start(query.sql(), call);
             query.awaitRunning(1);
             CompletableFuture<String> patient = caller.start("SELECT 2", CallContext.detached());

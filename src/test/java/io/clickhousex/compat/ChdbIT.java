@@ -1,7 +1,7 @@
 package io.clickhousex.compat;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,11 +10,11 @@ import com.sun.net.httpserver.HttpServer;
 import io.clickhousex.core.Json;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.HttpJar;
-import io.clickhousex.testing.JarServer;
-import io.clickhousex.testing.RawHost;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.HttpJar;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.testing.jar.RawHost;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

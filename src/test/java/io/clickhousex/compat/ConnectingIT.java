@@ -3,11 +3,11 @@ package io.clickhousex.compat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.clickhouse.PrivateCa;
-import io.clickhousex.clickhouse.Relay;
-import io.clickhousex.testing.JarServer;
+import io.clickhousex.clickhouse.tls.PrivateCa;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.testing.network.RecordingProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ class ConnectingIT {
     @Test
     void aPrivateCaAnotherNameAndACertificateWithAPassword() throws Exception {
         AtomicReference<List<SNIServerName>> sni = new AtomicReference<>();
-        try (Relay relay = relay("named", true)) {
+        try (RecordingProxy relay = relay("named", true)) {
             relay.always((request, link) -> {
                 sni.set(link.tls().getRequestedServerNames());
                 link.forward(request);
@@ -58,7 +58,7 @@ class ConnectingIT {
     @ParameterizedTest
     @CsvSource({"'', , false", "MUTUAL, unsent, false", "strict, ' p@ss:/?#&%41+é ', true", "strict, '', true"})
     void theModeDecidesWhetherThePasswordIsNeededAndSent(String mode, String password, boolean sent) throws Exception {
-        try (Relay relay = relay("named", true)) {
+        try (RecordingProxy relay = relay("named", true)) {
             relay.always((request, link) -> link.answer(403, ""));
             Map<String, String> variables = behind(relay);
             variables.compute("CLICKHOUSE_PASSWORD", (name, usual) -> password);
@@ -87,7 +87,7 @@ class ConnectingIT {
 
     @Test
     void theSystemsTrustStoreCountsUnlessItIsDisabled() throws Exception {
-        try (Relay relay = relay("loopback", false)) {
+        try (RecordingProxy relay = relay("loopback", false)) {
             JarServer.Builder launch =
                     through(relay).env("SSL_CERT_FILE", ca.file("ca.crt").toString());
             try (OfficialJar trusting = OfficialJar.start(launch);
@@ -107,16 +107,16 @@ class ConnectingIT {
         }
     }
 
-    private static Relay relay(String certificate, boolean needsClientCertificate) throws Exception {
-        return new Relay(TestClickHouse.shared().dsn(), ca.listen(certificate, needsClientCertificate));
+    private static RecordingProxy relay(String certificate, boolean needsClientCertificate) throws Exception {
+        return new RecordingProxy(TestClickHouse.shared().dsn(), ca.listen(certificate, needsClientCertificate));
     }
 
-    private static JarServer.Builder through(Relay relay) {
+    private static JarServer.Builder through(RecordingProxy relay) {
         return OfficialJar.bare().env(behind(relay));
     }
 
     /** TLS is the default. */
-    private static Map<String, String> behind(Relay relay) {
+    private static Map<String, String> behind(RecordingProxy relay) {
         Map<String, String> variables = OfficialJar.variables(Login.ADMIN);
         variables.remove("CLICKHOUSE_SECURE");
         variables.put("CLICKHOUSE_HOST", "127.0.0.1");

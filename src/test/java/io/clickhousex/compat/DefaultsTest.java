@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clickhousex.config.Config;
-import io.clickhousex.config.Dsn;
-import io.clickhousex.config.Environment;
-import io.clickhousex.config.ProfileSettings;
-import io.clickhousex.config.ServerSettings;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.ServerSettings;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -64,6 +64,6 @@ class DefaultsTest {
         Map<String, String> variables =
                 new HashMap<>(Map.of("CLICKHOUSE_HOST", "db.test", "CLICKHOUSE_USER", "me", "CLICKHOUSE_PASSWORD", ""));
         variables.put(name, value);
-        return new Official(new Environment(variables), Optional.empty()).config();
+        return new OfficialMode(new Environment(variables), Optional.empty()).config();
     }
 }

@@ -3,7 +3,7 @@ package io.clickhousex.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -29,7 +29,7 @@ class InstructionsTest {
                 "u",
                 "CLICKHOUSE_PASSWORD",
                 "");
-        Official official = new Official(new Environment(variables, Map.of()), Optional.empty());
+        OfficialMode official = new OfficialMode(new Environment(variables, Map.of()), Optional.empty());
         try (Gateways gateways = new Gateways(official.config())) {
             return official.toolbox(gateways).instructions();
         }

@@ -3,11 +3,11 @@ package io.clickhousex.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.clickhousex.config.Dsn;
+import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.core.Json;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarServer;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.HashMap;
 import java.util.List;

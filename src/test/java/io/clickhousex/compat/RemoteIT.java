@@ -1,17 +1,17 @@
 package io.clickhousex.compat;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.clickhouse.Relay;
-import io.clickhousex.http.Wire;
+import io.clickhousex.http.BareConnection;
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.HttpHost;
-import io.clickhousex.testing.HttpJar;
-import io.clickhousex.testing.Issuer;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.HttpHost;
+import io.clickhousex.testing.jar.HttpJar;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.testing.network.OAuthIssuer;
+import io.clickhousex.testing.network.RecordingProxy;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
@@ -29,13 +29,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RemoteIT {
     private static final Map<String, String> ONE = Map.of("query", "SELECT 1 AS n");
     private static final String ANSWER = "{\"columns\":[\"n\"],\"rows\":[[1]]}";
-    private static Relay relay;
+    private static RecordingProxy relay;
     private static HttpJar listed;
     private static HttpJar open;
 
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
-        relay = new Relay(TestClickHouse.shared().dsn());
+        relay = new RecordingProxy(TestClickHouse.shared().dsn());
         listed = HttpJar.start(
                 launch("HTTP")
                         .env("CLICKHOUSE_MCP_AUTH_TOKEN", HttpJar.TOKEN)
@@ -85,7 +85,7 @@ class RemoteIT {
     @Test
     void sseIsServedWithAWarningAndAuthenticationCanBeOff() throws IOException {
         assertThat(open.log()).contains("deprecated", "authentication is off");
-        assertThat(Wire.status(open, "GET /sse HTTP/1.1", "Host: localhost:1", "Accept: text/event-stream"))
+        assertThat(BareConnection.status(open, "GET /sse HTTP/1.1", "Host: localhost:1", "Accept: text/event-stream"))
                 .isEqualTo(200);
     }
 
@@ -111,8 +111,8 @@ class RemoteIT {
         String[] request = {"GET /mcp HTTP/1.0", headers.replace(";", "\r\n"), "Authorization: Bearer " + HttpJar.TOKEN
         };
 
-        assertThat(Wire.status(open, request)).isEqualTo(byDefault);
-        assertThat(Wire.status(listed, request)).isEqualTo(withLists);
+        assertThat(BareConnection.status(open, request)).isEqualTo(byDefault);
+        assertThat(BareConnection.status(listed, request)).isEqualTo(withLists);
     }
 
     @Test
@@ -127,13 +127,13 @@ class RemoteIT {
 
     @Test
     void aReadOnlyTokenIsToldWhyItsStatementIsNoRead(@TempDir Path home) throws IOException {
-        try (Issuer issuer = new Issuer();
+        try (OAuthIssuer issuer = new OAuthIssuer();
                 HttpJar jar = HttpJar.start(
                         launch("http")
                                 .env("CLICKHOUSE_ALLOW_WRITE_ACCESS", "true")
                                 .env("MCP_CLICKHOUSE_HTTP_OAUTH_ISSUER", issuer.url())
                                 .env("MCP_CLICKHOUSE_HTTP_OAUTH_WRITE_SCOPE", "ch:write")
-                                .env("MCP_CLICKHOUSE_HTTP_PUBLIC_URL", Issuer.AUDIENCE),
+                                .env("MCP_CLICKHOUSE_HTTP_PUBLIC_URL", OAuthIssuer.AUDIENCE),
                         home)) {
             HttpHost reader = jar.anonymous(MODERN).bearer(issuer.token("ann", "ch:read"));
 
@@ -155,7 +155,7 @@ class RemoteIT {
                 "it is up",
                 () -> listed.anonymous(CLASSIC).at("/health").send("GET").body().equals("OK"));
 
-        assertThat(Wire.status(listed, "HEAD /health HTTP/1.1", "Host: pod", "Origin: https://other.test"))
+        assertThat(BareConnection.status(listed, "HEAD /health HTTP/1.1", "Host: pod", "Origin: https://other.test"))
                 .isEqualTo(200);
     }
 

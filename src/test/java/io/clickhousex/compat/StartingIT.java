@@ -3,10 +3,10 @@ package io.clickhousex.compat;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.testing.JarRun;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarRun;
+import io.clickhousex.testing.jar.JarServer;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
 import java.nio.file.Files;

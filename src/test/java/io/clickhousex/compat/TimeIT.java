@@ -1,11 +1,11 @@
 package io.clickhousex.compat;
 
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.clickhousex.clickhouse.Watched;
-import io.clickhousex.testing.RawHost;
+import io.clickhousex.clickhouse.MarkedStatement;
+import io.clickhousex.testing.jar.RawHost;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,7 +18,7 @@ class TimeIT {
         try (OfficialJar jar = OfficialJar.start(OfficialJar.launch()
                         .env("CLICKHOUSE_MCP_QUERY_TIMEOUT", "1")
                         .env("CLICKHOUSE_ALLOW_WRITE_ACCESS", "true"));
-                Watched query = Watched.silent()) {
+                MarkedStatement query = MarkedStatement.silent()) {
             assertThat(jar.error(query.sql())).contains("Timed out after 1 s (CLICKHOUSE_MCP_QUERY_TIMEOUT)");
             assertThat(jar.error(query.sql() + " SETTINGS max_execution_time = 0"))
                     .contains("Timed out after 1 s");
@@ -29,8 +29,8 @@ class TimeIT {
     @Test
     void queriesQueueBehindMaxWorkersAndMetadataDoesNot() {
         try (RawHost host = RawHost.start(OfficialJar.launch().env("CLICKHOUSE_MCP_MAX_WORKERS", "1"));
-                Watched first = Watched.silent();
-                Watched second = Watched.silent()) {
+                MarkedStatement first = MarkedStatement.silent();
+                MarkedStatement second = MarkedStatement.silent()) {
             JsonNode running = host.send(host.toolCall(MODERN, "run_query", Map.of("query", first.sql())));
             first.awaitRunning(1);
             host.send(host.toolCall(MODERN, "run_query", Map.of("query", second.sql())));
@@ -50,7 +50,7 @@ class TimeIT {
     @Test
     void silenceEndsAtSendReceiveTimeout() {
         try (OfficialJar jar = OfficialJar.start(OfficialJar.launch().env("CLICKHOUSE_SEND_RECEIVE_TIMEOUT", "1"));
-                Watched query = Watched.silent()) {
+                MarkedStatement query = MarkedStatement.silent()) {
             assertThat(jar.error(query.sql())).contains("sent nothing within CLICKHOUSE_SEND_RECEIVE_TIMEOUT");
         }
     }

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import io.clickhousex.clickhouse.Watched;
+import io.clickhousex.clickhouse.MarkedStatement;
 import io.clickhousex.core.Json;
 import io.clickhousex.testing.Embedded;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -79,7 +79,7 @@ class WritingIT {
 
     @Test
     void anEndlessSelectOnTheWritePathIsCutAndStopped() {
-        try (Watched endless = Watched.of(
+        try (MarkedStatement endless = MarkedStatement.of(
                 "SELECT * FROM (SELECT number, repeat('z', 20) FROM numbers(1e15) WHERE number + sleep(0.05) < 200000)")) {
             JsonNode result = Json.tree(jar.query(endless.sql() + " SETTINGS max_threads = 1"));
 

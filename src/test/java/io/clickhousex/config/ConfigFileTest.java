@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -33,18 +34,18 @@ class ConfigFileTest {
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void readsWhatEditorsSave(Charset charset) throws IOException {
         for (String text : new String[] {CLEAN, "\uFEFF" + CLEAN.replace("\n", "\r\n")}) {
-            assertSameAsClean(Configs.load(home, text.getBytes(charset), Map.of()));
+            assertSameAsClean(ConfigLoader.load(home, text.getBytes(charset), Map.of()));
         }
     }
 
     @Test
     void readsAWholeNumberWithAPoint() throws IOException {
-        assertSameAsClean(Configs.load(home, CLEAN.replace("7", "7.0")));
+        assertSameAsClean(ConfigLoader.load(home, CLEAN.replace("7", "7.0")));
     }
 
     @Test
     void readsWhatPeopleType() throws IOException {
-        assertSameAsClean(Configs.load(home, """
+        assertSameAsClean(ConfigLoader.load(home, """
                 // Connections
                 {"Profiles": {"PROD": { /* live */
                   "DSN": "http://db.test/a", # primary
@@ -66,20 +67,20 @@ class ConfigFileTest {
             {"profiles": {"a": {"dsn": "C:\\x"}}} | doubled backslashes
             """)
     void anUnusableFileIsSkippedWhole(String json, String cause) throws IOException {
-        assertSkipped(Configs.load(home, json.getBytes(UTF_8), VARIABLES), cause);
+        assertSkipped(ConfigLoader.load(home, json.getBytes(UTF_8), VARIABLES), cause);
     }
 
     @Test
     void aLegacyEncodingIsReportedAndNotMisread() throws IOException {
-        assertSkipped(Configs.load(home, CLEAN.getBytes(ISO_8859_1), VARIABLES), "at line 2");
+        assertSkipped(ConfigLoader.load(home, CLEAN.getBytes(ISO_8859_1), VARIABLES), "at line 2");
     }
 
     @Test
     void anUnreadableOrHugeFileIsSkipped() throws IOException {
-        assertSkipped(Configs.load(home, (CLEAN + " ".repeat(1 << 20)).getBytes(UTF_8), VARIABLES), "over 1 MiB");
-        Files.delete(Configs.file(home));
-        Files.createDirectory(Configs.file(home));
-        assertSkipped(Configs.load(home, VARIABLES), "folder");
+        assertSkipped(ConfigLoader.load(home, (CLEAN + " ".repeat(1 << 20)).getBytes(UTF_8), VARIABLES), "over 1 MiB");
+        Files.delete(ConfigLoader.file(home));
+        Files.createDirectory(ConfigLoader.file(home));
+        assertSkipped(ConfigLoader.load(home, VARIABLES), "folder");
     }
 
     @ParameterizedTest
@@ -93,7 +94,7 @@ class ConfigFileTest {
             "profiles":         | "version": [1], "profiles":                    | unknown key 'version'
             """, quoteCharacter = '`')
     void oneBadEntryGetsOneWarningAndTheRestIsUsed(String from, String to, String cause) throws IOException {
-        Config config = Configs.load(home, CLEAN.replace(from, to));
+        Config config = ConfigLoader.load(home, CLEAN.replace(from, to));
 
         assertThat(config.warnings()).singleElement().asString().contains("config.json", cause);
         assertValues(config);
@@ -101,7 +102,7 @@ class ConfigFileTest {
 
     @Test
     void aNamedFileReplacesTheUsualOne() throws IOException {
-        Configs.load(home, "{\"profiles\": {\"usual\": {}}}");
+        ConfigLoader.load(home, "{\"profiles\": {\"usual\": {}}}");
         Path file = Files.writeString(home.resolve("named.json"), CLEAN);
 
         assertSameAsClean(loadNamed(file));
@@ -112,14 +113,16 @@ class ConfigFileTest {
     void aNamedFileThatCannotBeUsedIsAnError() throws IOException {
         Path file = home.resolve("named.json");
         assertThatThrownBy(() -> loadNamed(file))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContainingAll("named.json", "does not exist");
         Files.writeString(file, "{");
-        assertThatThrownBy(() -> loadNamed(file)).isInstanceOf(Failure.class).hasMessageContaining("Invalid JSON");
+        assertThatThrownBy(() -> loadNamed(file))
+                .isInstanceOf(UserException.class)
+                .hasMessageContaining("Invalid JSON");
     }
 
     private Config loadNamed(Path file) {
-        return Config.load(Configs.environment(home, Map.of()), Optional.of(file));
+        return Config.load(ConfigLoader.environment(home, Map.of()), Optional.of(file));
     }
 
     private static void assertSkipped(Config config, String cause) {

@@ -1,14 +1,16 @@
 package io.clickhousex.config;
 
-import static io.clickhousex.config.ProfileSettings.DESCRIPTION;
-import static io.clickhousex.config.ProfileSettings.QUERY_MAX_ROWS;
-import static io.clickhousex.config.ProfileSettings.QUERY_TIMEOUT;
-import static io.clickhousex.config.ProfileSettings.SNAPSHOT_MAX_ROWS;
+import static io.clickhousex.config.setting.ProfileSettings.DESCRIPTION;
+import static io.clickhousex.config.setting.ProfileSettings.QUERY_MAX_ROWS;
+import static io.clickhousex.config.setting.ProfileSettings.QUERY_TIMEOUT;
+import static io.clickhousex.config.setting.ProfileSettings.SNAPSHOT_MAX_ROWS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +26,7 @@ class ConfigTest {
 
     @Test
     void withNoSourceThereIsOnlyTheDefaultProfile() {
-        Config config = Configs.load(home, Map.of("CLICKHOUSE_HOST", "other.test"));
+        Config config = ConfigLoader.load(home, Map.of("CLICKHOUSE_HOST", "other.test"));
 
         assertThat(config.warnings()).isEmpty();
         assertThat(config.profiles()).extracting(Profile::name).containsExactly("default");
@@ -39,7 +41,7 @@ class ConfigTest {
                   "Default": {"description": "file", "query_max_rows": 1, "snapshot_max_rows": 1},
                   "Other": {"dsn": "http://other.test", "query_max_rows": 4}}}
                 """;
-        Config config = Configs.load(
+        Config config = ConfigLoader.load(
                 home,
                 json.getBytes(UTF_8),
                 Map.of(
@@ -54,7 +56,7 @@ class ConfigTest {
         assertThat(merged.get(DESCRIPTION)).contains("file");
         assertThat(merged.get(SNAPSHOT_MAX_ROWS)).isEqualTo(2);
         assertThat(merged.get(QUERY_MAX_ROWS)).isEqualTo(3);
-        assertThat(merged.source(DESCRIPTION)).isEqualTo(Configs.file(home).toString());
+        assertThat(merged.source(DESCRIPTION)).isEqualTo(ConfigLoader.file(home).toString());
         assertThat(merged.source(QUERY_MAX_ROWS)).isEqualTo("MCP_CLICKHOUSE_QUERY_MAX_ROWS");
         assertThat(merged.source(QUERY_TIMEOUT)).isEqualTo("default");
         assertThat(config.profile("other").get(QUERY_MAX_ROWS)).isEqualTo(4);
@@ -63,7 +65,7 @@ class ConfigTest {
 
     @Test
     void namesAreTypedInAnyCaseAndListedInLowerCase() {
-        Config config = Configs.load(
+        Config config = ConfigLoader.load(
                 home,
                 Map.of(
                         "MCP_CLICKHOUSE_PROFILES_Write_DSN", "http://write.test",
@@ -75,7 +77,7 @@ class ConfigTest {
         assertThat(config.profile("").name()).isEqualTo("default");
         assertThat(config.profiles()).extracting(Profile::name).containsExactly("default", "a1", "write");
         assertThatThrownBy(() -> config.profile("prod"))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessage("Unknown profile 'prod'. Use one of: default, a1, write.");
     }
 
@@ -92,7 +94,7 @@ class ConfigTest {
         "MCP_CLICKHOUSE_TIMEOUT, nearest is MCP_CLICKHOUSE_QUERY_COMMAND_TIMEOUT_SECONDS",
     })
     void aMisnamedVariableIsSkippedWithOneWarning(String variable, String cause) {
-        Config config = Configs.load(home, Map.of(variable, "http://db.test"));
+        Config config = ConfigLoader.load(home, Map.of(variable, "http://db.test"));
 
         assertThat(config.warnings()).singleElement().asString().contains(variable, cause);
         assertThat(config.profiles()).singleElement().returns(false, Profile::isConfigured);
@@ -100,7 +102,7 @@ class ConfigTest {
 
     @Test
     void aProfileWithoutAUsableDsnFailsAlone() throws IOException {
-        Config config = Configs.load(home, """
+        Config config = ConfigLoader.load(home, """
                 {"profiles": {"default": {"dsn": ["x"]}, "bare": {}, "broken": {"dsn": "db.test:8123"},
                   "good": {"dsn": "http://db.test"}}}
                 """);

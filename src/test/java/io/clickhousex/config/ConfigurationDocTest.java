@@ -1,5 +1,8 @@
 package io.clickhousex.config;
 
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.config.setting.Setting;
 import io.clickhousex.testing.GeneratedDocs;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ class PasswordFileTest {
     void aFileThatCannotBeUsedNeverFallsBackToTheDsnsPassword() throws IOException {
         Profile profile = profile();
         assertThatThrownBy(profile::dsn)
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContainingAll("MCP_CLICKHOUSE_PASSWORD_FILE", "does not exist");
 
         Files.writeString(home.resolve("secret"), "new", UTF_16);
@@ -41,7 +42,7 @@ class PasswordFileTest {
     }
 
     private Profile profile() {
-        return Configs.load(
+        return ConfigLoader.load(
                         home,
                         Map.of(
                                 "MCP_CLICKHOUSE_DSN",

@@ -2,7 +2,10 @@ package io.clickhousex.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.Setting;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +27,7 @@ class SecretsTest {
     void inAnyField() {
         for (Setting<?> setting : ProfileSettings.ALL) {
             for (String text : List.of(SECRET, "http://u:" + SECRET + "@db.test")) {
-                assertHidden(Configs.load(home, Map.of(setting.variable(), text, setting.variable() + "X", text)));
+                assertHidden(ConfigLoader.load(home, Map.of(setting.variable(), text, setting.variable() + "X", text)));
             }
         }
     }
@@ -42,7 +45,7 @@ class SecretsTest {
                 "hunter2"
             })
     void inAMistypedFile(String json) throws IOException {
-        Config config = Configs.load(home, json);
+        Config config = ConfigLoader.load(home, json);
 
         assertThat(config.warnings()).isNotEmpty();
         assertHidden(config);
@@ -51,7 +54,7 @@ class SecretsTest {
     @ParameterizedTest
     @ValueSource(strings = {"password=", "access_token=", "proxy_path=", "x=", "http_proxy=http://p.test:", "verify="})
     void inAnOption(String option) {
-        assertHidden(Configs.load(home, Map.of("MCP_CLICKHOUSE_DSN", "http://db.test?" + option + SECRET)));
+        assertHidden(ConfigLoader.load(home, Map.of("MCP_CLICKHOUSE_DSN", "http://db.test?" + option + SECRET)));
     }
 
     /**
@@ -69,7 +72,7 @@ class SecretsTest {
             String text = "http://u:" + password + "@db.test/db";
             try {
                 assertThat(Dsn.parse(text)).as(text).hasToString("http://db.test:8123/db");
-            } catch (Failure refused) {
+            } catch (UserException refused) {
                 assertThat(refused).hasMessageNotContaining(SECRET);
             }
         }
@@ -81,7 +84,7 @@ class SecretsTest {
             try {
                 Dsn dsn = profile.dsn();
                 assertThat(profile + " " + dsn + " " + dsn.options()).doesNotContain(SECRET);
-            } catch (Failure refused) {
+            } catch (UserException refused) {
                 assertThat(refused).hasMessageNotContaining(SECRET).hasNoCause();
             }
         }

@@ -39,6 +39,6 @@ class MemoryBudgetTest {
         MemoryBudget.Lease growing = budget.lease(new Cancellation());
         growing.holdAtLeast(50);
 
-        assertThatThrownBy(() -> growing.holdAtLeast(51)).isInstanceOf(Failure.class);
+        assertThatThrownBy(() -> growing.holdAtLeast(51)).isInstanceOf(UserException.class);
     }
 }

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
 import io.clickhousex.testing.Embedded;
-import io.clickhousex.testing.JarRun;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarRun;
+import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -71,7 +71,7 @@ class DemoIT {
 
     @Test
     void failsOnAReplyThatLacksRows() {
-        try (Sample sample = Demo.start(Environment.ofProcess());
+        try (SampleDatabase sample = DemoRunner.start(Environment.ofProcess());
                 JarServer server = JarServer.start(Map.of(
                         "MCP_CLICKHOUSE_DSN",
                         sample.dsn(),
@@ -79,9 +79,9 @@ class DemoIT {
                         "1",
                         "MCP_CLICKHOUSE_TOOLSETS",
                         "all"))) {
-            Walk walk = new Walk(
+            DemoSteps walk = new DemoSteps(
                     server.demoClient(), sample, new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
-            assertThatThrownBy(walk::run).isInstanceOf(Failure.class).hasMessageContaining("expected the rows");
+            assertThatThrownBy(walk::run).isInstanceOf(UserException.class).hasMessageContaining("expected the rows");
         }
     }
 

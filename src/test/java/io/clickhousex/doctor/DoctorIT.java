@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import io.clickhousex.clickhouse.ServerVersion;
-import io.clickhousex.config.Dsn;
-import io.clickhousex.config.ProfileSettings;
-import io.clickhousex.core.Daemons;
+import io.clickhousex.clickhouse.login.ServerVersion;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.DaemonThreads;
 import io.clickhousex.core.Json;
-import io.clickhousex.testing.JarRun;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarRun;
+import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -178,7 +178,7 @@ class DoctorIT {
         CountDownLatch arrivals = new CountDownLatch(5);
         AtomicBoolean alone = new AtomicBoolean();
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setExecutor(Executors.newCachedThreadPool(Daemons.named("held")));
+        server.setExecutor(Executors.newCachedThreadPool(DaemonThreads.named("held")));
         server.createContext("/", exchange -> {
             try (exchange) {
                 arrivals.countDown();

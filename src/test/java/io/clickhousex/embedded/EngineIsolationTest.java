@@ -3,7 +3,7 @@ package io.clickhousex.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.RawHttp;
 import io.clickhousex.testing.TestClickHouse;
@@ -66,7 +66,7 @@ class EngineIsolationTest {
     @Test
     void aBadStatementGivesTheEnginesReason() {
         assertThatThrownBy(() -> ENGINE.execute("SELECT * FROM absent"))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContaining("UNKNOWN_TABLE");
     }
 
@@ -74,7 +74,7 @@ class EngineIsolationTest {
     void aTakenPortIsNamed() {
         EngineOptions samePort = EngineOptions.defaults().withPort(ENGINE.port());
         assertThatThrownBy(() -> EmbeddedEngine.start(TestClickHouse.library(), samePort))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageStartingWith("Port " + ENGINE.port() + " is taken");
     }
 }

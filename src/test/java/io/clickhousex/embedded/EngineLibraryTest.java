@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
 import io.clickhousex.testing.Embedded;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -122,7 +122,9 @@ class EngineLibraryTest {
     @Test
     void saysThatTheCacheCannotBeWritten() throws IOException {
         Files.createFile(home.resolve(".cache"));
-        assertThatThrownBy(() -> fetch(pinned)).isInstanceOf(Failure.class).hasMessageContaining("is writable");
+        assertThatThrownBy(() -> fetch(pinned))
+                .isInstanceOf(UserException.class)
+                .hasMessageContaining("is writable");
     }
 
     @Test
@@ -151,7 +153,7 @@ class EngineLibraryTest {
     @ValueSource(strings = {"~", "~/absent.so"})
     void refusesANamedPathThatIsNoFile(String typed) {
         assertThatThrownBy(() -> locate(typed))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContainingAll("CHDB_LIBRARY_PATH names " + home, "not a file");
     }
 
@@ -172,7 +174,7 @@ class EngineLibraryTest {
     @CsvSource({"Windows 11, amd64, under WSL", "Linux, riscv64, x64 or ARM64"})
     void saysWhatToDoOnAnotherPlatform(String os, String arch, String mend) {
         assertThatThrownBy(() -> ChdbPackage.forPlatform(os, arch))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContainingAll(os, arch, mend);
     }
 
@@ -186,7 +188,7 @@ class EngineLibraryTest {
     }
 
     private void assertFetchFails(ChdbPackage chdb, String cause) {
-        assertThatThrownBy(() -> fetch(chdb)).isInstanceOf(Failure.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> fetch(chdb)).isInstanceOf(UserException.class).hasMessageContaining(cause);
         assertThat(env.cacheDir()
                         .resolve("engine")
                         .resolve(chdb.folderName())

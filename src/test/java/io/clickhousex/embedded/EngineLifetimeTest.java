@@ -3,7 +3,7 @@ package io.clickhousex.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
@@ -88,7 +88,7 @@ class EngineLifetimeTest {
         try (EmbeddedEngine first = EmbeddedEngine.start(LIBRARY, options)) {
             first.execute("CREATE TABLE t ENGINE = MergeTree ORDER BY number AS SELECT number FROM numbers(1000)");
             assertThatThrownBy(() -> EmbeddedEngine.start(LIBRARY, options))
-                    .isInstanceOf(Failure.class)
+                    .isInstanceOf(UserException.class)
                     .hasMessage("Another engine is using " + data + ". Stop it, or choose another folder.");
             first.execute("INSERT INTO t VALUES (500)");
             ProcessHandle.of(first.pid()).orElseThrow().destroyForcibly();
@@ -107,7 +107,7 @@ class EngineLifetimeTest {
     void aFileThatIsNoLibraryIsNamedAsTheCause() throws IOException {
         Path text = Files.writeString(folder.resolve("libchdb.so"), "not a library");
         assertThatThrownBy(() -> EmbeddedEngine.start(text, EngineOptions.defaults()))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContainingAll("did not load", text.toString(), "CHDB_LIBRARY_PATH");
     }
 
@@ -118,7 +118,7 @@ class EngineLifetimeTest {
             Files.write(cut, whole.readNBytes(1 << 20));
         }
         assertThatThrownBy(() -> EmbeddedEngine.start(cut, EngineOptions.defaults()))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContaining(cut.toString());
     }
 }

@@ -1,12 +1,12 @@
 package io.clickhousex.http;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.HttpHost;
-import io.clickhousex.testing.HttpJar;
+import io.clickhousex.testing.jar.HttpHost;
+import io.clickhousex.testing.jar.HttpJar;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -69,7 +69,7 @@ class BehindAProxyIT {
             Host: mcp.example.test;Origin: null                                              | 403
             """)
     void checksHostAndOrigin(String headers, int status) throws IOException {
-        assertThat(Wire.status(jar, "GET /mcp HTTP/1.1", headers.replace(";", "\r\n"), KEY))
+        assertThat(BareConnection.status(jar, "GET /mcp HTTP/1.1", headers.replace(";", "\r\n"), KEY))
                 .isEqualTo(status);
     }
 
@@ -109,7 +109,7 @@ class BehindAProxyIT {
 
     @Test
     void aStalledBodyGets408() throws IOException {
-        assertThat(Wire.status(
+        assertThat(BareConnection.status(
                         jar,
                         "POST /mcp HTTP/1.1",
                         "Host: mcp.example.test",
@@ -122,7 +122,7 @@ class BehindAProxyIT {
     @ParameterizedTest
     @ValueSource(strings = {"X-Slow: ", "Content-Type: application/json\r\nContent-Length: 100000\r\n\r\n"})
     void aTricklingClientIsDropped(String opening) throws IOException {
-        try (Wire wire = Wire.to(jar)) {
+        try (BareConnection wire = BareConnection.to(jar)) {
             wire.send("POST /mcp HTTP/1.1\r\nHost: mcp.example.test\r\n" + KEY + "\r\n" + opening);
             Eventually.holds("the server hangs up", () -> {
                 try {

@@ -1,16 +1,16 @@
 package io.clickhousex.http;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.clickhouse.PrivateCa;
-import io.clickhousex.clickhouse.Watched;
-import io.clickhousex.clickhouse.tls.Pem;
-import io.clickhousex.testing.HttpJar;
-import io.clickhousex.testing.JarRun;
-import io.clickhousex.testing.JarServer;
+import io.clickhousex.clickhouse.MarkedStatement;
+import io.clickhousex.clickhouse.tls.PemFile;
+import io.clickhousex.clickhouse.tls.PrivateCa;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.HttpJar;
+import io.clickhousex.testing.jar.JarRun;
+import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -71,10 +71,10 @@ class StartAndStopIT {
                 .env("MCP_CLICKHOUSE_HTTP_TLS_CERT", ca.file("loopback.crt").toString())
                 .env("MCP_CLICKHOUSE_HTTP_TLS_KEY", ca.file("loopback.key").toString());
         try (HttpJar jar = HttpJar.start(launch, home);
-                Watched query = Watched.silent()) {
+                MarkedStatement query = MarkedStatement.silent()) {
             assertThat(jar.url().getScheme()).isEqualTo("https");
             assertThat(jar.log()).contains("Warning: authentication is off");
-            try (Wire wire = new Wire(trusting(ca)
+            try (BareConnection wire = new BareConnection(trusting(ca)
                     .getSocketFactory()
                     .createSocket(InetAddress.getLoopbackAddress(), jar.url().getPort()))) {
                 wire.send(jar.anonymous(MODERN)
@@ -102,8 +102,9 @@ class StartAndStopIT {
                 .env("MCP_CLICKHOUSE_HTTP_CLIENT_TIMEOUT_SECONDS", "2")
                 .env("MCP_CLICKHOUSE_MAX_CONCURRENT_QUERIES", "2");
         try (HttpJar jar = HttpJar.start(launch, home);
-                Watched endless = Watched.silent();
-                Watched brief = Watched.of("SELECT 'forty' || 'two', sum(sleep(2.5)) FROM numbers_mt(100000)")) {
+                MarkedStatement endless = MarkedStatement.silent();
+                MarkedStatement brief =
+                        MarkedStatement.of("SELECT 'forty' || 'two', sum(sleep(2.5)) FROM numbers_mt(100000)")) {
             var stopped = jar.host(MODERN).begin(1, "run_query", Map.of("sql", endless.sql()));
             endless.awaitRunning(1);
             var finished = jar.host(CLASSIC).begin(2, "run_query", Map.of("sql", brief.sql()));
@@ -131,7 +132,7 @@ class StartAndStopIT {
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);
         store.setCertificateEntry(
-                "ca", Pem.read("ca", ca.file("ca.crt")).certificates().get(0));
+                "ca", PemFile.read("ca", ca.file("ca.crt")).certificates().get(0));
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(store);
         SSLContext context = SSLContext.getInstance("TLS");

@@ -1,15 +1,15 @@
 package io.clickhousex.http;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.clickhouse.Watched;
-import io.clickhousex.mcp.Sdk;
+import io.clickhousex.clickhouse.MarkedStatement;
+import io.clickhousex.mcp.SdkDefaults;
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.HttpHost;
-import io.clickhousex.testing.HttpJar;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.HttpHost;
+import io.clickhousex.testing.jar.HttpJar;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
@@ -53,7 +53,7 @@ class TransportIT {
     void servesTheSdksClient() {
         var transport = HttpClientStreamableHttpTransport.builder(
                         jar.url().resolve("/").toString())
-                .jsonMapper(Sdk.MAPPER)
+                .jsonMapper(SdkDefaults.MAPPER)
                 .requestBuilder(HttpRequest.newBuilder().header("Authorization", "Bearer " + HttpJar.TOKEN))
                 .build();
         try (McpSyncClient client =
@@ -120,8 +120,8 @@ class TransportIT {
 
     @Test
     void aClosedConnectionStopsANewerClientsQuery() throws IOException {
-        try (Watched query = Watched.silent()) {
-            try (Wire wire = Wire.to(jar)) {
+        try (MarkedStatement query = MarkedStatement.silent()) {
+            try (BareConnection wire = BareConnection.to(jar)) {
                 wire.send(jar.host(MODERN)
                         .wire(1, "tools/call", Map.of("name", "run_query", "arguments", Map.of("sql", query.sql()))));
                 query.awaitRunning(1);
@@ -134,8 +134,8 @@ class TransportIT {
     void aCancellationStopsOnlyItsOwnSessionsRequest() {
         HttpHost first = jar.host(CLASSIC).inSession();
         HttpHost second = jar.host(CLASSIC).inSession();
-        try (Watched mine = Watched.silent();
-                Watched theirs = Watched.silent()) {
+        try (MarkedStatement mine = MarkedStatement.silent();
+                MarkedStatement theirs = MarkedStatement.silent()) {
             var cancelled = first.begin(7, "run_query", Map.of("sql", mine.sql()));
             var other = second.begin(7, "run_query", Map.of("sql", theirs.sql()));
             mine.awaitRunning(1);
@@ -152,7 +152,7 @@ class TransportIT {
 
     @Test
     void aConnectionServesAgainAfterAWatchedCall() throws IOException {
-        try (Wire wire = Wire.to(jar)) {
+        try (BareConnection wire = BareConnection.to(jar)) {
             for (int id = 1; id <= 2; id++) {
                 wire.send(jar.host(MODERN)
                         .wire(
@@ -226,7 +226,8 @@ class TransportIT {
         "other.test:8000, 421"
     })
     void aLoopbackBindAllowsOnlyLoopbackNames(String host, int status) throws IOException {
-        assertThat(Wire.status(jar, "GET /mcp HTTP/1.1", "Host: " + host, "Authorization: Bearer " + HttpJar.TOKEN))
+        assertThat(BareConnection.status(
+                        jar, "GET /mcp HTTP/1.1", "Host: " + host, "Authorization: Bearer " + HttpJar.TOKEN))
                 .isEqualTo(status);
     }
 
@@ -237,17 +238,17 @@ class TransportIT {
                         .query("SELECT 1")
                         .status())
                 .isEqualTo(403);
-        assertThat(Wire.status(jar, "GET /mcp HTTP/1.1", "Host: other.test", "X-Forwarded-Host: localhost"))
+        assertThat(BareConnection.status(jar, "GET /mcp HTTP/1.1", "Host: other.test", "X-Forwarded-Host: localhost"))
                 .isEqualTo(421);
-        assertThat(Wire.status(jar, "GET /mcp HTTP/1.0")).isEqualTo(421);
-        assertThat(Wire.status(jar, "GET /mcp HTTP/1.1")).isEqualTo(421);
+        assertThat(BareConnection.status(jar, "GET /mcp HTTP/1.0")).isEqualTo(421);
+        assertThat(BareConnection.status(jar, "GET /mcp HTTP/1.1")).isEqualTo(421);
     }
 
     @Test
     void anyoneMayCheckHealth() throws IOException {
         HttpHost health = jar.anonymous(CLASSIC).at("/health").header("Origin", "https://other.test");
         Eventually.holds("it is healthy", () -> health.send("GET").body().equals("OK"));
-        assertThat(Wire.status(jar, "HEAD /health HTTP/1.1", "Host: 10.1.2.3:8000"))
+        assertThat(BareConnection.status(jar, "HEAD /health HTTP/1.1", "Host: 10.1.2.3:8000"))
                 .isEqualTo(200);
     }
 
@@ -262,9 +263,9 @@ class TransportIT {
         String head =
                 "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nAuthorization: Bearer "
                         + HttpJar.TOKEN;
-        assertThat(Wire.status(jar, head, "Content-Length: " + (full.length() + 1)))
+        assertThat(BareConnection.status(jar, head, "Content-Length: " + (full.length() + 1)))
                 .isEqualTo(413);
-        assertThat(Wire.status(jar, head, "Transfer-Encoding: chunked", "", "1000001", full + " ", "0"))
+        assertThat(BareConnection.status(jar, head, "Transfer-Encoding: chunked", "", "1000001", full + " ", "0"))
                 .isEqualTo(413);
     }
 }

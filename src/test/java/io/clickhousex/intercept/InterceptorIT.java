@@ -1,14 +1,14 @@
 package io.clickhousex.intercept;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.HttpHost;
-import io.clickhousex.testing.HttpJar;
+import io.clickhousex.core.UserException;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.HttpHost;
+import io.clickhousex.testing.jar.HttpJar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -140,8 +140,8 @@ class InterceptorIT {
     }
 
     private static void assertUnusable(Path jar, String cause) {
-        assertThatThrownBy(() -> Plugins.load(List.of(jar)))
-                .isInstanceOf(Failure.class)
+        assertThatThrownBy(() -> PluginChain.load(List.of(jar)))
+                .isInstanceOf(UserException.class)
                 .hasMessageContainingAll(jar.toString(), cause);
     }
 

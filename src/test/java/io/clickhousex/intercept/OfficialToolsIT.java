@@ -1,10 +1,10 @@
 package io.clickhousex.intercept;
 
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.compat.OfficialJar;
-import io.clickhousex.testing.HttpJar;
+import io.clickhousex.testing.jar.HttpJar;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

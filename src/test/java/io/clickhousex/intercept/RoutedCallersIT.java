@@ -1,15 +1,15 @@
 package io.clickhousex.intercept;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.clickhouse.Watched;
+import io.clickhousex.clickhouse.MarkedStatement;
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.HttpHost;
-import io.clickhousex.testing.HttpJar;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.HttpHost;
+import io.clickhousex.testing.jar.HttpJar;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -60,7 +60,7 @@ class RoutedCallersIT {
     void oneCannotStarveAnother() {
         HttpHost busy = as("admin").inSession();
         assertThat(busy.query("SELECT 6 * 7").text()).contains("42");
-        try (Watched held = Watched.silent()) {
+        try (MarkedStatement held = MarkedStatement.silent()) {
             Map<String, ?> slow = Map.of("sql", held.sql());
             var calls =
                     IDS.stream().map(id -> busy.begin(id, "run_query", slow)).toList();

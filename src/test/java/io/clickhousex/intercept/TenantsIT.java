@@ -1,20 +1,20 @@
 package io.clickhousex.intercept;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.HttpHost;
-import io.clickhousex.testing.HttpJar;
-import io.clickhousex.testing.Issuer;
-import io.clickhousex.testing.JarRun;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
-import io.clickhousex.testing.RawHost;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.HttpHost;
+import io.clickhousex.testing.jar.HttpJar;
+import io.clickhousex.testing.jar.JarRun;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.testing.jar.RawHost;
+import io.clickhousex.testing.network.OAuthIssuer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -91,7 +91,7 @@ class TenantsIT {
 
     @Test
     void theSubjectOutranksTheHeader() throws IOException {
-        try (Issuer issuer = new Issuer();
+        try (OAuthIssuer issuer = new OAuthIssuer();
                 HttpJar jar = HttpJar.start(routed(issuer.launch()), home)) {
             HttpHost zeta = jar.anonymous(MODERN).bearer(issuer.token("zeta", ""));
             assertThat(zeta.header("X-Tenant", "acme").query(WHO).text()).contains("readonly_2 in default");

@@ -1,16 +1,16 @@
 package io.clickhousex.mcp;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.core.Json;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.JarServer;
-import io.clickhousex.testing.RawHost;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.testing.jar.RawHost;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -50,7 +50,7 @@ class DestructiveIT {
     @ParameterizedTest
     @EnumSource
     void anApprovedStatementRuns(Generation generation) {
-        Question question = ask(generation, truncate("confirm", "a"));
+        PendingWrite question = ask(generation, truncate("confirm", "a"));
         assertThat(question.text()).contains("profile 'confirm'", TRUNCATE, "{\"table\":\"a\"}");
         assertThat(isIntact("a")).isTrue();
 
@@ -89,7 +89,7 @@ class DestructiveIT {
 
     @Test
     void aHostThatFailsToAskIsRefused() {
-        Question question = ask(CLASSIC, truncate("confirm", "a"));
+        PendingWrite question = ask(CLASSIC, truncate("confirm", "a"));
         host.send(Json.tree("{\"jsonrpc\":\"2.0\",\"id\":" + question.asked().path("id")
                 + ",\"error\":{\"code\":-32601,\"message\":\"No\"}}"));
         assertThat(RawHost.text(host.reply(question.call().path("id")).path("result")))
@@ -99,11 +99,11 @@ class DestructiveIT {
 
     @Test
     void aClassicApprovalSentAgainDoesNotAnswerTheNextQuestion() {
-        Question first = ask(CLASSIC, truncate("confirm", "a"));
+        PendingWrite first = ask(CLASSIC, truncate("confirm", "a"));
         first.answer(YES);
         fill();
 
-        Question second = ask(CLASSIC, truncate("confirm", "a"));
+        PendingWrite second = ask(CLASSIC, truncate("confirm", "a"));
         first.sendClassic(YES);
         assertThat(RawHost.text(second.answer(Json.tree("{\"action\":\"decline\"}"))))
                 .contains("did not approve");
@@ -113,7 +113,7 @@ class DestructiveIT {
     @Test
     void anApprovalAfterACancellationRunsNothing() {
         try (RawHost own = hostWith(Map.of("elicitation", Map.of()))) {
-            Question question = Question.ask(own, CLASSIC, truncate("confirm", "a"));
+            PendingWrite question = PendingWrite.ask(own, CLASSIC, truncate("confirm", "a"));
             own.cancel(question.call().path("id"));
             question.sendClassic(YES);
             own.endInput();
@@ -124,7 +124,7 @@ class DestructiveIT {
 
     @Test
     void aModernApprovalIsGoodOnce() {
-        Question question = ask(MODERN, truncate("confirm", "a"));
+        PendingWrite question = ask(MODERN, truncate("confirm", "a"));
         question.answer(YES);
         fill();
         assertThat(question.answer(YES).path("resultType").asText()).isEqualTo("input_required");
@@ -133,7 +133,7 @@ class DestructiveIT {
 
     @Test
     void aDeclinedQuestionCannotBeApprovedLater() {
-        Question question = ask(MODERN, truncate("confirm", "a"));
+        PendingWrite question = ask(MODERN, truncate("confirm", "a"));
         question.answer(Json.tree("{\"action\":\"decline\"}"));
         assertThat(question.answer(YES).path("resultType").asText()).isEqualTo("input_required");
         assertThat(isIntact("a")).isTrue();
@@ -199,7 +199,7 @@ class DestructiveIT {
     }
 
     private static RawHost hostWith(Map<String, ?> capabilities) {
-        JarServer.Builder launch = Launches.admin().env("MCP_CLICKHOUSE_ALLOW_WRITE", "true");
+        JarServer.Builder launch = JarLaunches.admin().env("MCP_CLICKHOUSE_ALLOW_WRITE", "true");
         Map.of("CONFIRM", "confirm", "OTHER", "confirm", "REFUSE", "refuse", "TYPO", "alow")
                 .forEach((name, policy) -> launch.env("MCP_CLICKHOUSE_PROFILES_" + name + "_DSN", DATABASE.dsn())
                         .env("MCP_CLICKHOUSE_PROFILES_" + name + "_ALLOW_WRITE", "true")
@@ -209,8 +209,8 @@ class DestructiveIT {
         return started;
     }
 
-    private static Question ask(Generation generation, Map<String, ?> arguments) {
-        return Question.ask(host, generation, arguments);
+    private static PendingWrite ask(Generation generation, Map<String, ?> arguments) {
+        return PendingWrite.ask(host, generation, arguments);
     }
 
     private static Map<String, ?> truncate(String profile, String table) {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.core.HostLimit;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.RawHost;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.RawHost;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -21,7 +21,7 @@ class HostLimitIT {
     private static final String UUIDS = "SELECT generateUUIDv4(1), generateUUIDv4(2) FROM numbers(500)";
 
     @AutoClose
-    private static final RawHost HOST = RawHost.start(Launches.admin());
+    private static final RawHost HOST = RawHost.start(JarLaunches.admin());
 
     @ParameterizedTest
     @ValueSource(
@@ -62,7 +62,7 @@ class HostLimitIT {
 
     @Test
     void theHandshakeNamesTheHostAndItsVariableMovesTheLimit() {
-        try (RawHost host = RawHost.launch(Launches.admin().env("MAX_MCP_OUTPUT_TOKENS", "2000"), Map.of())) {
+        try (RawHost host = RawHost.launch(JarLaunches.admin().env("MAX_MCP_OUTPUT_TOKENS", "2000"), Map.of())) {
             host.ask(host.request(
                     Generation.CLASSIC,
                     "initialize",

@@ -1,18 +1,18 @@
 package io.clickhousex.mcp;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
-import io.clickhousex.testing.RawHost;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.testing.jar.RawHost;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -157,7 +157,7 @@ class LifetimeIT {
     }
 
     private static JarServer.Builder patient() {
-        return Launches.admin()
+        return JarLaunches.admin()
                 .env("MCP_CLICKHOUSE_QUERY_COMMAND_TIMEOUT_SECONDS", "300")
                 .env("MCP_CLICKHOUSE_WRITE_COMMAND_TIMEOUT_SECONDS", "300");
     }

@@ -1,13 +1,13 @@
 package io.clickhousex.mcp;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.RawHost;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.RawHost;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ class MemoryIT {
 
     @BeforeAll
     static void start() {
-        host = RawHost.start(Launches.admin()
+        host = RawHost.start(JarLaunches.admin()
                 .env("MCP_CLICKHOUSE_ALLOW_WRITE", "true")
                 .jvmFlags("-Xmx64m", "-XX:+ExitOnOutOfMemoryError"));
     }

@@ -1,14 +1,14 @@
 package io.clickhousex.mcp;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
-import static io.clickhousex.testing.Generation.MODERN;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.core.Json;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.RawHost;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.RawHost;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -25,7 +25,7 @@ class RevisionsIT {
     @BeforeAll
     static void start() {
         host = RawHost.start(
-                Launches.admin().env("MCP_CLICKHOUSE_ALLOW_WRITE", "true").jvmFlags("-Dfile.encoding=windows-1252"));
+                JarLaunches.admin().env("MCP_CLICKHOUSE_ALLOW_WRITE", "true").jvmFlags("-Dfile.encoding=windows-1252"));
     }
 
     @AfterAll
@@ -36,7 +36,7 @@ class RevisionsIT {
     @ParameterizedTest
     @ValueSource(strings = {"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"})
     void aClassicRevisionIsAgreedAndServed(String revision) {
-        try (RawHost own = RawHost.launch(Launches.admin(), Map.of())) {
+        try (RawHost own = RawHost.launch(JarLaunches.admin(), Map.of())) {
             JsonNode greeting = own.initialize(revision);
             assertThat(greeting.path("protocolVersion").asText()).isEqualTo(revision);
             assertThat(greeting.path("instructions").asText()).contains("system.tables");
@@ -57,7 +57,7 @@ class RevisionsIT {
 
     @Test
     void onlyClassicRequestsNeedAHandshake() {
-        try (RawHost own = RawHost.launch(Launches.admin(), Map.of())) {
+        try (RawHost own = RawHost.launch(JarLaunches.admin(), Map.of())) {
             JsonNode found =
                     own.ask(own.request(MODERN, "server/discover", Map.of())).path("result");
             assertThat(found.at("/supportedVersions/0").asText()).isEqualTo(RawHost.MODERN_REVISION);

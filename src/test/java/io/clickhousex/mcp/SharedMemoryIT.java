@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.HttpHost;
-import io.clickhousex.testing.HttpJar;
-import io.clickhousex.testing.JarServer;
-import io.clickhousex.testing.RawHost;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.HttpHost;
+import io.clickhousex.testing.jar.HttpJar;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.testing.jar.RawHost;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ class SharedMemoryIT {
 
     @Test
     void everyCallOfAMixedLoadIsAnsweredInFullOverStdio() {
-        try (RawHost host = RawHost.start(small(Launches.admin()))) {
+        try (RawHost host = RawHost.start(small(JarLaunches.admin()))) {
             List<JsonNode> uris = Stream.of(EIGHT_MEGABYTES, FULL_OF_ESCAPES)
                     .map(query ->
                             host.call(Generation.CLASSIC, "run_query", query).at("/structuredContent/snapshot_uri"))
@@ -89,7 +89,7 @@ class SharedMemoryIT {
 
     @Test
     void aServerThatCanNoLongerReplyExits() throws Exception {
-        Process server = Launches.admin().process(home).start();
+        Process server = JarLaunches.admin().process(home).start();
         try {
             server.getInputStream().close();
             server.getOutputStream().write("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n".getBytes(UTF_8));

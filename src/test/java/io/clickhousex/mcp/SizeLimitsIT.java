@@ -1,11 +1,11 @@
 package io.clickhousex.mcp;
 
-import static io.clickhousex.testing.Generation.CLASSIC;
+import static io.clickhousex.testing.jar.Generation.CLASSIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.testing.Generation;
-import io.clickhousex.testing.RawHost;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.Generation;
+import io.clickhousex.testing.jar.RawHost;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterAll;
@@ -22,7 +22,7 @@ class SizeLimitsIT {
     @BeforeAll
     static void start() {
         String roomy = TestClickHouse.withOption(TestClickHouse.shared().dsn(), "max_query_size", "2000000");
-        host = RawHost.start(Launches.admin()
+        host = RawHost.start(JarLaunches.admin()
                 .env("MCP_CLICKHOUSE_ALLOW_WRITE", "true")
                 .env("MCP_CLICKHOUSE_PROFILES_ROOMY_DSN", roomy));
     }

@@ -3,8 +3,8 @@ package io.clickhousex.results;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
-import io.clickhousex.results.Queries.Answer;
+import io.clickhousex.core.UserException;
+import io.clickhousex.results.ResultQueries.Answer;
 import io.clickhousex.testing.TestClickHouse;
 import java.util.List;
 import java.util.Optional;
@@ -14,14 +14,15 @@ import org.junit.jupiter.api.Test;
 
 class BudgetTest {
     @AutoClose
-    private static final Queries QUERIES = new Queries(TestClickHouse.shared().dsn());
+    private static final ResultQueries QUERIES =
+            new ResultQueries(TestClickHouse.shared().dsn());
 
     @Test
     void aLongCellKeepsBothEnds() {
         Answer<String> answer = QUERIES.inline("SELECT 'start' || repeat('ab ', 200000) || 'end' AS v");
 
         assertThat(answer.body())
-                .hasSizeBetween(39_990, Queries.BUDGET)
+                .hasSizeBetween(39_990, ResultQueries.BUDGET)
                 .startsWith("v\r\nstartab ")
                 .endsWith("ab end\r\n")
                 .containsOnlyOnce("chars cut]");
@@ -47,7 +48,7 @@ class BudgetTest {
     void rowsGoOnlyWhenCuttingIsNotEnough() {
         Answer<String> answer = QUERIES.inline("SELECT number, repeat('x', 1000) FROM numbers(500)");
 
-        assertThat(answer.body().length()).isLessThanOrEqualTo(Queries.BUDGET);
+        assertThat(answer.body().length()).isLessThanOrEqualTo(ResultQueries.BUDGET);
         assertThat(answer.rows()).isEqualTo(194);
         assertThat(answer.truncated()).isTrue();
         assertThat(ParsedCsv.rows(answer.body()))
@@ -84,14 +85,14 @@ class BudgetTest {
     @Test
     void namesOverTheBudgetAreRefused() {
         assertThatThrownBy(() -> QUERIES.inline("SELECT 1 AS a_rather_long_name", 1, 10))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(UserException.class)
                 .hasMessageContaining("query_max_chars (10)");
     }
 
     @Test
     void clippingSplitsNoCharacter() {
-        assertThat(Clip.middle("short", 5)).isEqualTo("short");
-        assertThat(Clip.middle("😀".repeat(50), 27)).isEqualTo("😀😀…[90 chars cut]…😀😀😀");
-        assertThat(Clip.middle("abcdef", 2)).isEqualTo("…[6 chars cut]…");
+        assertThat(MiddleTruncation.middle("short", 5)).isEqualTo("short");
+        assertThat(MiddleTruncation.middle("😀".repeat(50), 27)).isEqualTo("😀😀…[90 chars cut]…😀😀😀");
+        assertThat(MiddleTruncation.middle("abcdef", 2)).isEqualTo("…[6 chars cut]…");
     }
 }

@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.results.Queries.Answer;
+import io.clickhousex.results.ResultQueries.Answer;
+import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +30,8 @@ class RoundTripPropertyTest {
     private static final Pattern MARKER = Pattern.compile("…\\[(\\d+) chars cut]…");
 
     @AutoClose
-    private static final Queries QUERIES = new Queries(TestClickHouse.shared().dsn());
+    private static final ResultQueries QUERIES =
+            new ResultQueries(TestClickHouse.shared().dsn());
 
     private record Text(String unit, int times) {
         static Text random(Random random) {
@@ -69,7 +71,7 @@ class RoundTripPropertyTest {
         String sql = select(table, columns);
 
         String file = Files.readString(
-                QUERIES.snapshot(new Snapshots(folder), sql).body().path());
+                QUERIES.snapshot(new SnapshotStore(folder), sql).body().path());
         assertThat(ParsedCsv.rows(file)).isEqualTo(expected);
         assertThat(QUERIES.inline(sql, 100, file.length()).body()).isEqualTo(file);
 

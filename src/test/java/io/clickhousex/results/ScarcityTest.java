@@ -3,9 +3,10 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.embedded.JavaCommand;
-import io.clickhousex.results.Queries.Answer;
+import io.clickhousex.results.ResultQueries.Answer;
+import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,8 +29,8 @@ class ScarcityTest {
         private Child() {}
 
         public static void main(String[] args) {
-            Snapshots snapshots = new Snapshots(Path.of(args[0]));
-            try (Queries queries = new Queries(System.getenv(DSN_VARIABLE))) {
+            SnapshotStore snapshots = new SnapshotStore(Path.of(args[0]));
+            try (ResultQueries queries = new ResultQueries(System.getenv(DSN_VARIABLE))) {
                 for (int i = 1; i < args.length; i += 2) {
                     try {
                         System.out.println(
@@ -40,7 +41,7 @@ class ScarcityTest {
                                                         .body()
                                                         .id())
                                                 .length());
-                    } catch (Failure failure) {
+                    } catch (UserException failure) {
                         System.out.println(failure.getMessage());
                     }
                 }
@@ -48,7 +49,7 @@ class ScarcityTest {
         }
 
         private static String describe(Answer<String> answer) {
-            return "truncated=" + answer.truncated() + " fits=" + (answer.body().length() <= Queries.BUDGET) + " "
+            return "truncated=" + answer.truncated() + " fits=" + (answer.body().length() <= ResultQueries.BUDGET) + " "
                     + answer.body().replaceAll("\\s+", " ");
         }
     }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
-import io.clickhousex.results.Queries.Answer;
+import io.clickhousex.results.ResultQueries.Answer;
+import io.clickhousex.results.snapshot.Snapshot;
+import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,18 +22,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
-@MethodSource("io.clickhousex.results.Queries#onEveryRelease")
+@MethodSource("io.clickhousex.results.ResultQueries#onEveryRelease")
 class TotalsTest {
     private static final String ONE_COLUMN = "SELECT toString(number % 2) AS k FROM numbers(4) GROUP BY k WITH TOTALS";
 
     @Parameter
-    private Queries queries;
+    private ResultQueries queries;
 
     @Test
     void areKeptApartFromTheRows(@TempDir Path folder) throws IOException {
         String sql = "SELECT number % 2 AS k, count() FROM numbers(10) GROUP BY k WITH TOTALS ORDER BY k";
         String csv = "k,count()\r\n0,5\r\n1,5\r\n";
-        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), sql);
+        Answer<Snapshot> snapshot = queries.snapshot(new SnapshotStore(folder), sql);
 
         assertThat(queries.inline(sql)).isEqualTo(new Answer<>(csv, Optional.of("0,10"), List.of(), 2, false));
         assertThat(Files.readString(snapshot.body().path())).isEqualTo(csv);
@@ -84,7 +86,7 @@ class TotalsTest {
                         .toList());
         assertThat(answer.totals())
                 .isEqualTo(Optional.ofNullable(witness.get("totals"))
-                        .map(row -> Csv.field(row.get(0).asText(), true)));
+                        .map(row -> CsvFormat.field(row.get(0).asText(), true)));
     }
 
     @Test
@@ -93,7 +95,7 @@ class TotalsTest {
                 .execute("CREATE OR REPLACE VIEW results_totals AS SELECT toString(count()) AS n"
                         + " FROM numbers(2000000) GROUP BY number WITH TOTALS");
         try {
-            assertThat(queries.inline("SELECT n FROM results_totals", 2, Queries.BUDGET))
+            assertThat(queries.inline("SELECT n FROM results_totals", 2, ResultQueries.BUDGET))
                     .isEqualTo(new Answer<>("n\r\n1\r\n1\r\n", Optional.of("2000000"), List.of(), 2, true));
         } finally {
             TestClickHouse.shared().execute("DROP VIEW results_totals");
@@ -104,7 +106,7 @@ class TotalsTest {
     void aPlanTooSlowToRuleThemOutIsOwnedUpTo() {
         String endless = "SELECT number FROM system.numbers WHERE number >= (SELECT sleep(1))";
 
-        assertThat(queries.read(endless, 2, new InlineCsv(Queries.BUDGET)).notes())
+        assertThat(queries.read(endless, 2, new InlineCsv(ResultQueries.BUDGET)).notes())
                 .singleElement()
                 .asString()
                 .contains("totals are missing");
@@ -116,7 +118,7 @@ class TotalsTest {
                 "SELECT hex(SHA256(toString(number))) AS k, count() AS n FROM numbers(900) GROUP BY k WITH TOTALS");
 
         assertThat(answer.truncated()).isTrue();
-        assertThat(answer.body().length()).isLessThanOrEqualTo(Queries.BUDGET);
+        assertThat(answer.body().length()).isLessThanOrEqualTo(ResultQueries.BUDGET);
         assertThat(answer.totals()).hasValueSatisfying(line -> assertThat(line).endsWith(",900"));
         assertThat(queries.inline(
                         "SELECT repeat('k', 64) AS k FROM numbers(900) GROUP BY number WITH TOTALS", 900, 663))
@@ -128,11 +130,13 @@ class TotalsTest {
     void shareTheBudgetWithLongCells(@TempDir Path folder) {
         String sql = "SELECT number, groupArray(repeat('x', 50000)) FROM numbers(3) GROUP BY number WITH TOTALS";
         Answer<String> inline = queries.inline(sql);
-        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), sql);
+        Answer<Snapshot> snapshot = queries.snapshot(new SnapshotStore(folder), sql);
 
         assertThat(inline.rows()).isEqualTo(3);
-        assertThat(inline.body() + inline.totals().orElseThrow()).hasSizeBetween(39_900, Queries.BUDGET);
-        assertThat(snapshot.totals().orElseThrow()).contains("chars cut").hasSizeLessThanOrEqualTo(Queries.BUDGET);
+        assertThat(inline.body() + inline.totals().orElseThrow()).hasSizeBetween(39_900, ResultQueries.BUDGET);
+        assertThat(snapshot.totals().orElseThrow())
+                .contains("chars cut")
+                .hasSizeLessThanOrEqualTo(ResultQueries.BUDGET);
         assertThat(snapshot.notes()).singleElement().asString().contains("totals were cut");
     }
 }

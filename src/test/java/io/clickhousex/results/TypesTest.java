@@ -17,12 +17,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each type at its bounds, against the text that the engine itself gives for the value. */
 @ParameterizedClass
-@MethodSource("io.clickhousex.results.Queries#onEveryRelease")
+@MethodSource("io.clickhousex.results.ResultQueries#onEveryRelease")
 class TypesTest {
     private static final String AWKWARD = "'a\\'b\\\\n\\t\\n\\r,\"é'";
 
     @Parameter
-    private Queries queries;
+    private ResultQueries queries;
 
     static Stream<String> integers() {
         return IntStream.of(8, 16, 32, 64, 128, 256)

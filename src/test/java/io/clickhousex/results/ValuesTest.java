@@ -3,7 +3,9 @@ package io.clickhousex.results;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.clickhousex.results.Queries.Answer;
+import io.clickhousex.results.ResultQueries.Answer;
+import io.clickhousex.results.snapshot.Snapshot;
+import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,10 +22,10 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @ParameterizedClass
-@MethodSource("io.clickhousex.results.Queries#onEveryRelease")
+@MethodSource("io.clickhousex.results.ResultQueries#onEveryRelease")
 class ValuesTest {
     @Parameter
-    private Queries queries;
+    private ResultQueries queries;
 
     @TempDir
     private Path folder;
@@ -49,7 +51,7 @@ class ValuesTest {
     @MethodSource("lines")
     void areWrittenTheSameInlineAndInASnapshot(String values, String line) throws IOException {
         Answer<String> inline = queries.inline("SELECT " + values);
-        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), "SELECT " + values);
+        Answer<Snapshot> snapshot = queries.snapshot(new SnapshotStore(folder), "SELECT " + values);
 
         assertThat(inline.body()).endsWith("\r\n" + line + "\r\n");
         assertThat(ParsedCsv.rows(inline.body())).hasSize(1);
@@ -61,7 +63,7 @@ class ValuesTest {
     @Test
     void aTimeKeepsItsNanosecondsAndItsZone() {
         String tokyo = TestClickHouse.withOption(TestClickHouse.shared().dsn(), "session_timezone", "Asia/Tokyo");
-        try (Queries queries = new Queries(tokyo)) {
+        try (ResultQueries queries = new ResultQueries(tokyo)) {
             assertThat(queries.inline(
                                     "SELECT toDateTime64('2026-01-02 03:04:05.123456789', 9, 'UTC') a, toDateTime(0) b")
                             .body())
@@ -74,7 +76,7 @@ class ValuesTest {
         String sql =
                 "SELECT 'é' AS fine, unhex('FF00C0') AS raw, unhex('61E8A1') AS torn, unhex('EDA080') AS surrogate";
         Answer<String> inline = queries.inline(sql);
-        Answer<Snapshot> snapshot = queries.snapshot(new Snapshots(folder), sql);
+        Answer<Snapshot> snapshot = queries.snapshot(new SnapshotStore(folder), sql);
 
         assertThat(inline.body())
                 .isEqualTo("fine,raw,torn,surrogate\r\né,\\xFF\0\\xC0,a\\xE8\\xA1,\\xED\\xA0\\x80\r\n")
@@ -106,7 +108,7 @@ class ValuesTest {
                 List.of("extremes", "output_format_tsv_crlf_end_of_line", "format_tsv_null_representation")) {
             dsn = TestClickHouse.withOption(dsn, name, "1");
         }
-        try (Queries queries = new Queries(dsn)) {
+        try (ResultQueries queries = new ResultQueries(dsn)) {
             assertThat(queries.inline("SELECT NULL a, 1 b").body()).isEqualTo("a,b\r\n\\N,1\r\n");
         }
     }

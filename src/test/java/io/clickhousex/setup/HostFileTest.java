@@ -4,7 +4,7 @@ import static java.nio.file.attribute.PosixFilePermissions.fromString;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ class HostFileTest {
             CODEX,          Linux,      CODEX_HOME,        /v/config.toml
             OPENCODE,       Mac OS X,   XDG_CONFIG_HOME,   /v/opencode/opencode.json
             """)
-    void eachHostHasItsPlace(Host host, String system, String variable, Path expected) {
+    void eachHostHasItsPlace(KnownHost host, String system, String variable, Path expected) {
         assertThat(host.file(new Environment(Map.of("HOME", "/h", variable, "/v")), system))
                 .isEqualTo(expected);
     }
@@ -46,25 +46,25 @@ class HostFileTest {
         Path packaged = packages.resolve("Claude_b2/LocalCache/Roaming/Claude/claude_desktop_config.json");
 
         Files.createDirectories(packages.resolve("ClaudeHelper_a1"));
-        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(usual);
+        assertThat(KnownHost.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(usual);
         Files.createDirectories(packages.resolve("Claude_b2"));
-        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(packaged);
+        assertThat(KnownHost.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(packaged);
         PathUtils.touch(usual);
-        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(usual);
+        assertThat(KnownHost.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(usual);
         PathUtils.touch(packaged);
         Files.createDirectories(packages.resolve("Claude_a0"));
-        assertThat(Host.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(packaged);
+        assertThat(KnownHost.CLAUDE_DESKTOP.file(windows, "Windows 11")).isEqualTo(packaged);
 
         Environment moved = new Environment(Map.of(
                 "HOME", "/h", "LOCALAPPDATA", folder.resolve("AppData/Local").toString()));
-        assertThat(Host.CLAUDE_DESKTOP.file(moved, "Windows 10")).isEqualTo(packaged);
+        assertThat(KnownHost.CLAUDE_DESKTOP.file(moved, "Windows 10")).isEqualTo(packaged);
     }
 
     @Test
     void openCodesFileWithCommentsComesFirst() throws IOException {
         Path file = Files.createFile(
                 Files.createDirectory(folder.resolve("opencode")).resolve("opencode.jsonc"));
-        assertThat(Host.OPENCODE.file(new Environment(Map.of("XDG_CONFIG_HOME", folder.toString())), "Linux"))
+        assertThat(KnownHost.OPENCODE.file(new Environment(Map.of("XDG_CONFIG_HOME", folder.toString())), "Linux"))
                 .isEqualTo(file);
     }
 

@@ -2,7 +2,7 @@ package io.clickhousex.setup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

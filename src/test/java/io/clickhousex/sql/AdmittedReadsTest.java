@@ -2,6 +2,8 @@ package io.clickhousex.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.sql.rules.GuardContext;
+import io.clickhousex.sql.rules.ReadKind;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.TestClickHouse;
 import java.util.ArrayList;
@@ -89,7 +91,7 @@ class AdmittedReadsTest {
     @ParameterizedTest
     @MethodSource("reads")
     void runs(String sql) {
-        assertThat(Engine.read(sql, Map.of())).isNotEmpty();
+        assertThat(StatementSender.read(sql, Map.of())).isNotEmpty();
     }
 
     @NewerServer
@@ -103,7 +105,7 @@ class AdmittedReadsTest {
                 "SELECT overlay('abc' PLACING 'x' FROM abs(2))"
             })
     void runsOnNewerServers(String sql) {
-        assertThat(Engine.read(sql, Map.of())).isNotEmpty();
+        assertThat(StatementSender.read(sql, Map.of())).isNotEmpty();
     }
 
     @ParameterizedTest
@@ -121,7 +123,7 @@ class AdmittedReadsTest {
             SELECT 1; -- FORMAT CSV              | SELECT 1                | false
             """)
     void dropsOnlyARealFormatClause(String sql, String text, boolean dropped) {
-        ReadStatement statement = Guard.read(sql, Map.of(), Views.NONE);
+        ReadStatement statement = Guard.read(sql, Map.of(), GuardContext.NONE);
         assertThat(statement.text()).isEqualTo(text);
         assertThat(statement.formatDropped()).isEqualTo(dropped);
     }
@@ -135,21 +137,22 @@ class AdmittedReadsTest {
         "explain select 1, EXPLAIN"
     })
     void knowsTheKind(String sql, ReadKind kind) {
-        assertThat(Guard.read(sql, Map.of(), Views.NONE).kind()).isEqualTo(kind);
+        assertThat(Guard.read(sql, Map.of(), GuardContext.NONE).kind()).isEqualTo(kind);
     }
 
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
             names = {"ANALYZE", "WHAT_IF"})
-    void explainsASelect(Explain how) {
+    void explainsASelect(ExplainKind how) {
         TestClickHouse.shared()
                 .execute("CREATE OR REPLACE TABLE guard_plan ENGINE = MergeTree ORDER BY a AS SELECT 1 AS a");
         for (String sql : List.of(
                 "-- note\nSELECT a FROM guard_plan WHERE a = {n:UInt8} FORMAT CSV;",
                 "(SELECT a FROM guard_plan WHERE a = {n:UInt8})",
                 "FROM guard_plan SELECT a WHERE a = {n:UInt8}")) {
-            assertThat(Engine.run(Guard.select(sql, Map.of("n", 1), Views.NONE).explain(how)))
+            assertThat(StatementSender.run(
+                            Guard.select(sql, Map.of("n", 1), GuardContext.NONE).explain(how)))
                     .isNotEmpty();
         }
     }
@@ -157,7 +160,7 @@ class AdmittedReadsTest {
     @NewerServer
     @ParameterizedTest
     @EnumSource(names = {"ANALYZE", "WHAT_IF"})
-    void explainsASelectOnNewerServers(Explain how) {
+    void explainsASelectOnNewerServers(ExplainKind how) {
         explainsASelect(how);
     }
 
@@ -185,10 +188,10 @@ class AdmittedReadsTest {
 
     @Test
     void definesAndReadsAParameterisedView() {
-        Engine.run(Guard.write("CREATE OR REPLACE VIEW guard_view AS SELECT {n:UInt8} + 1 AS n", Map.of()));
+        StatementSender.run(Guard.write("CREATE OR REPLACE VIEW guard_view AS SELECT {n:UInt8} + 1 AS n", Map.of()));
         ReadStatement read =
                 Guard.read("SELECT * FROM guard_view(n = 2)", Map.of(), (database, name) -> name.equals("guard_view"));
-        assertThat(Engine.run(read)).isEqualTo("3");
+        assertThat(StatementSender.run(read)).isEqualTo("3");
         TestClickHouse.shared().execute("DROP VIEW guard_view");
     }
 }

@@ -67,7 +67,7 @@ final class EngineParser {
     }
 
     private static List<String> each(List<String> statements, String expression) {
-        String rows = statements.stream().map(Engine::hex).collect(Collectors.joining(","));
+        String rows = statements.stream().map(StatementSender::hex).collect(Collectors.joining(","));
         return TestClickHouse.shared()
                 .query(
                         "SELECT replaceRegexpAll(" + expression

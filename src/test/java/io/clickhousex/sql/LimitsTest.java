@@ -3,7 +3,8 @@ package io.clickhousex.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.rules.ReadKind;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -79,7 +80,7 @@ class LimitsTest {
         Map<String, Object> deep = Map.of("a", value);
         assertThatThrownBy(() -> Guard.internal("SELECT %(a)s", deep)).hasMessageContaining("nested");
         assertThatThrownBy(() -> Guard.internal("SELECT {a:JSON}", Map.of("a", deep)))
-                .isInstanceOf(Failure.class);
+                .isInstanceOf(UserException.class);
         assertThatThrownBy(() -> Guard.internal(
                         "SELECT {a:" + "Array(".repeat(50_000) + "Int8" + ")".repeat(50_000) + "}", deep))
                 .hasMessageContaining("nested");

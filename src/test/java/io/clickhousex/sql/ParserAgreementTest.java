@@ -3,8 +3,11 @@ package io.clickhousex.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.EngineParser.Parsed;
+import io.clickhousex.sql.lex.Lexer;
+import io.clickhousex.sql.lex.TokenKind;
+import io.clickhousex.sql.rules.GuardContext;
 import io.clickhousex.testing.NewerServer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -108,8 +111,8 @@ class ParserAgreementTest {
 
     private static Optional<String> admit(String sql) {
         try {
-            return Optional.of(Guard.read(sql, Map.of(), Views.NONE).text());
-        } catch (Failure refused) {
+            return Optional.of(Guard.read(sql, Map.of(), GuardContext.NONE).text());
+        } catch (UserException refused) {
             return Optional.empty();
         }
     }
@@ -123,7 +126,7 @@ class ParserAgreementTest {
                     ranges.add(bytes(sql, lexer.start()) + "-" + bytes(sql, lexer.end()));
                 }
             }
-        } catch (Failure refused) {
+        } catch (UserException refused) {
             return Optional.empty();
         }
         return Optional.of(ranges.toString());

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
@@ -83,9 +84,9 @@ class ReadonlyGapsTest {
     void theGuardRefusesWhatTheEngineRuns(String template) {
         String sql = template.replace(
                         "URL", "'http://127.0.0.1:" + server.getAddress().getPort() + "/'")
-                .replace("PATH", Quoting.literal(folder.resolve("own.csv").toString()));
+                .replace("PATH", SqlQuoting.literal(folder.resolve("own.csv").toString()));
         int before = REQUESTS.get();
-        assertThatThrownBy(() -> Engine.read(sql, Map.of("f", "file"))).isInstanceOf(Failure.class);
+        assertThatThrownBy(() -> StatementSender.read(sql, Map.of("f", "file"))).isInstanceOf(UserException.class);
         assertThat(REQUESTS).hasValue(before);
         assertThat(TestClickHouse.shared().query(sql, Map.of("readonly", "1", "param_f", "file")))
                 .contains("marker");

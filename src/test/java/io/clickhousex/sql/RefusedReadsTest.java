@@ -3,7 +3,9 @@ package io.clickhousex.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.TableFunctions;
+import io.clickhousex.sql.rules.GuardContext;
 import io.clickhousex.testing.NewerServer;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -113,27 +115,27 @@ class RefusedReadsTest {
             """)
     void refuses(String sql, String cause) {
         Map<String, String> parameters = Map.of("path", "x.csv", "function", "file", "columns", "a Int8\nDEFAULT 1");
-        assertThatThrownBy(() -> Guard.read(sql, parameters, Views.NONE))
-                .isInstanceOf(Failure.class)
+        assertThatThrownBy(() -> Guard.read(sql, parameters, GuardContext.NONE))
+                .isInstanceOf(UserException.class)
                 .hasMessageContaining(cause);
     }
 
     @Test
     void analysisTakesOnlySelects() {
-        assertThatThrownBy(() -> Guard.select("SHOW TABLES", Map.of(), Views.NONE))
+        assertThatThrownBy(() -> Guard.select("SHOW TABLES", Map.of(), GuardContext.NONE))
                 .hasMessageContaining("only a select");
     }
 
     @Test
     void knowsEveryTableFunctionOfTheEngine() {
-        assertThat(Engine.lines("SELECT name FROM system.table_functions"))
+        assertThat(StatementSender.lines("SELECT name FROM system.table_functions"))
                 .isNotEmpty()
                 .allMatch(name -> TableFunctions.staysInside(name) != TableFunctions.reachesOutside(name));
     }
 
     @Test
     void refusesNoOtherOrdinaryFunctionOfTheEngine() {
-        assertThat(Engine.lines("SELECT name FROM system.functions").stream()
+        assertThat(StatementSender.lines("SELECT name FROM system.functions").stream()
                         .filter(name -> isRefused("SELECT `" + name + "`('sum')")))
                 .contains("file")
                 .allMatch(name -> name.matches("file|catboostEvaluate|generateSerialID|(ai|AI)[A-Z].*"));
@@ -142,16 +144,16 @@ class RefusedReadsTest {
     @Test
     @NewerServer
     void knowsEveryFunctionOfTheEngineThatTakesAFunction() {
-        assertThat(Engine.lines("SELECT name FROM system.functions WHERE match(syntax, '[(][[]?(func|f,)')"))
+        assertThat(StatementSender.lines("SELECT name FROM system.functions WHERE match(syntax, '[(][[]?(func|f,)')"))
                 .contains("arrayMap")
                 .allMatch(name -> isRefused("SELECT " + name + "(file, ['x'])"));
     }
 
     private static boolean isRefused(String sql) {
         try {
-            Guard.read(sql, Map.of(), Views.NONE);
+            Guard.read(sql, Map.of(), GuardContext.NONE);
             return false;
-        } catch (Failure refused) {
+        } catch (UserException refused) {
             return true;
         }
     }

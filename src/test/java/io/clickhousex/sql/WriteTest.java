@@ -105,9 +105,9 @@ class WriteTest {
         TestClickHouse.shared().execute("CREATE OR REPLACE TABLE guard_rows (line String) ENGINE = Memory");
         WriteStatement insert = Guard.write(head + "\n" + data, Map.of("t", "guard_rows"));
         assertThat(insert.text()).isEqualTo(head + "\n" + data);
-        Engine.run(insert);
-        assertThat(Engine.lines("SELECT hex(line) FROM guard_rows"))
-                .isEqualTo(data.lines().map(Engine::hex).toList());
+        StatementSender.run(insert);
+        assertThat(StatementSender.lines("SELECT hex(line) FROM guard_rows"))
+                .isEqualTo(data.lines().map(StatementSender::hex).toList());
     }
 
     @ParameterizedTest
@@ -121,27 +121,29 @@ class WriteTest {
                 "CREATE MATERIALIZED VIEW guard_views.fresh REFRESH AFTER 1 DAY " + append
                         + " TO guard_views.target AS SELECT 2 AS n",
                 Map.of());
-        Engine.run(view);
+        StatementSender.run(view);
         server.execute("SYSTEM REFRESH VIEW guard_views.fresh");
         server.execute("SYSTEM WAIT VIEW guard_views.fresh");
         server.execute("DROP VIEW guard_views.fresh");
         assertThat(view.destructive().isPresent())
                 .isEqualTo(append.isEmpty())
-                .isEqualTo(!Engine.lines("SELECT n FROM guard_views.target").contains("1"));
+                .isEqualTo(!StatementSender.lines("SELECT n FROM guard_views.target")
+                        .contains("1"));
     }
 
     @Test
     void bindsInsideValues() {
         TestClickHouse.shared()
                 .execute("CREATE OR REPLACE TABLE guard_values (a String, b Map(String, Int8)) ENGINE = Memory");
-        Engine.run(Guard.write(
+        StatementSender.run(Guard.write(
                 "INSERT INTO guard_values VALUES (%(a)s, {'k':1}), ({a:String}, %(m)s);",
                 Map.of("a", "x';", "m", Map.of("k", -2))));
-        assertThat(Engine.lines("SELECT hex(a), b['k'] FROM guard_values")).containsExactly("78273B\t1", "78273B\t-2");
+        assertThat(StatementSender.lines("SELECT hex(a), b['k'] FROM guard_values"))
+                .containsExactly("78273B\t1", "78273B\t-2");
     }
 
     @Test
     void killsByAnIdThatStaysText() {
-        assertThat(Engine.run(KillStatement.of("' OR 1 OR '\\"))).isEmpty();
+        assertThat(StatementSender.run(KillStatement.of("' OR 1 OR '\\"))).isEmpty();
     }
 }

@@ -1,6 +1,6 @@
 package io.clickhousex.testing;
 
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineLibrary;
 import io.clickhousex.embedded.EngineOptions;

@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.Toolset;
+import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
-import io.clickhousex.results.Snapshots;
-import io.clickhousex.tools.Reply;
+import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.tools.StandardTools;
-import io.clickhousex.tools.Tool;
-import io.clickhousex.tools.Toolbox;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolReply;
+import io.clickhousex.tools.api.Toolbox;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ public final class ToolCaller implements AutoCloseable {
     public ToolCaller(Config config) {
         gateways = new Gateways(config);
         toolbox = StandardTools.toolbox(
-                gateways, new Snapshots(Path.of("unused")), Path.of("unused"), EnumSet.allOf(Toolset.class));
+                gateways, new SnapshotStore(Path.of("unused")), Path.of("unused"), EnumSet.allOf(Toolset.class));
     }
 
     /** A result's text. */
@@ -67,7 +67,7 @@ public final class ToolCaller implements AutoCloseable {
     /** The call must succeed, with keys and types that the tool's output schema declares. */
     public Result call(String name, Map<String, ?> arguments) {
         Tool tool = toolbox.find(name).orElseThrow();
-        Reply reply = toolbox.call(tool, arguments, CallContext.detached());
+        ToolReply reply = toolbox.call(tool, arguments, CallContext.detached());
         String text = reply.texts().get(0);
         assertThat(reply.isError()).as(text).isFalse();
         JsonNode schema =
@@ -87,12 +87,12 @@ public final class ToolCaller implements AutoCloseable {
     }
 
     /** The result or the error, for a test that takes either. */
-    public Reply reply(String name, Map<String, ?> arguments) {
+    public ToolReply reply(String name, Map<String, ?> arguments) {
         return toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
     }
 
     public String error(String name, Map<String, ?> arguments) {
-        Reply reply = toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
+        ToolReply reply = toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
         assertThat(reply.isError()).as(reply.texts().get(0)).isTrue();
         return reply.texts().get(0);
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.clickhousex.clickhouse.ServerVersion;
+import io.clickhousex.clickhouse.login.ServerVersion;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;

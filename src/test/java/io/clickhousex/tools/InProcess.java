@@ -6,12 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.Toolset;
+import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
-import io.clickhousex.results.Snapshots;
+import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.tools.api.ToolReply;
+import io.clickhousex.tools.api.Toolbox;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -19,30 +21,30 @@ import java.util.Map;
 import java.util.Set;
 
 /** The standard tools on one profile of the test server, without a transport. */
-final class InProcess implements AutoCloseable {
+public final class InProcess implements AutoCloseable {
     private final Gateways gateways;
     private final Toolbox toolbox;
 
-    InProcess(Login login, Map<String, String> fields, Path folder) {
+    public InProcess(Login login, Map<String, String> fields, Path folder) {
         Map<String, String> all = new HashMap<>(fields);
         all.putIfAbsent("dsn", TestClickHouse.shared().dsn(login));
         gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, all))));
-        toolbox = StandardTools.toolbox(gateways, new Snapshots(folder), folder, Set.of(Toolset.EXPORT));
+        toolbox = StandardTools.toolbox(gateways, new SnapshotStore(folder), folder, Set.of(Toolset.EXPORT));
     }
 
-    InProcess(Login login) {
+    public InProcess(Login login) {
         this(login, Map.of(), Path.of("unused"));
     }
 
-    JsonNode result(String tool, Map<String, ?> arguments) {
+    public JsonNode result(String tool, Map<String, ?> arguments) {
         return Json.tree(text(tool, arguments, false));
     }
 
-    String error(String tool, Map<String, ?> arguments) {
+    public String error(String tool, Map<String, ?> arguments) {
         return text(tool, arguments, true);
     }
 
-    List<String> findings(String sql) {
+    public List<String> findings(String sql) {
         return result("analyze_query", Map.of("sql", sql, "types", "syntax"))
                 .required("findings")
                 .valueStream()
@@ -51,7 +53,7 @@ final class InProcess implements AutoCloseable {
     }
 
     private String text(String tool, Map<String, ?> arguments, boolean error) {
-        Reply reply = toolbox.call(toolbox.find(tool).orElseThrow(), arguments, CallContext.detached());
+        ToolReply reply = toolbox.call(toolbox.find(tool).orElseThrow(), arguments, CallContext.detached());
         assertThat(reply.isError()).as("%s gave %s", arguments, reply.texts()).isEqualTo(error);
         return reply.texts().get(0);
     }

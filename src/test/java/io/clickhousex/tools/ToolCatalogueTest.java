@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.Toolset;
+import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.Json;
-import io.clickhousex.mcp.ClassicSchema;
-import io.clickhousex.results.Snapshots;
+import io.clickhousex.mcp.classic.ClassicSchema;
+import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.testing.GeneratedDocs;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.Toolbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,7 +130,7 @@ class ToolCatalogueTest {
 
     private static Toolbox toolbox(Map<String, String> fields, Set<Toolset> toolsets) {
         try (Gateways gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))))) {
-            return StandardTools.toolbox(gateways, new Snapshots(Path.of("unused")), Path.of("unused"), toolsets);
+            return StandardTools.toolbox(gateways, new SnapshotStore(Path.of("unused")), Path.of("unused"), toolsets);
         }
     }
 }

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clickhousex.core.Json;
 import io.clickhousex.mcp.DemoClient.Reply;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.Warehouse;
+import io.clickhousex.testing.jar.JarServer;
+import io.clickhousex.tools.api.JsonSchema;
 import io.modelcontextprotocol.json.schema.jackson2.DefaultJsonSchemaValidator;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -248,7 +249,7 @@ class ToolsIT {
                     .orElseThrow()
                     .outputSchema();
             Map<String, Object> closed =
-                    new Schema(schema).with("additionalProperties", false).json();
+                    new JsonSchema(schema).with("additionalProperties", false).json();
             assertThat(VALIDATOR.validate(closed, reply.fields()).errorMessage())
                     .isNull();
         }

@@ -1,6 +1,6 @@
 package io.clickhousex.advice.plan;
 
-import static io.clickhousex.advice.plan.Finding.figure;
+import static io.clickhousex.advice.plan.CostFinding.figure;
 import static io.clickhousex.advice.plan.IndexStep.Kind.PARTITION;
 import static io.clickhousex.advice.plan.IndexStep.Kind.SKIP;
 import static io.clickhousex.advice.plan.IndexStep.Kind.SORTING_KEY;
@@ -30,7 +30,7 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
     private static final Pattern BUCKETS = Pattern.compile("(?i)modulo|hash");
 
     /** The first gives the rows and parts read, for all of them. */
-    List<Finding> list() {
+    List<CostFinding> list() {
         boolean small = rows < LEAST_ROWS && read.parts() < MANY_PARTS;
         if (small || (read.filterColumns().isEmpty() && read.limit() < LEAST_ROWS)) {
             return List.of();
@@ -49,9 +49,9 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
         if (causes.isEmpty() && rows >= table.rows() * 0.95) {
             causes.add("no filter narrows it. " + narrowing());
         }
-        List<Finding> findings = new ArrayList<>();
+        List<CostFinding> findings = new ArrayList<>();
         for (String cause : causes) {
-            findings.add(new Finding(rows, (findings.isEmpty() ? size() : table.source()) + ": " + cause));
+            findings.add(new CostFinding(rows, (findings.isEmpty() ? size() : table.source()) + ": " + cause));
         }
         return findings;
     }

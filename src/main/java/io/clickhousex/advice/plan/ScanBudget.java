@@ -1,15 +1,15 @@
 package io.clickhousex.advice.plan;
 
-import static io.clickhousex.advice.plan.Finding.figure;
+import static io.clickhousex.advice.plan.CostFinding.figure;
 
-import io.clickhousex.clickhouse.QueryFailure;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.ProfileSettings;
-import io.clickhousex.core.Failure;
-import io.clickhousex.sql.Explain;
-import io.clickhousex.sql.ReadKind;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.ScanLimit;
+import io.clickhousex.sql.rules.ReadKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,9 +23,9 @@ public final class ScanBudget {
     /**
      * Returns the statement to send in place of this one, which the engine holds to the budget where the login allows.
      *
-     * @throws Failure with the findings, if the estimate is over the budget
+     * @throws UserException with the findings, if the estimate is over the budget
      */
-    public static ReadStatement admit(Visit visit, ReadStatement statement) {
+    public static ReadStatement admit(GatewayCall visit, ReadStatement statement) {
         Optional<Long> budget = budget(visit);
         if (budget.isEmpty()) {
             return statement;
@@ -35,19 +35,19 @@ public final class ScanBudget {
         if (select.isEmpty()) {
             return statement.kind() == ReadKind.EXPLAIN ? counted(visit, statement) : statement;
         }
-        Estimate estimate = new Estimate(visit, select.get());
+        ScanEstimate estimate = new ScanEstimate(visit, select.get());
         require(visit, estimate, estimate.leastRows(), "The query");
         return statement.within(new ScanLimit(budget.get(), estimate.plan().mayStopEarly()));
     }
 
     /** Planning runs a statement's subqueries, so each is estimated before the whole is. */
-    public static void admitPlanning(Visit visit, ReadStatement statement) {
+    public static void admitPlanning(GatewayCall visit, ReadStatement statement) {
         if (budget(visit).isEmpty()) {
             return;
         }
         for (ReadStatement subquery : statement.eagerSubqueries(MOST_SUBQUERIES)) {
             try {
-                Estimate estimate = new Estimate(visit, subquery);
+                ScanEstimate estimate = new ScanEstimate(visit, subquery);
                 require(visit, estimate, estimate.leastRows(), "A subquery, which runs even under EXPLAIN,");
             } catch (QueryFailure needsItsOuterQuery) {
                 // The estimate of the whole counts it, or reports the fault.
@@ -56,29 +56,29 @@ public final class ScanBudget {
     }
 
     /** The select under EXPLAIN, with what planning reads held to the budget. */
-    public static ReadStatement explain(Visit visit, ReadStatement select, Explain how) {
+    public static ReadStatement explain(GatewayCall visit, ReadStatement select, ExplainKind how) {
         ReadStatement explain = select.explain(how);
-        return how == Explain.ANALYZE ? admit(visit, explain) : counted(visit, explain);
+        return how == ExplainKind.ANALYZE ? admit(visit, explain) : counted(visit, explain);
     }
 
-    static ReadStatement counted(Visit visit, ReadStatement statement) {
+    static ReadStatement counted(GatewayCall visit, ReadStatement statement) {
         return budget(visit)
                 .map(rows -> statement.within(new ScanLimit(rows, true)))
                 .orElse(statement);
     }
 
-    static void require(Visit visit, Estimate estimate, long rows, String subject) {
+    static void require(GatewayCall visit, ScanEstimate estimate, long rows, String subject) {
         long budget = budget(visit).orElse(Long.MAX_VALUE);
         if (rows > budget) {
             List<String> lines = new ArrayList<>();
             lines.add(subject + " would read about " + figure(rows) + " rows, over the profile's max_scan_rows of "
                     + figure(budget) + ". It was refused: narrow it.");
-            lines.addAll(Findings.of(visit, estimate));
-            throw new Failure(String.join("\n- ", lines));
+            lines.addAll(PlanFindings.of(visit, estimate));
+            throw new UserException(String.join("\n- ", lines));
         }
     }
 
-    private static Optional<Long> budget(Visit visit) {
+    private static Optional<Long> budget(GatewayCall visit) {
         return visit.profile().get(ProfileSettings.MAX_SCAN_ROWS);
     }
 }

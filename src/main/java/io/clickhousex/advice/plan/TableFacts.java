@@ -1,8 +1,8 @@
 package io.clickhousex.advice.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.clickhousex.clickhouse.QueryFailure;
-import io.clickhousex.clickhouse.Visit;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.Guard;
 import java.util.Collection;
@@ -30,7 +30,7 @@ record TableFacts(String database, String name, long rows, String sortingKey, St
             WHERE database = {database:String} AND table = {table:String}""";
 
     /** By {@code database.table}. Either name may hold dots, so every split is asked for. */
-    static Map<String, TableFacts> of(Visit visit, Collection<String> sources) {
+    static Map<String, TableFacts> of(GatewayCall visit, Collection<String> sources) {
         Set<String> databases = new TreeSet<>();
         Set<String> names = new TreeSet<>();
         for (String source : sources) {
@@ -64,12 +64,12 @@ record TableFacts(String database, String name, long rows, String sortingKey, St
     }
 
     /** Empty without a grant on {@code system.parts}. */
-    OptionalLong partitions(Visit visit) {
+    OptionalLong partitions(GatewayCall visit) {
         return askOfTable(visit, PARTITIONS).stream().mapToLong(Long::parseLong).findFirst();
     }
 
     /** Each column's bytes on disk, which are zero while all parts are compact. */
-    Map<String, Long> columnBytes(Visit visit) {
+    Map<String, Long> columnBytes(GatewayCall visit) {
         Map<String, Long> bytes = new LinkedHashMap<>();
         Json.tree(askOfTable(visit, COLUMNS).orElse("[]"))
                 .forEach(row -> bytes.put(row.path(0).asText(), row.path(1).asLong()));
@@ -89,11 +89,11 @@ record TableFacts(String database, String name, long rows, String sortingKey, St
         return sortingKey;
     }
 
-    private Optional<String> askOfTable(Visit visit, String sql) {
+    private Optional<String> askOfTable(GatewayCall visit, String sql) {
         return ask(visit, sql, Map.of("database", database, "table", name));
     }
 
-    private static Optional<String> ask(Visit visit, String sql, Map<String, ?> parameters) {
+    private static Optional<String> ask(GatewayCall visit, String sql, Map<String, ?> parameters) {
         try {
             return Optional.of(visit.text(Guard.internal(sql, parameters)));
         } catch (QueryFailure hidden) {

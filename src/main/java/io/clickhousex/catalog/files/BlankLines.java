@@ -1,7 +1,7 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.QueryFailure;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.FileRereading;
 import java.util.List;
@@ -21,7 +21,7 @@ final class BlankLines {
 
     /** The engine guesses no columns from a header with no rows below it. */
     static Optional<FileRereading> headerAlone(DataFile file, DataFile.Match only, List<String> causes) {
-        Sample sample = file.part(only).sample(Long.MAX_VALUE);
+        FileHead sample = file.part(only).sample(Long.MAX_VALUE);
         DelimitedCheck check = DelimitedCheck.of(file, sample, List.of());
         List<String> names = check.layout().top();
         if (!check.promisesHeader()
@@ -31,8 +31,9 @@ final class BlankLines {
                 || names.stream().anyMatch(String::isBlank)) {
             return Optional.empty();
         }
-        String texts = DataFile.structure(
-                names.stream().map(name -> new Column(name, "Nullable(String)")).toList());
+        String texts = DataFile.structure(names.stream()
+                .map(name -> new ResultColumn(name, "Nullable(String)"))
+                .toList());
         FileRead read = file.readAs(file.argumentsWith(texts)).read();
         return Optional.of(new FileRereading(read, with(causes, "it has no rows, so its columns are text")));
     }
@@ -40,7 +41,7 @@ final class BlankLines {
     /** Empty unless blank lines are all that is wrong. Allowing uneven rows outright would drop or invent values. */
     static Optional<FileRereading> passOver(DataFile file, List<DataFile.Match> matches, List<String> causes) {
         DataFile lenient = new DataFile(file.visit(), file.read().withDefaults(UNEVEN));
-        List<Column> columns = lenient.columnsOrNone(Map.of());
+        List<ResultColumn> columns = lenient.columnsOrNone(Map.of());
         if (columns.isEmpty()) {
             // The search for a header fails on a blank second line.
             lenient = new DataFile(file.visit(), lenient.read().withDefaults(NO_HEADER));
@@ -56,7 +57,7 @@ final class BlankLines {
                     matches.size() == 1 ? "it ends in a blank line" : "a file ends in a blank line or has no rows";
             return Optional.of(new FileRereading(lenient.read(), strict.read(), List.of(), with(causes, cause)));
         }
-        List<Column> own = columns.stream()
+        List<ResultColumn> own = columns.stream()
                 .filter(column -> !file.part(matches.get(0)).liesUnder(column.name()))
                 .toList();
         if (own.stream().allMatch(column -> column.type().startsWith("Nullable"))
@@ -64,7 +65,7 @@ final class BlankLines {
             return Optional.of(new FileRereading(
                     lenient.read(),
                     lenient.read(),
-                    own.stream().map(Column::name).toList(),
+                    own.stream().map(ResultColumn::name).toList(),
                     with(causes, "it has blank lines, so rows with no value are left out")));
         }
         return Optional.empty();
@@ -82,8 +83,8 @@ final class BlankLines {
 
     /** Reads one column more than the file has. A field that a row lacks is NULL, and an empty one is not. */
     private static boolean isEvenOtherwise(DataFile lenient, int width) {
-        List<Column> places = IntStream.rangeClosed(1, width + 1)
-                .mapToObj(i -> new Column("c" + i, "Nullable(String)"))
+        List<ResultColumn> places = IntStream.rangeClosed(1, width + 1)
+                .mapToObj(i -> new ResultColumn("c" + i, "Nullable(String)"))
                 .toList();
         FileRead byPlace = lenient.readAs(lenient.argumentsWith(DataFile.structure(places)))
                 .read()

@@ -2,14 +2,14 @@ package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.joining;
 
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.QueryFailure;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.EmbeddedDsn;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.sql.FileRead;
-import io.clickhousex.sql.FormatSettings;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.Quoting;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.rules.FormatSettings;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One file or glob, looked at through the engine, which unpacks it, and the guard, which confines it. */
-record DataFile(Visit visit, String path, FileRead read) {
+record DataFile(GatewayCall visit, String path, FileRead read) {
     /** Up to this size, the whole file is searched for stray lines. */
     private static final long SMALL_BYTES = 4 << 20;
 
@@ -54,7 +54,7 @@ record DataFile(Visit visit, String path, FileRead read) {
     /** A file that a path matches, with what tells one version of it from the next. */
     record Match(String path, long bytes, String time) {}
 
-    DataFile(Visit visit, FileRead read) {
+    DataFile(GatewayCall visit, FileRead read) {
         this(visit, read.path(), read);
     }
 
@@ -64,9 +64,9 @@ record DataFile(Visit visit, String path, FileRead read) {
     }
 
     /** As columns are given to {@code file}. */
-    static String structure(List<Column> columns) {
+    static String structure(List<ResultColumn> columns) {
         return columns.stream()
-                .map(column -> Quoting.identifier(column.name()) + " " + column.type())
+                .map(column -> SqlQuoting.identifier(column.name()) + " " + column.type())
                 .collect(joining(", "));
     }
 
@@ -131,7 +131,7 @@ record DataFile(Visit visit, String path, FileRead read) {
                 .flatMap(EmbeddedDsn::startFolder)
                 .flatMap(DataFile::real)
                 .orElse("/");
-        return Quoting.literal(path.startsWith(start + "/") ? path.substring(start.length() + 1) : path);
+        return SqlQuoting.literal(path.startsWith(start + "/") ? path.substring(start.length() + 1) : path);
     }
 
     /** Names a fact that holds for this version of the file, read in this way. */
@@ -166,7 +166,7 @@ record DataFile(Visit visit, String path, FileRead read) {
     }
 
     /** Aggregates over all rows, with these columns read as text. */
-    List<String> overText(String aggregates, List<Column> columns) {
+    List<String> overText(String aggregates, List<ResultColumn> columns) {
         String texts =
                 columns.stream().map(column -> written(column) + " String").collect(joining(", "));
         return readAs(argumentsWith(texts)).select(aggregates, "").get(0);
@@ -178,12 +178,12 @@ record DataFile(Visit visit, String path, FileRead read) {
     }
 
     /** As the statement's own arguments and settings make the engine see them. */
-    List<Column> columns() {
+    List<ResultColumn> columns() {
         return columns(read.settings());
     }
 
     /** Empty where the engine can make nothing of the file. */
-    List<Column> columnsOrNone(Map<String, String> moreSettings) {
+    List<ResultColumn> columnsOrNone(Map<String, String> moreSettings) {
         Map<String, String> settings = new HashMap<>(read.settings());
         settings.putAll(moreSettings);
         try {
@@ -200,28 +200,28 @@ record DataFile(Visit visit, String path, FileRead read) {
                 .findFirst();
     }
 
-    private List<Column> columns(Map<String, String> given) {
+    private List<ResultColumn> columns(Map<String, String> given) {
         FileRead call = new FileRead(path, read.arguments(), given, read.names());
         return rows("DESCRIBE " + call.call() + call.settingsClause(), Map.of()).stream()
-                .map(row -> new Column(row.get(0), row.get(1)))
+                .map(row -> new ResultColumn(row.get(0), row.get(1)))
                 .toList();
     }
 
     /** The column's name, in quotes only if it needs them. */
-    static String written(Column column) {
-        return column.name().matches("[A-Za-z_]\\w*") ? column.name() : Quoting.identifier(column.name());
+    static String written(ResultColumn column) {
+        return column.name().matches("[A-Za-z_]\\w*") ? column.name() : SqlQuoting.identifier(column.name());
     }
 
     List<List<String>> firstRows(int count) {
         return select("*", " LIMIT " + count);
     }
 
-    Sample sample(long bytes) {
-        long scanned = bytes <= SMALL_BYTES ? 1_000_000 : Sample.HEAD;
+    FileHead sample(long bytes) {
+        long scanned = bytes <= SMALL_BYTES ? 1_000_000 : FileHead.HEAD;
         Map<String, ?> parameters =
-                Map.of("path", path, "scanned", scanned, "head", Sample.HEAD, "stray", Sample.STRAY);
-        return new Sample(rows(LINES, parameters).stream()
-                .map(row -> new Sample.Line(
+                Map.of("path", path, "scanned", scanned, "head", FileHead.HEAD, "stray", FileHead.STRAY);
+        return new FileHead(rows(LINES, parameters).stream()
+                .map(row -> new FileHead.Line(
                         Long.parseLong(row.get(0)),
                         row.get(1).equals("1"),
                         row.get(2),

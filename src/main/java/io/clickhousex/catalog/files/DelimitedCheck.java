@@ -1,9 +1,9 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.sql.FileRead;
-import io.clickhousex.sql.Quoting;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  *
  * @param columns empty where the engine could make nothing of the file
  */
-record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> columns) {
+record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, List<ResultColumn> columns) {
     static final String EMPTY_ROW = " has an empty row at line ";
     static final String DELIMITER = "format_csv_delimiter";
     static final String SKIP = "input_format_csv_skip_first_lines";
@@ -26,38 +26,38 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
             "To name columns by place, give them all and add SETTINGS " + BY_NAME + " = 0";
     private static final Map<Character, String> DELIMITERS =
             Map.of(',', "commas", ';', "semicolons", '\t', "tabs", '|', "bars");
-    private static final Pattern BLANK = Pattern.compile(Sample.BLANK);
-    private static final Pattern TOTAL = Pattern.compile(Sample.TOTAL);
+    private static final Pattern BLANK = Pattern.compile(FileHead.BLANK);
+    private static final Pattern TOTAL = Pattern.compile(FileHead.TOTAL);
     private static final Pattern QUOTED_FIELD = Pattern.compile("(?m)(^|\t)\"(?:[^\"]++|\"\")*+\"(\t|\r?$)");
     private static final Pattern LONE_RETURN = Pattern.compile("\r[^\n]");
     private static final Pattern BACKSLASH = Pattern.compile("\\\\[^N]");
 
-    static DelimitedCheck of(DataFile file, Sample sample, List<Column> columns) {
-        return new DelimitedCheck(file, sample, Layout.of(sample, delimiterInForce(file)), columns);
+    static DelimitedCheck of(DataFile file, FileHead sample, List<ResultColumn> columns) {
+        return new DelimitedCheck(file, sample, DelimitedLayout.of(sample, delimiterInForce(file)), columns);
     }
 
-    List<Finding> findings() {
+    List<FileFinding> findings() {
         if (layout.hasShortTop() && layout.delimiter() == delimiterInForce(file) && columns.isEmpty() && !skips()) {
             // Allowing uneven rows would drop the last values, or put them under the wrong names.
-            return List.of(Finding.ofFile(file.shown() + " has "
-                    + Brief.count(layout.top().size(), "field")
+            return List.of(FileFinding.ofFile(file.shown() + " has "
+                    + CompactText.count(layout.top().size(), "field")
                     + " in its first line and " + layout.width() + " in its rows. Name every column in the file; or"
                     + " for a title add SETTINGS " + SKIP + " = 1, and for decimal commas " + DELIMITER + " = ';'"));
         }
         List<String> causes = causes();
         if (!causes.isEmpty()) {
-            return List.of(
-                    Finding.ofFile(file.shown() + " is misread: " + String.join("; ", causes) + ". Use " + recipe()));
+            return List.of(FileFinding.ofFile(
+                    file.shown() + " is misread: " + String.join("; ", causes) + ". Use " + recipe()));
         }
-        List<Finding> findings = new ArrayList<>();
-        strayRows().forEach(text -> findings.add(Finding.ofFile(file.shown() + text)));
+        List<FileFinding> findings = new ArrayList<>();
+        strayRows().forEach(text -> findings.add(FileFinding.ofFile(file.shown() + text)));
         for (int i = 0; i < columns.size() && !read().givesColumns(); i++) {
             String name = columns.get(i).name();
             // The engine leaves out a column with no name, so places may differ.
             int place = layout.top().indexOf(name);
-            Cells.troubleInText(columns.get(i), layout.cells(place < 0 ? i : place))
-                    .ifPresent(text -> findings.add(
-                            new Finding(name, "In " + file.shown() + ", " + Brief.prose(name, 60) + " " + text)));
+            TypeGuessCheck.troubleInText(columns.get(i), layout.cells(place < 0 ? i : place))
+                    .ifPresent(text -> findings.add(new FileFinding(
+                            name, "In " + file.shown() + ", " + CompactText.prose(name, 60) + " " + text)));
         }
         if (promisesHeader() && !read().settings().containsKey(BY_NAME)) {
             findings.addAll(unmatchedNames());
@@ -65,13 +65,13 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         return findings;
     }
 
-    private List<Finding> unmatchedNames() {
+    private List<FileFinding> unmatchedNames() {
         List<String> header = layout.top();
         if (!read().givesColumns()) {
             return columns.size() < header.size()
                             && header.contains("")
                             && !layout.cells(header.indexOf("")).isEmpty()
-                    ? List.of(new Finding(
+                    ? List.of(new FileFinding(
                             "*",
                             "In " + file.shown() + ", column " + (header.indexOf("") + 1)
                                     + " has no name and is left out. " + BY_PLACE))
@@ -80,11 +80,11 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         // After a skip of the caller's own, another line may be the header.
         boolean known = !skips() || read().settings().containsValue(String.valueOf(layout.titleRows()));
         return columns.stream()
-                .map(Column::name)
+                .map(ResultColumn::name)
                 .filter(name -> known && header.stream().noneMatch(name::equalsIgnoreCase))
-                .map(name -> new Finding(
+                .map(name -> new FileFinding(
                         name,
-                        "The header of " + file.shown() + " has no " + Brief.prose(name, 60)
+                        "The header of " + file.shown() + " has no " + CompactText.prose(name, 60)
                                 + ", so it is empty or 0 in that file's rows. " + BY_PLACE))
                 .toList();
     }
@@ -110,12 +110,12 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
             causes.add("it is separated by " + DELIMITERS.get(layout.delimiter()));
         }
         if (missesTitle()) {
-            causes.add("it has " + Brief.count(layout.titleRows(), "line") + " above its header");
+            causes.add("it has " + CompactText.count(layout.titleRows(), "line") + " above its header");
         }
         if (sample.hasByteOrderMark()
                 && !promisesHeader()
                 && !read().givesColumns()
-                && layout.top().stream().noneMatch(Cells::isNumber)) {
+                && layout.top().stream().noneMatch(TypeGuessCheck::isNumber)) {
             causes.add("its byte order mark hides the header");
         }
         if (read().format().isEmpty() && !read().givesColumns() && layout.namesYears(layout.titleRows())) {
@@ -176,14 +176,14 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
     }
 
     private String widthOf(int row) {
-        return "row " + (row + 1) + " has " + Brief.count(layout.rows().get(row).size(), "field") + ", not "
-                + layout.width();
+        return "row " + (row + 1) + " has "
+                + CompactText.count(layout.rows().get(row).size(), "field") + ", not " + layout.width();
     }
 
     private String recipe() {
         List<String> settings = new ArrayList<>();
         if (layout.delimiter() != ',') {
-            settings.add(DELIMITER + " = " + Quoting.literal(String.valueOf(layout.delimiter())));
+            settings.add(DELIMITER + " = " + SqlQuoting.literal(String.valueOf(layout.delimiter())));
         }
         if (layout.delimiter() == '\t') {
             settings.add("input_format_csv_allow_whitespace_or_tab_as_delimiter = 1");
@@ -194,7 +194,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         if (shortRow().isPresent()) {
             settings.add(RAGGED + " = 1");
         }
-        String format = layout.top().stream().anyMatch(Cells::isNumber) ? "CSV" : "CSVWithNames";
+        String format = layout.top().stream().anyMatch(TypeGuessCheck::isNumber) ? "CSV" : "CSVWithNames";
         return "file(" + file.shown() + ", '" + format + "')"
                 + (settings.isEmpty() ? "" : " SETTINGS " + String.join(", ", settings));
     }
@@ -211,7 +211,7 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
         }
         boolean headerIsGuessed = read().format().isEmpty()
                 || (!promisesHeader() && read().settings().containsKey(DELIMITER));
-        if (isUnnamed() && headerIsGuessed && !layout.top().stream().allMatch(Cells::isNumber)) {
+        if (isUnnamed() && headerIsGuessed && !layout.top().stream().allMatch(TypeGuessCheck::isNumber)) {
             String format = file.kind() == DataFile.Kind.TABS ? "TSVWithNames" : "CSVWithNames";
             notes.add(" has its first row read as data. If that is a header, use file(" + file.shown() + ", '" + format
                     + "').");
@@ -227,11 +227,11 @@ record DelimitedCheck(DataFile file, Sample sample, Layout layout, List<Column> 
     }
 
     /** One inside a quoted field is text. */
-    private Optional<Sample.Line> blankLine() {
+    private Optional<FileHead.Line> blankLine() {
         boolean inHead = layout.rows().stream()
                 .skip(layout.titleRows())
                 .anyMatch(row -> row.stream().allMatch(String::isBlank));
-        return sample.first(line -> line.number() > (inHead ? layout.titleRows() : Sample.HEAD)
+        return sample.first(line -> line.number() > (inHead ? layout.titleRows() : FileHead.HEAD)
                 && BLANK.matcher(line.text()).matches());
     }
 

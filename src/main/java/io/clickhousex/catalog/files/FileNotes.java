@@ -3,13 +3,13 @@ package io.clickhousex.catalog.files;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.ErrorCodes;
-import io.clickhousex.clickhouse.QueryFailure;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.core.Failure;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.transport.ErrorCodes;
+import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.ReadStatement;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ public final class FileNotes {
 
     private FileNotes() {}
 
-    public static List<String> on(Visit visit, ReadStatement statement) {
+    public static List<String> on(GatewayCall visit, ReadStatement statement) {
         List<String> settled = statement.rereadings().stream()
                 .filter(how -> !how.filled().isEmpty())
                 .map(how -> new DataFile(visit, how.read()).shown() + DelimitedCheck.EMPTY_ROW)
@@ -46,7 +46,7 @@ public final class FileNotes {
                 .toList();
     }
 
-    private static List<String> misreadings(Visit visit, ReadStatement statement) {
+    private static List<String> misreadings(GatewayCall visit, ReadStatement statement) {
         List<DataFile> files = files(visit, FileRead.in(statement)).toList();
         return few(Stream.concat(
                 files.stream().limit(MAX_PATHS).flatMap(file -> onResult(file).stream()),
@@ -57,7 +57,7 @@ public final class FileNotes {
     }
 
     /** The message for a failed statement, given the one that it would have without regard to files. */
-    public static String explain(Visit visit, ReadStatement statement, QueryFailure failure, String usual) {
+    public static String explain(GatewayCall visit, ReadStatement statement, QueryFailure failure, String usual) {
         List<FileRead> reads = FileRead.in(statement);
         Matcher blamed = BLAMED.matcher(failure.serverText());
         Optional<String> culprit = blamed.find() ? Optional.of(blamed.group(1)) : Optional.empty();
@@ -93,17 +93,18 @@ public final class FileNotes {
                         .limit(MAX_PATHS)
                         .flatMap(file ->
                                 ofFiles(file, matches(file), culprit.filter(path -> reads.size() == 1)).stream())
-                        .map(Finding::text)));
+                        .map(FileFinding::text)));
         if (failure.code() == NO_STRUCTURE && !notes.isEmpty()) {
             return notes;
         }
         if (failure.code() == ErrorCodes.UNKNOWN_IDENTIFIER && reads.size() == 1) {
             DataFile file = new DataFile(visit, reads.get(0).path(), reads.get(0));
-            String names =
-                    file.columnsOrNone(Map.of()).stream().map(Column::name).collect(joining(", "));
+            String names = file.columnsOrNone(Map.of()).stream()
+                    .map(ResultColumn::name)
+                    .collect(joining(", "));
             return (usual.replace(
                                     "system.columns lists the columns.",
-                                    file.shown() + " has " + Brief.prose(names, 400) + ".")
+                                    file.shown() + " has " + CompactText.prose(names, 400) + ".")
                             + " " + notes)
                     .strip();
         }
@@ -117,11 +118,11 @@ public final class FileNotes {
     }
 
     /** The culprit is the file that an error blames. */
-    private static List<Finding> ofFiles(DataFile named, List<DataFile.Match> matches, Optional<String> culprit) {
-        Visit visit = named.visit();
-        List<Finding> findings = new ArrayList<>();
+    private static List<FileFinding> ofFiles(DataFile named, List<DataFile.Match> matches, Optional<String> culprit) {
+        GatewayCall visit = named.visit();
+        List<FileFinding> findings = new ArrayList<>();
         if (matches.isEmpty()) {
-            findings.add(Finding.ofFile(named.shown() + " matches no file." + howToList(visit)));
+            findings.add(FileFinding.ofFile(named.shown() + " matches no file." + howToList(visit)));
         }
         // The files of a glob are mostly alike, so one speaks for all.
         Stream.concat(
@@ -131,11 +132,11 @@ public final class FileNotes {
                 .filter(found -> !found.isEmpty())
                 .findFirst()
                 .ifPresent(findings::addAll);
-        GuessCheck.ofOtherFiles(named, matches).map(Finding::ofFile).ifPresent(findings::add);
+        GuessCheck.ofOtherFiles(named, matches).map(FileFinding::ofFile).ifPresent(findings::add);
         return findings;
     }
 
-    private static Stream<DataFile> files(Visit visit, List<FileRead> reads) {
+    private static Stream<DataFile> files(GatewayCall visit, List<FileRead> reads) {
         return reads.stream().map(read -> new DataFile(visit, read));
     }
 
@@ -143,14 +144,14 @@ public final class FileNotes {
         List<String> notes = new ArrayList<>();
         try {
             List<DataFile.Match> matches = matches(named);
-            List<Finding> findings = ofFiles(named, matches, Optional.empty());
+            List<FileFinding> findings = ofFiles(named, matches, Optional.empty());
             findings.forEach(finding -> notes.add(finding.text()));
             if (!matches.isEmpty()
                     && new DataFile(named.visit(), matches.get(0).path(), named.read()).hasGuessedTypes()) {
                 notes.addAll(ValueCheck.of(named, matches)
-                        .notes(findings.stream().map(Finding::column).collect(toSet())));
+                        .notes(findings.stream().map(FileFinding::column).collect(toSet())));
             }
-        } catch (Failure refusedOrLate) {
+        } catch (UserException refusedOrLate) {
             notes.addAll(notChecked(named));
         }
         return notes;
@@ -161,7 +162,7 @@ public final class FileNotes {
     }
 
     /** That glob would be refused where it leads into a closed folder. */
-    private static String howToList(Visit visit) {
+    private static String howToList(GatewayCall visit) {
         return visit.embedded().filter(dsn -> !dsn.closed().isEmpty()).isPresent()
                 ? " describe_schema lists the files."
                 : LIST_FILES;
@@ -171,54 +172,55 @@ public final class FileNotes {
         return notes.distinct().limit(MAX_NOTES).toList();
     }
 
-    private static List<Finding> ofFile(DataFile file, DataFile.Match match) {
+    private static List<FileFinding> ofFile(DataFile file, DataFile.Match match) {
         FileRead read = file.read();
-        Finding[] findings = file.visit()
+        FileFinding[] findings = file.visit()
                 .facts()
                 .recall(
                         file.key("file", match),
-                        Finding[].class,
+                        FileFinding[].class,
                         () -> Json.write(examine(file, match)),
                         text -> Json.tree(text)
                                 .valueStream()
-                                .map(pair -> new Finding(
+                                .map(pair -> new FileFinding(
                                         pair.path(0).asText(), pair.path(1).asText()))
-                                .toArray(Finding[]::new));
+                                .toArray(FileFinding[]::new));
         return Stream.of(findings)
                 .filter(finding -> finding.column().isEmpty() || read.uses(finding.column()))
                 .toList();
     }
 
     private static List<List<String>> examine(DataFile file, DataFile.Match match) {
-        List<Finding> ofText =
+        List<FileFinding> ofText =
                 file.kind() == DataFile.Kind.OTHER ? ParquetCheck.of(file) : findings(file, match.bytes());
         return Stream.concat(ofText.stream(), PartitionCheck.of(file).stream())
                 .map(finding -> List.of(finding.column(), finding.text()))
                 .toList();
     }
 
-    private static List<Finding> findings(DataFile file, long bytes) {
-        Sample sample = file.sample(bytes);
+    private static List<FileFinding> findings(DataFile file, long bytes) {
+        FileHead sample = file.sample(bytes);
         if (sample.head().isBlank()) {
-            return List.of(Finding.ofFile(file.shown() + " is empty. Leave it out."));
+            return List.of(FileFinding.ofFile(file.shown() + " is empty. Leave it out."));
         }
         if (sample.isUtf16()) {
-            return List.of(Finding.ofFile(file.shown() + " is UTF-16, which the engine misreads. Save it as UTF-8."));
+            return List.of(
+                    FileFinding.ofFile(file.shown() + " is UTF-16, which the engine misreads. Save it as UTF-8."));
         }
-        List<Column> columns = file.columnsOrNone(Map.of());
-        List<Finding> findings = new ArrayList<>(
+        List<ResultColumn> columns = file.columnsOrNone(Map.of());
+        List<FileFinding> findings = new ArrayList<>(
                 file.kind() == DataFile.Kind.JSON
                         ? new JsonLinesCheck(file, sample, columns).findings()
                         : DelimitedCheck.of(file, sample, columns).findings());
         sample.first(line -> !line.isUtf8())
-                .ifPresent(line -> findings.add(Finding.ofFile(file.shown() + " is not UTF-8 (line " + line.number()
+                .ifPresent(line -> findings.add(FileFinding.ofFile(file.shown() + " is not UTF-8 (line " + line.number()
                         + "), so text with accents will not match. Save it as UTF-8, or use"
                         + " convertCharset(column, 'windows-1252', 'utf-8') with its encoding.")));
         if (file.kind() == DataFile.Kind.COMMAS && file.unpacked(bytes) <= MAX_BYTES_FOR_QUOTES) {
             file.openQuote()
                     .ifPresent(line -> findings.add(
                             0,
-                            Finding.ofFile(file.shown() + " has a quote at line " + line
+                            FileFinding.ofFile(file.shown() + " has a quote at line " + line
                                     + " that is never closed, so the rest is read as one field. Mend the file.")));
         }
         if (file.isQuickToParse(bytes)) {

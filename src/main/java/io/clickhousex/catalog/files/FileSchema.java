@@ -2,20 +2,20 @@ package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.joining;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.catalog.Lines;
-import io.clickhousex.catalog.Report;
-import io.clickhousex.catalog.SchemaSearch;
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.QueryFailure;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.EmbeddedDsn;
-import io.clickhousex.core.Failure;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.LineBudget;
+import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.catalog.describe.SchemaSearch;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.Mentions;
-import io.clickhousex.sql.Quoting;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.TableReferences;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -26,19 +26,20 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What {@code describe_schema} says of a profile's files. */
-public record FileSchema(Visit visit, Path folder) {
+public record FileSchema(GatewayCall visit, Path folder) {
     private static final int LIST_CHARS = 4_000;
     private static final int COLUMN_CHARS = 12_000;
     private static final int SAMPLE_ROWS = 1_000;
     private static final int SAMPLE_VALUES = 5;
 
     /** Empty for a profile that reads no files. */
-    public static Optional<FileSchema> of(Visit visit) {
+    public static Optional<FileSchema> of(GatewayCall visit) {
         return visit.embedded().flatMap(EmbeddedDsn::startFolder).map(folder -> new FileSchema(visit, folder));
     }
 
     /** The report on the tables with the files added, or that on one file in its place. */
-    public Report report(Optional<String> search, Optional<String> table, boolean values, Supplier<Report> ofTables) {
+    public ReplyBuilder report(
+            Optional<String> search, Optional<String> table, boolean values, Supplier<ReplyBuilder> ofTables) {
         if (table.isPresent()) {
             return describe(table.get(), values, ofTables);
         }
@@ -51,25 +52,25 @@ public record FileSchema(Visit visit, Path folder) {
             return "";
         }
         FolderListing listing = FolderListing.of(visit.embedded().orElseThrow());
-        String paths = Mentions.in(statement).tables().stream()
+        String paths = TableReferences.in(statement).tables().stream()
                 .flatMap(name ->
                         listing
                                 .called(name.database().isEmpty() ? name.name() : name.database() + "." + name.name())
                                 .stream())
                 .distinct()
                 .limit(3)
-                .map(Quoting::literal)
+                .map(SqlQuoting::literal)
                 .collect(joining(" or "));
         return paths.isEmpty() ? "" : " For the file, write FROM " + paths + ".";
     }
 
-    private Report addTo(Report overview) {
+    private ReplyBuilder addTo(ReplyBuilder overview) {
         return add(overview, "tables", FolderListing::folded)
                 .note("Query a file or a glob by its path, as in FROM 'a.csv'.");
     }
 
     /** Adds the files whose path holds one of the words. */
-    private Report addMatchesTo(Report matches, String search) {
+    private ReplyBuilder addMatchesTo(ReplyBuilder matches, String search) {
         List<String> words = List.of(search.toLowerCase(Locale.ROOT).strip().split("[\\s,]+"));
         return add(
                         matches,
@@ -80,12 +81,12 @@ public record FileSchema(Visit visit, Path folder) {
     }
 
     /** A name that could be a table's or a file's is the table's. */
-    private Report describe(String name, boolean values, Supplier<Report> table) {
+    private ReplyBuilder describe(String name, boolean values, Supplier<ReplyBuilder> table) {
         boolean quoted = name.matches("(?s)'.+'");
         if (!quoted && !name.matches("(?s).*[/*?{].*")) {
             try {
                 return table.get();
-            } catch (Failure noSuchTable) {
+            } catch (UserException noSuchTable) {
                 if (!FolderListing.holdsData(name)) {
                     throw noSuchTable;
                 }
@@ -93,37 +94,37 @@ public record FileSchema(Visit visit, Path folder) {
         }
         String path = quoted ? name.substring(1, name.length() - 1).replace("\\'", "'") : name;
         ReadStatement select = IntendedReading.of(
-                visit, Guard.read("SELECT * FROM file(" + Quoting.literal(path) + ")", Map.of(), visit));
+                visit, Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), visit));
         FileRead read = FileRead.in(select).get(0);
         try {
-            Report report = describe(new DataFile(visit, read.path(), read), values);
+            ReplyBuilder report = describe(new DataFile(visit, read.path(), read), values);
             FileNotes.on(visit, select).forEach(report::note);
             return report;
         } catch (QueryFailure failure) {
-            throw new Failure(FileNotes.explain(visit, select, failure, failure.getMessage()));
+            throw new UserException(FileNotes.explain(visit, select, failure, failure.getMessage()));
         }
     }
 
-    private static Report describe(DataFile file, boolean values) {
-        List<Column> columns = file.columns();
+    private static ReplyBuilder describe(DataFile file, boolean values) {
+        List<ResultColumn> columns = file.columns();
         List<DataFile.Match> files = file.matches(FolderListing.MAX_ENTRIES);
         List<List<String>> rows = values ? file.firstRows(SAMPLE_ROWS) : List.of();
         List<String> lines = IntStream.range(0, columns.size())
                 .mapToObj(i -> line(columns.get(i)) + (values ? " | " + values(rows, i) : ""))
                 .toList();
-        return new Report()
+        return new ReplyBuilder()
                 .put(
                         "table",
-                        file.shown() + " " + Brief.count(files.size(), "file") + " "
-                                + Brief.bytes(files.stream()
+                        file.shown() + " " + CompactText.count(files.size(), "file") + " "
+                                + CompactText.bytes(files.stream()
                                         .mapToLong(DataFile.Match::bytes)
                                         .sum()))
-                .put("sample", values ? "the first " + Brief.count(rows.size(), "row") : "")
+                .put("sample", values ? "the first " + CompactText.count(rows.size(), "row") : "")
                 .put("columns", lines, COLUMN_CHARS);
     }
 
-    private static String line(Column column) {
-        return DataFile.written(column) + " " + Brief.prose(column.type(), 400);
+    private static String line(ResultColumn column) {
+        return DataFile.written(column) + " " + CompactText.prose(column.type(), 400);
     }
 
     private static String values(List<List<String>> rows, int column) {
@@ -134,19 +135,22 @@ public record FileSchema(Visit visit, Path folder) {
                 .toList();
         return distinct.isEmpty()
                 ? "empty"
-                : distinct.stream().limit(SAMPLE_VALUES).map(Cells::quoted).collect(joining(", "))
+                : distinct.stream()
+                                .limit(SAMPLE_VALUES)
+                                .map(TypeGuessCheck::quoted)
+                                .collect(joining(", "))
                         + (distinct.size() > SAMPLE_VALUES
                                 ? " and " + (distinct.size() - SAMPLE_VALUES) + " more"
                                 : "");
     }
 
-    private Report add(Report report, String key, Function<FolderListing, List<String>> choose) {
+    private ReplyBuilder add(ReplyBuilder report, String key, Function<FolderListing, List<String>> choose) {
         if (folder.getNameCount() == 0) {
             return report.note("Files are not listed, as any on this machine may be read.");
         }
         FolderListing listing = FolderListing.of(visit.embedded().orElseThrow());
         List<String> all = choose.apply(listing);
-        List<String> shown = Lines.within(all, LIST_CHARS);
+        List<String> shown = LineBudget.within(all, LIST_CHARS);
         if (shown.size() < all.size()) {
             report.note("Not listed: " + (all.size() - shown.size()) + " smaller files. Pass search.");
         }

@@ -3,10 +3,10 @@ package io.clickhousex.catalog.files;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.config.EmbeddedDsn;
-import io.clickhousex.core.Failure;
-import io.clickhousex.sql.Quoting;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -42,7 +42,8 @@ final class FolderListing extends SimpleFileVisitor<Path> {
         }
 
         String line() {
-            return Quoting.literal(name) + " " + (files > 1 ? files + " files " : "file ") + Brief.bytes(bytes);
+            return SqlQuoting.literal(name) + " " + (files > 1 ? files + " files " : "file ")
+                    + CompactText.bytes(bytes);
         }
     }
 
@@ -59,7 +60,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
             Files.walkFileTree(listing.root, listing);
             return listing;
         } catch (IOException e) {
-            throw new Failure(EmbeddedDsn.text(folder) + " cannot be listed. Check the DSN's files.");
+            throw new UserException(EmbeddedDsn.text(folder) + " cannot be listed. Check the DSN's files.");
         }
     }
 

@@ -1,7 +1,7 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,12 +14,12 @@ final class GuessCheck {
     private static final int GUESSED_ROWS = 25_000;
     private static final String ALL_ROWS = "10000000";
 
-    private record Seen(DataFile file, List<Column> columns) {}
+    private record Seen(DataFile file, List<ResultColumn> columns) {}
 
     private GuessCheck() {}
 
     /** Compares the guess with one from all rows. */
-    static List<Finding> ofLaterRows(DataFile file, long bytes, List<Column> guessed) {
+    static List<FileFinding> ofLaterRows(DataFile file, long bytes, List<ResultColumn> guessed) {
         boolean isShort = bytes < GUESSED_ROWS && !file.isPacked();
         if (isShort
                 || guessed.isEmpty()
@@ -27,20 +27,20 @@ final class GuessCheck {
                 || file.read().isOn(ROWS)) {
             return List.of();
         }
-        List<Column> whole = file.columnsOrNone(Map.of(ROWS, ALL_ROWS));
-        List<Finding> findings = new ArrayList<>();
+        List<ResultColumn> whole = file.columnsOrNone(Map.of(ROWS, ALL_ROWS));
+        List<FileFinding> findings = new ArrayList<>();
         for (int i = 0; i < whole.size(); i++) {
-            Column column = whole.get(i);
+            ResultColumn column = whole.get(i);
             // Where a late text makes every column a String, the header is no longer found.
-            Optional<Column> early = file.kind() != DataFile.Kind.JSON && i < guessed.size()
+            Optional<ResultColumn> early = file.kind() != DataFile.Kind.JSON && i < guessed.size()
                     ? Optional.of(guessed.get(i))
                     : named(guessed, column.name());
             if (early.filter(same -> same.type().equals(column.type())).isEmpty()) {
                 String name = early.orElse(column).name();
-                findings.add(new Finding(
+                findings.add(new FileFinding(
                         name,
                         "Types are guessed from the first 25,000 rows, and later ones of " + file.shown()
-                                + (early.isPresent() ? " do not fit " : " add ") + Brief.prose(name, 60)
+                                + (early.isPresent() ? " do not fit " : " add ") + CompactText.prose(name, 60)
                                 + ". Add SETTINGS " + ROWS + " = " + ALL_ROWS));
             }
         }
@@ -65,12 +65,12 @@ final class GuessCheck {
     }
 
     private static Optional<String> difference(Seen one, Seen other) {
-        for (Column column : one.columns()) {
+        for (ResultColumn column : one.columns()) {
             if (!one.file().read().uses(column.name())) {
                 continue;
             }
-            String has = one.file().shown() + " has " + Brief.prose(column.name(), 60);
-            Optional<Column> twin = named(other.columns(), column.name());
+            String has = one.file().shown() + " has " + CompactText.prose(column.name(), 60);
+            Optional<ResultColumn> twin = named(other.columns(), column.name());
             if (twin.isEmpty()) {
                 return Optional.of(has + ", which " + other.file().shown() + " lacks");
             }
@@ -89,24 +89,24 @@ final class GuessCheck {
     }
 
     /** The engine's guess for this version of a file or glob. */
-    static List<Column> columns(DataFile file, DataFile.Match match) {
-        Column[] columns = file.visit()
+    static List<ResultColumn> columns(DataFile file, DataFile.Match match) {
+        ResultColumn[] columns = file.visit()
                 .facts()
                 .recall(
                         file.key("file columns", match),
-                        Column[].class,
+                        ResultColumn[].class,
                         () -> Json.write(file.columnsOrNone(Map.of()).stream()
                                 .map(column -> List.of(column.name(), column.type()))
                                 .toList()),
                         text -> Json.tree(text)
                                 .valueStream()
-                                .map(pair -> new Column(
+                                .map(pair -> new ResultColumn(
                                         pair.path(0).asText(), pair.path(1).asText()))
-                                .toArray(Column[]::new));
+                                .toArray(ResultColumn[]::new));
         return List.of(columns);
     }
 
-    private static Optional<Column> named(List<Column> columns, String name) {
+    private static Optional<ResultColumn> named(List<ResultColumn> columns, String name) {
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }
 }

@@ -45,15 +45,15 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
     }
 
     /** Whether a column has numbers alone, and one of them is of that form. */
-    private static boolean hasNumbers(Layout layout, Predicate<String> form) {
+    private static boolean hasNumbers(DelimitedLayout layout, Predicate<String> form) {
         return IntStream.range(0, layout.width())
                 .mapToObj(layout::cells)
-                .anyMatch(cells -> cells.stream().allMatch(Cells::isNumber)
+                .anyMatch(cells -> cells.stream().allMatch(TypeGuessCheck::isNumber)
                         && cells.stream().anyMatch(form));
     }
 
     /** A code is safer as the text that the engine takes it for. */
-    private static boolean holdsNoCode(Layout layout) {
+    private static boolean holdsNoCode(DelimitedLayout layout) {
         return !hasNumbers(layout, CODE.asMatchPredicate());
     }
 
@@ -65,12 +65,12 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
     }
 
     private static Optional<IntendedLayout> find(DataFile file, DataFile.Match match) {
-        Sample sample = file.sample(Long.MAX_VALUE);
+        FileHead sample = file.sample(Long.MAX_VALUE);
         if (sample.head().isBlank() || sample.isUtf16()) {
             return Optional.empty();
         }
         DelimitedCheck check = DelimitedCheck.of(file, sample, GuessCheck.columns(file, match));
-        Layout layout = check.layout();
+        DelimitedLayout layout = check.layout();
         List<String> causes = check.layoutCauses();
         // With a byte order mark, the format may be the guard's choice and not the caller's.
         boolean mayLeaveTsv = !check.hasBackslash() && (file.read().format().isEmpty() || sample.hasByteOrderMark());
@@ -82,7 +82,7 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
         Map<String, String> settings = new TreeMap<>();
         if (file.hasGuessedTypes() && holdsNoCode(layout)) {
             if (ALL_QUOTED.matcher(sample.head()).matches()
-                    && hasNumbers(layout, Cells::isNumber)
+                    && hasNumbers(layout, TypeGuessCheck::isNumber)
                     && (notTsv.isPresent() || !check.isTabbedTsv())) {
                 causes.add("its numbers are in quotes");
                 settings.put("input_format_csv_try_infer_numbers_from_strings", "1");
@@ -115,7 +115,7 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
         boolean named = check.promisesHeader()
                 || layout.hasPlainHeader()
                 || check.missesTitle()
-                || (sample.hasByteOrderMark() && layout.top().stream().noneMatch(Cells::isNumber));
+                || (sample.hasByteOrderMark() && layout.top().stream().noneMatch(TypeGuessCheck::isNumber));
         return Optional.of(new IntendedLayout((tsv ? "TSV" : "CSV") + (named ? "WithNames" : ""), settings, causes));
     }
 }

@@ -1,8 +1,8 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.EmbeddedDsn;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.FileRereading;
 import io.clickhousex.sql.ReadStatement;
 import java.util.ArrayList;
@@ -19,15 +19,15 @@ public final class IntendedReading {
 
     private IntendedReading() {}
 
-    /** Throws a {@link Failure} for a kind of file that the engine cannot read. */
-    public static ReadStatement of(Visit visit, ReadStatement statement) {
+    /** Throws a {@link UserException} for a kind of file that the engine cannot read. */
+    public static ReadStatement of(GatewayCall visit, ReadStatement statement) {
         return visit.embedded().flatMap(EmbeddedDsn::files).isEmpty()
                 ? statement
                 : FileRereading.apply(statement, read -> choose(new DataFile(visit, read)));
     }
 
     /** One for each file that was read otherwise than written. */
-    static Stream<String> notes(Visit visit, ReadStatement statement) {
+    static Stream<String> notes(GatewayCall visit, ReadStatement statement) {
         return statement.rereadings().stream()
                 .filter(how -> !how.causes().isEmpty())
                 .map(how -> new DataFile(visit, how.read()).shown() + " was read to suit its form: "
@@ -45,7 +45,7 @@ public final class IntendedReading {
             Optional<String> path = MarkerFiles.pathWithout(file);
             path.ifPresent(other -> causes.add("it stands for the data files alone, not marker or hidden ones"));
             return ofData(new DataFile(file.visit(), file.read().at(path.orElse(file.path()))), causes);
-        } catch (Failure unreadable) {
+        } catch (UserException unreadable) {
             // The statement meets the same fault, and explains it.
             return unchanged;
         }
@@ -105,7 +105,7 @@ public final class IntendedReading {
             default -> "";
         };
         if (!fault.isEmpty() && file.read().format().isEmpty()) {
-            throw new Failure(file.shown() + fault);
+            throw new UserException(file.shown() + fault);
         }
     }
 }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.Json;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  *
  * @param columns empty where the engine could make nothing of the file
  */
-record JsonLinesCheck(DataFile file, Sample sample, List<Column> columns) {
-    List<Finding> findings() {
+record JsonLinesCheck(DataFile file, FileHead sample, List<ResultColumn> columns) {
+    List<FileFinding> findings() {
         if (columns.isEmpty()) {
             if (file.read().format().isEmpty()
                     && DataFile.extension(file.path()).equals("json")) {
@@ -27,8 +27,8 @@ record JsonLinesCheck(DataFile file, Sample sample, List<Column> columns) {
                 return List.of();
             }
             return sample.first(line -> !line.text().isBlank() && object(line).isEmpty()).stream()
-                    .map(line -> Finding.ofFile(file.shown() + " is not JSON lines: line " + line.number() + ", "
-                            + Cells.quoted(line.text()) + ", is not one valid object. Mend it, or use file("
+                    .map(line -> FileFinding.ofFile(file.shown() + " is not JSON lines: line " + line.number() + ", "
+                            + TypeGuessCheck.quoted(line.text()) + ", is not one valid object. Mend it, or use file("
                             + file.shown()
                             + ", 'LineAsString') with isValidJSON(line) and JSONExtract."))
                     .toList();
@@ -40,10 +40,10 @@ record JsonLinesCheck(DataFile file, Sample sample, List<Column> columns) {
                 .filter(column -> !column.baseType().equals("String")
                         || objects.stream()
                                 .anyMatch(object -> object.path(column.name()).isNumber()))
-                .flatMap(column -> Cells.trouble(column, cells(objects, column.name())).stream()
-                        .map(text -> new Finding(
+                .flatMap(column -> TypeGuessCheck.trouble(column, cells(objects, column.name())).stream()
+                        .map(text -> new FileFinding(
                                 column.name(),
-                                "In " + file.shown() + ", " + Brief.prose(column.name(), 60) + " " + text)))
+                                "In " + file.shown() + ", " + CompactText.prose(column.name(), 60) + " " + text)))
                 .toList();
     }
 
@@ -78,7 +78,7 @@ record JsonLinesCheck(DataFile file, Sample sample, List<Column> columns) {
         }
     }
 
-    private static Optional<JsonNode> object(Sample.Line line) {
+    private static Optional<JsonNode> object(FileHead.Line line) {
         try {
             return Optional.of(Json.MAPPER
                             .reader(

@@ -1,7 +1,7 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.config.EmbeddedDsn;
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.input.Environment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

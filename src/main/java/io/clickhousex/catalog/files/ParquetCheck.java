@@ -1,9 +1,9 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.config.Environment;
-import io.clickhousex.sql.Quoting;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,11 +18,11 @@ final class ParquetCheck {
 
     private ParquetCheck() {}
 
-    static List<Finding> of(DataFile file) {
+    static List<FileFinding> of(DataFile file) {
         String format = file.read().format().isEmpty()
                 ? DataFile.extension(file.path())
                 : file.read().format();
-        List<Column> columns = format.equalsIgnoreCase("parquet") ? file.columnsOrNone(Map.of()) : List.of();
+        List<ResultColumn> columns = format.equalsIgnoreCase("parquet") ? file.columnsOrNone(Map.of()) : List.of();
         if (columns.isEmpty()) {
             return List.of();
         }
@@ -35,36 +35,36 @@ final class ParquetCheck {
                         .or(() -> leaves.stream()
                                 .flatMap(leaf -> trouble(column, leaf).stream())
                                 .findFirst())
-                        .map(text -> new Finding(
+                        .map(text -> new FileFinding(
                                 column.name(),
-                                "In " + file.shown() + ", " + Brief.prose(column.name(), 60) + " " + text))
+                                "In " + file.shown() + ", " + CompactText.prose(column.name(), 60) + " " + text))
                         .stream())
                 .toList();
     }
 
     /** The message for a date that the engine's own type cannot hold. */
     static String farDates(DataFile file) {
-        List<Column> columns = file.columns();
+        List<ResultColumn> columns = file.columns();
         String dates = columns.stream()
                 .filter(ParquetCheck::isDate)
                 .map(column ->
-                        "fromModifiedJulianDay(%1$s + 40587) AS %1$s".formatted(Quoting.identifier(column.name())))
+                        "fromModifiedJulianDay(%1$s + 40587) AS %1$s".formatted(SqlQuoting.identifier(column.name())))
                 .collect(Collectors.joining(", "));
         String days = DataFile.structure(columns.stream()
-                .map(column -> new Column(column.name(), column.type().replaceAll("\\bDate32\\b(?! )", "Int32")))
+                .map(column -> new ResultColumn(column.name(), column.type().replaceAll("\\bDate32\\b(?! )", "Int32")))
                 .toList());
-        String table = "file(" + file.shown() + ", 'Parquet', " + Quoting.literal(days) + ")";
+        String table = "file(" + file.shown() + ", 'Parquet', " + SqlQuoting.literal(days) + ")";
         return file.shown() + " has a date outside the years 1900 to 2299. To read its dates as "
                 + (dates.isEmpty()
                         ? "days since 1970, use " + table
                         : "text, use (SELECT * REPLACE (" + dates + ") FROM " + table + ")");
     }
 
-    private static boolean isDate(Column column) {
+    private static boolean isDate(ResultColumn column) {
         return column.baseType().equals("Date32");
     }
 
-    private static Optional<String> trouble(Column column, List<String> leaf) {
+    private static Optional<String> trouble(ResultColumn column, List<String> leaf) {
         if (leaf.get(0).equals(column.name())) {
             return Optional.of("is a time of day, read as that time on 1970-01-01.")
                     .filter(text ->

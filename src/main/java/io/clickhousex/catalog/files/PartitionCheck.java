@@ -1,8 +1,8 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.sql.FormatSettings;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.sql.rules.FormatSettings;
 import java.util.List;
 import java.util.Map;
 
@@ -10,24 +10,24 @@ import java.util.Map;
 final class PartitionCheck {
     private PartitionCheck() {}
 
-    static List<Finding> of(DataFile file) {
+    static List<FileFinding> of(DataFile file) {
         if (!file.path().contains("=")) {
             return List.of();
         }
         // The format One reads nothing, so it shows what the folders add under the settings in force.
         List<String> added = file.readAs(List.of("One")).columnsOrNone(Map.of()).stream()
-                .map(Column::name)
+                .map(ResultColumn::name)
                 .filter(file::liesUnder)
                 .toList();
         if (added.isEmpty()) {
             return List.of();
         }
         return file.readAs(file.argumentsWith("auto")).columnsOrNone(Map.of(FormatSettings.PARTITIONS, "0")).stream()
-                .map(Column::name)
+                .map(ResultColumn::name)
                 .filter(added::contains)
-                .map(name -> new Finding(
+                .map(name -> new FileFinding(
                         name,
-                        "In " + file.shown() + ", " + Brief.prose(name, 60) + " comes from the folder's name, not"
+                        "In " + file.shown() + ", " + CompactText.prose(name, 60) + " comes from the folder's name, not"
                                 + " from the file's own column. For that, add SETTINGS " + FormatSettings.PARTITIONS
                                 + " = 0"))
                 .toList();

@@ -2,10 +2,10 @@ package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.joining;
 
-import io.clickhousex.catalog.Brief;
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.Json;
-import io.clickhousex.sql.Quoting;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,12 +57,12 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
 
     /** Passes over the columns that already have a note. */
     List<String> notes(Set<String> noted) {
-        List<Column> columns = GuessCheck.columns(file, whole);
-        List<Column> used = columns.stream()
+        List<ResultColumn> columns = GuessCheck.columns(file, whole);
+        List<ResultColumn> used = columns.stream()
                 .filter(column -> file.read().uses(column.name()) && !SAFE.contains(column.baseType()))
                 .filter(column -> !noted.contains(column.name()) && !first.liesUnder(column.name()))
                 .toList();
-        List<Column> plain = used.stream()
+        List<ResultColumn> plain = used.stream()
                 .filter(column -> CHANGES.containsKey(column.baseType()))
                 .toList();
         // Only a guess from all rows shows later keys, and what arrays and objects hold.
@@ -80,9 +80,9 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
                 + " sure, give wide types as file's third argument, like 'day Date32, n Int128, zip String'.";
     }
 
-    private List<String> changed(List<Column> columns, List<Column> checked) {
+    private List<String> changed(List<ResultColumn> columns, List<ResultColumn> checked) {
         String select = checked.stream()
-                .map(column -> firstChanged(column).formatted(Quoting.identifier(column.name())))
+                .map(column -> firstChanged(column).formatted(SqlQuoting.identifier(column.name())))
                 .collect(joining(", "));
         String[] cells = file.visit()
                 .facts()
@@ -100,19 +100,19 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
                 .toList();
     }
 
-    private String firstChanged(Column column) {
+    private String firstChanged(ResultColumn column) {
         String changed = "anyIf(%1$s, " + CHANGES.get(column.baseType()) + ")";
-        String version = "if(max(match(%1$s, '" + Cells.ONE_DECIMAL + "')), anyIf(%1$s, match(%1$s, '" + Cells.ZERO_LAST
-                + "')), '')";
+        String version = "if(max(match(%1$s, '" + TypeGuessCheck.ONE_DECIMAL + "')), anyIf(%1$s, match(%1$s, '"
+                + TypeGuessCheck.ZERO_LAST + "')), '')";
         return column.baseType().equals("Float64") && first.kind() != DataFile.Kind.JSON
                 ? "coalesce(nullIf(" + changed + ", ''), " + version + ")"
                 : changed;
     }
 
-    private String note(Column column, String cell) {
-        Optional<String> usual = Cells.trouble(column, List.of(cell));
-        return "In " + file.shown() + ", " + Brief.prose(column.name(), 60) + " "
-                + usual.orElse("is read as " + column.baseType() + ", which changes " + Cells.quoted(cell) + "."
-                        + Cells.GIVE_TYPES + "String or a wider type.");
+    private String note(ResultColumn column, String cell) {
+        Optional<String> usual = TypeGuessCheck.trouble(column, List.of(cell));
+        return "In " + file.shown() + ", " + CompactText.prose(column.name(), 60) + " "
+                + usual.orElse("is read as " + column.baseType() + ", which changes " + TypeGuessCheck.quoted(cell)
+                        + "." + TypeGuessCheck.GIVE_TYPES + "String or a wider type.");
     }
 }

@@ -1,6 +1,6 @@
 package io.clickhousex.clickhouse.tls;
 
-import io.clickhousex.config.ConnectionOptions;
+import io.clickhousex.config.dsn.ConnectionOptions;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -41,9 +41,9 @@ public record ClientTls(SSLContext context, TlsSocketStrategy strategy) {
 
     private static KeyManager[] identity(ConnectionOptions options) {
         return options.clientCert()
-                .map(file -> Pem.read("client_cert", file))
+                .map(file -> PemFile.read("client_cert", file))
                 .map(chain -> chain.identity(options.clientCertKey()
-                        .map(file -> Pem.read("client_cert_key", file))
+                        .map(file -> PemFile.read("client_cert_key", file))
                         .orElse(chain)))
                 .orElse(new KeyManager[0]);
     }
@@ -51,11 +51,11 @@ public record ClientTls(SSLContext context, TlsSocketStrategy strategy) {
     private static TrustManager[] trust(ConnectionOptions options, SystemTrust system)
             throws GeneralSecurityException, IOException {
         if (!options.verify()) {
-            return new TrustManager[] {new Unverified()};
+            return new TrustManager[] {new TrustAllManager()};
         }
         List<Certificate> authorities = new ArrayList<>();
         if (options.caCert().isPresent()) {
-            authorities.addAll(Pem.read("ca_cert", options.caCert().get()).certificates());
+            authorities.addAll(PemFile.read("ca_cert", options.caCert().get()).certificates());
         } else {
             authorities.addAll(List.of(((X509TrustManager) managers(null)[0]).getAcceptedIssuers()));
             authorities.addAll(system.authorities());

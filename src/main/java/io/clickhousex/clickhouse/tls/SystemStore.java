@@ -1,6 +1,6 @@
 package io.clickhousex.clickhouse.tls;
 
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import java.io.File;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -32,7 +32,7 @@ final class SystemStore {
                 .filter(file -> file.isFile() && file.canRead() && file.length() > 0)
                 .findFirst()
                 .ifPresent(bundle ->
-                        authorities.addAll(Pem.read("The system's trust store (SSL_CERT_FILE)", bundle.toPath())
+                        authorities.addAll(PemFile.read("The system's trust store (SSL_CERT_FILE)", bundle.toPath())
                                 .certificates()));
         for (String type : NATIVE_STORES) {
             if (Security.getProviders("KeyStore." + type) != null) {

@@ -1,6 +1,6 @@
 package io.clickhousex.clickhouse.tls;
 
-import io.clickhousex.config.Environment;
+import io.clickhousex.config.input.Environment;
 import java.security.cert.Certificate;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package io.clickhousex.mcp.stdio;
 
-import io.clickhousex.mcp.Calls;
-import io.clickhousex.mcp.ClassicSchema;
-import io.clickhousex.mcp.ClassicServer;
-import io.clickhousex.mcp.Sdk;
-import io.clickhousex.tools.Toolbox;
+import io.clickhousex.mcp.CallExecutor;
+import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.classic.ClassicSchema;
+import io.clickhousex.mcp.classic.ClassicServer;
+import io.clickhousex.tools.api.Toolbox;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpServerSession;
@@ -19,7 +19,7 @@ final class ClassicStdio implements ProtocolGeneration {
     private final McpServerSession session;
     private boolean greeted;
 
-    ClassicStdio(Toolbox toolbox, Calls calls, InFlight inFlight, Outbox outbox) {
+    ClassicStdio(Toolbox toolbox, CallExecutor calls, InFlightRequests inFlight, MessageWriter outbox) {
         this.toolbox = toolbox;
         session = new ClassicServer(toolbox, calls).start().open(message -> {
             if (message instanceof McpSchema.JSONRPCResponse response) {
@@ -31,7 +31,7 @@ final class ClassicStdio implements ProtocolGeneration {
     }
 
     @Override
-    public Optional<Function<InFlight.Request, Mono<Void>>> read(String json) {
+    public Optional<Function<InFlightRequests.Request, Mono<Void>>> read(String json) {
         return parse(json)
                 .filter(McpSchema.JSONRPCRequest.class::isInstance)
                 .map(request -> pending -> answer((McpSchema.JSONRPCRequest) request, pending));
@@ -46,13 +46,13 @@ final class ClassicStdio implements ProtocolGeneration {
 
     private static Optional<McpSchema.JSONRPCMessage> parse(String json) {
         try {
-            return Optional.of(McpSchema.deserializeJsonRpcMessage(Sdk.MAPPER, json));
+            return Optional.of(McpSchema.deserializeJsonRpcMessage(SdkDefaults.MAPPER, json));
         } catch (IOException | IllegalArgumentException e) {
             return Optional.empty();
         }
     }
 
-    private Mono<Void> answer(McpSchema.JSONRPCRequest request, InFlight.Request pending) {
+    private Mono<Void> answer(McpSchema.JSONRPCRequest request, InFlightRequests.Request pending) {
         boolean isGreeting = request.method().equals(McpSchema.METHOD_INITIALIZE);
         if (!isGreeting && !greeted) {
             return refuse(request, pending, McpSchema.ErrorCodes.INVALID_REQUEST, "Send initialize first.");
@@ -73,7 +73,7 @@ final class ClassicStdio implements ProtocolGeneration {
     }
 
     private static Mono<Void> refuse(
-            McpSchema.JSONRPCRequest request, InFlight.Request pending, int code, String message) {
-        return Mono.fromRunnable(() -> pending.answer(Outbox.error(Optional.of(request.id()), code, message)));
+            McpSchema.JSONRPCRequest request, InFlightRequests.Request pending, int code, String message) {
+        return Mono.fromRunnable(() -> pending.answer(MessageWriter.error(Optional.of(request.id()), code, message)));
     }
 }

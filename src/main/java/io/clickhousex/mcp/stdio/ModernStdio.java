@@ -1,10 +1,10 @@
 package io.clickhousex.mcp.stdio;
 
 import io.clickhousex.mcp.ApprovalForm;
-import io.clickhousex.mcp.Calls;
-import io.clickhousex.mcp.ModernServer;
-import io.clickhousex.mcp.Sdk;
-import io.clickhousex.tools.Toolbox;
+import io.clickhousex.mcp.CallExecutor;
+import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.modern.ModernServer;
+import io.clickhousex.tools.api.Toolbox;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
@@ -22,13 +22,13 @@ import reactor.core.publisher.Mono;
 /** The SDK's server for revision 2026-07-28. */
 final class ModernStdio implements ProtocolGeneration {
     private final McpRequestManager server;
-    private final Outbox outbox;
+    private final MessageWriter outbox;
 
-    ModernStdio(Toolbox toolbox, Calls calls, Outbox outbox) {
+    ModernStdio(Toolbox toolbox, CallExecutor calls, MessageWriter outbox) {
         // Its key is random, so an approval is good in this process alone.
         RequestStateCodec seal = HmacRequestStateCodec.builder()
                 .ttl(ApprovalForm.PATIENCE)
-                .jsonMapper(Sdk.MAPPER)
+                .jsonMapper(SdkDefaults.MAPPER)
                 .build();
         Set<String> spent = ConcurrentHashMap.newKeySet();
         server = ModernServer.build(toolbox, calls, seal, spent::add);
@@ -36,9 +36,9 @@ final class ModernStdio implements ProtocolGeneration {
     }
 
     @Override
-    public Optional<Function<InFlight.Request, Mono<Void>>> read(String json) {
+    public Optional<Function<InFlightRequests.Request, Mono<Void>>> read(String json) {
         try {
-            return JsonRpc.deserializeMessage(Sdk.MAPPER, json) instanceof JsonRpc.JSONRPCRequest request
+            return JsonRpc.deserializeMessage(SdkDefaults.MAPPER, json) instanceof JsonRpc.JSONRPCRequest request
                     ? Optional.of(pending -> answer(request, pending))
                     : Optional.empty();
         } catch (IOException | RuntimeException e) {
@@ -46,7 +46,7 @@ final class ModernStdio implements ProtocolGeneration {
         }
     }
 
-    private Mono<Void> answer(JsonRpc.JSONRPCRequest request, InFlight.Request pending) {
+    private Mono<Void> answer(JsonRpc.JSONRPCRequest request, InFlightRequests.Request pending) {
         return server.handle(pending.scope().addTo(McpTransportContext.EMPTY), request)
                 .flatMapMany(ModernStdio::messages)
                 .doOnNext(message -> {

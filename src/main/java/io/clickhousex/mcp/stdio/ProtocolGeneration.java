@@ -7,5 +7,5 @@ import reactor.core.publisher.Mono;
 /** One of the SDK's two servers, which takes requests as objects. */
 interface ProtocolGeneration {
     /** Empty for a request that the SDK cannot read. The work ends once it has given its answer. */
-    Optional<Function<InFlight.Request, Mono<Void>>> read(String request);
+    Optional<Function<InFlightRequests.Request, Mono<Void>>> read(String request);
 }

@@ -2,8 +2,8 @@ package io.clickhousex.mcp.stdio;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.mcp.MessageParser;
-import io.clickhousex.mcp.Rejection;
-import io.clickhousex.tools.Toolbox;
+import io.clickhousex.mcp.ProtocolRejection;
+import io.clickhousex.tools.api.Toolbox;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,24 +18,24 @@ public final class StdioServer {
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(2);
 
     private final MessageParser parser = new MessageParser();
-    private final InFlight inFlight = new InFlight();
-    private final Outbox outbox;
-    private final Router router;
+    private final InFlightRequests inFlight = new InFlightRequests();
+    private final MessageWriter outbox;
+    private final MessageRouter router;
 
     public StdioServer(Toolbox toolbox, OutputStream out) {
-        outbox = new Outbox(out, StdioServer::exit);
-        router = new Router(toolbox, inFlight, outbox);
+        outbox = new MessageWriter(out, StdioServer::exit);
+        router = new MessageRouter(toolbox, inFlight, outbox);
     }
 
     /** Returns once the input has ended, and the calls in flight have answered or used up their grace. */
     public void serve(InputStream in) throws IOException {
-        Lines lines = new Lines(in);
+        LineReader lines = new LineReader(in);
         while (lines.next()) {
             byte[] line = {};
             try {
                 line = lines.readNBytes(parser.maxBytes() + 1);
                 accept(parser.parse(line));
-            } catch (Rejection rejection) {
+            } catch (ProtocolRejection rejection) {
                 reject(line, lines, rejection);
             } catch (OutOfMemoryError e) {
                 reject(line, lines, MessageParser.tooLargeForHeap());
@@ -46,9 +46,9 @@ public final class StdioServer {
     }
 
     /** Under the id of the request where one can be found, or the host would wait for ever. */
-    private void reject(byte[] start, InputStream rest, Rejection rejection) {
+    private void reject(byte[] start, InputStream rest, ProtocolRejection rejection) {
         InputStream line = new SequenceInputStream(new ByteArrayInputStream(start), rest);
-        outbox.reply(Outbox.error(Envelope.salvageRequestId(line), rejection.code(), rejection.reason()));
+        outbox.reply(MessageWriter.error(MessageEnvelope.salvageRequestId(line), rejection.code(), rejection.reason()));
     }
 
     /** No write may run whose outcome nobody can hear. The writer stays free, as the shutdown waits for it. */
@@ -64,7 +64,7 @@ public final class StdioServer {
 
     private void accept(JsonNode message) {
         if (message.isArray() && !message.isEmpty()) {
-            Batch batch = new Batch(outbox, message.size());
+            BatchReply batch = new BatchReply(outbox, message.size());
             message.forEach(member -> router.route(member, batch));
         } else if (!message.isMissingNode()) {
             router.route(message, outbox);

@@ -1,16 +1,16 @@
 package io.clickhousex.results.export;
 
-import static io.clickhousex.config.ProfileSettings.EXPORT_DIR;
-import static io.clickhousex.config.ProfileSettings.EXPORT_KEEP_DAYS;
+import static io.clickhousex.config.setting.ProfileSettings.EXPORT_DIR;
+import static io.clickhousex.config.setting.ProfileSettings.EXPORT_KEEP_DAYS;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.clickhousex.config.Config;
-import io.clickhousex.config.Environment;
 import io.clickhousex.config.Profile;
-import io.clickhousex.core.Daemons;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.DaemonThreads;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -56,7 +56,7 @@ public final class ExportExpiry {
                                     .orElseGet(config::usualExportDir)
                                     .toAbsolutePath())
                     .ifPresent(expiry -> {
-                        var unused = Daemons.timer("export-expiry")
+                        var unused = DaemonThreads.timer("export-expiry")
                                 .scheduleWithFixedDelay(() -> expiry.sweep(Instant.now()), 0, 1, TimeUnit.HOURS);
                     });
         }
@@ -121,7 +121,7 @@ public final class ExportExpiry {
                 Files.delete(file);
             }
             return true;
-        } catch (NoSuchFileException | Failure goneOrOutside) {
+        } catch (NoSuchFileException | UserException goneOrOutside) {
             return true;
         }
     }

@@ -2,8 +2,8 @@ package io.clickhousex.results.export;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import io.clickhousex.config.Environment;
-import io.clickhousex.core.Failure;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.UserException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,14 +27,15 @@ record ExportFolder(Path root) {
 
     static void requireFitForWindows(String name) {
         if (UNFIT_FOR_WINDOWS.matcher(name).find()) {
-            throw new Failure("Windows allows no < > \" | ? * in a name, no dot or space at its end, and no device's"
-                    + " name such as nul or con. Choose another 'file'.");
+            throw new UserException(
+                    "Windows allows no < > \" | ? * in a name, no dot or space at its end, and no device's"
+                            + " name such as nul or con. Choose another 'file'.");
         }
     }
 
     static void requirePlain(String name) {
         if (name.length() > MAX_NAME_CHARS || INVISIBLE.matcher(name).find()) {
-            throw new Failure("'file' must be at most " + MAX_NAME_CHARS + " printable characters.");
+            throw new UserException("'file' must be at most " + MAX_NAME_CHARS + " printable characters.");
         }
         if (LEAVES.matcher(name).find()) {
             throw outside();
@@ -68,11 +69,11 @@ record ExportFolder(Path root) {
         }
     }
 
-    static Failure taken() {
-        return new Failure("That file exists, and an export never replaces one. Choose another name.");
+    static UserException taken() {
+        return new UserException("That file exists, and an export never replaces one. Choose another name.");
     }
 
-    private static Failure outside() {
-        return new Failure("'file' must stay inside the export folder. Give a plain name, such as orders.csv.");
+    private static UserException outside() {
+        return new UserException("'file' must stay inside the export folder. Give a plain name, such as orders.csv.");
     }
 }

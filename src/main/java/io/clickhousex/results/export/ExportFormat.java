@@ -1,6 +1,6 @@
 package io.clickhousex.results.export;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -16,6 +16,6 @@ enum ExportFormat {
         return Arrays.stream(values())
                 .filter(format -> name.toUpperCase(Locale.ROOT).endsWith("." + format.name()))
                 .findFirst()
-                .orElseThrow(() -> new Failure("'file' must end in .csv, .tsv, .jsonl, .parquet or .xlsx."));
+                .orElseThrow(() -> new UserException("'file' must end in .csv, .tsv, .jsonl, .parquet or .xlsx."));
     }
 }

@@ -2,8 +2,8 @@ package io.clickhousex.results.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.core.Caller;
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.RemoteCaller;
+import io.clickhousex.core.UserException;
 import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public record ExportLink(String id, String name) {
         try {
             ExportFormat.of(path);
             return parts.matches() ? Optional.of(new ExportLink(parts.group(1), parts.group(2))) : Optional.empty();
-        } catch (Failure noExport) {
+        } catch (UserException noExport) {
             return Optional.empty();
         }
     }
@@ -51,7 +51,7 @@ public record ExportLink(String id, String name) {
         return URLEncoder.encode(name, UTF_8);
     }
 
-    public String fileName(Caller owner) {
+    public String fileName(RemoteCaller owner) {
         return owner.fileName(id + name) + "." + ExportFormat.of(name).name().toLowerCase(Locale.ROOT);
     }
 }

@@ -3,10 +3,10 @@ package io.clickhousex.results.export;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.clickhouse.Column;
-import io.clickhousex.clickhouse.PlainCells;
-import io.clickhousex.clickhouse.RowSink;
-import io.clickhousex.results.Clip;
+import io.clickhousex.clickhouse.rows.PlainCells;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.results.MiddleTruncation;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -22,12 +22,12 @@ final class FormulaWatch implements RowSink {
 
     private final RowSink sink;
     private final PendingFile file;
-    private List<Column> columns = List.of();
+    private List<ResultColumn> columns = List.of();
     private boolean[] watched = {};
     private int[] watchedColumns = {};
     private int column;
     private boolean inCell;
-    private Optional<Column> found = Optional.empty();
+    private Optional<ResultColumn> found = Optional.empty();
 
     FormulaWatch(RowSink sink, PendingFile file) {
         this.sink = sink;
@@ -35,12 +35,12 @@ final class FormulaWatch implements RowSink {
     }
 
     Optional<String> note() {
-        return found.map(first -> "A spreadsheet would run text in " + Clip.middle(first.name(), 60)
+        return found.map(first -> "A spreadsheet would run text in " + MiddleTruncation.middle(first.name(), 60)
                 + " as a formula; export .xlsx to open it in one.");
     }
 
     @Override
-    public void columns(List<Column> all) {
+    public void columns(List<ResultColumn> all) {
         columns = all;
         watched = new boolean[all.size()];
         inCell = false;

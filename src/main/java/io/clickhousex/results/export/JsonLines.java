@@ -1,10 +1,10 @@
 package io.clickhousex.results.export;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.Json;
 import io.clickhousex.results.JsonCell;
-import io.clickhousex.sql.DataType;
+import io.clickhousex.sql.lex.DataType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonLines implements RowWriter {
     private final PendingFile file;
     private JsonCell cell;
-    private List<Column> columns = List.of();
+    private List<ResultColumn> columns = List.of();
     private List<DataType> types = List.of();
 
     JsonLines(PendingFile file) {
@@ -33,7 +33,7 @@ final class JsonLines implements RowWriter {
     }
 
     @Override
-    public void columns(List<Column> all) {
+    public void columns(List<ResultColumn> all) {
         cell = emptyFile(file);
         columns = all;
         types = all.stream().map(column -> DataType.of(column.type())).toList();

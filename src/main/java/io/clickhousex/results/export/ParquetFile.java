@@ -1,7 +1,7 @@
 package io.clickhousex.results.export;
 
-import io.clickhousex.clickhouse.ByteSink;
-import io.clickhousex.core.Failure;
+import io.clickhousex.clickhouse.rows.ByteSink;
+import io.clickhousex.core.UserException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -27,7 +27,8 @@ record ParquetFile(PendingFile file) implements ByteSink {
         try {
             return footer().getNum_rows();
         } catch (IOException | IllegalArgumentException malformed) {
-            throw new Failure("The server sent no whole Parquet file, so none was written. Try again, or export .csv.");
+            throw new UserException(
+                    "The server sent no whole Parquet file, so none was written. Try again, or export .csv.");
         }
     }
 

@@ -1,11 +1,11 @@
 package io.clickhousex.results.export;
 
-import io.clickhousex.clickhouse.ParquetTypeSetting;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.core.Failure;
-import io.clickhousex.results.Clip;
-import io.clickhousex.sql.ReadKind;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.login.ParquetTypeSetting;
+import io.clickhousex.core.UserException;
+import io.clickhousex.results.MiddleTruncation;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.rules.ReadKind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;
@@ -50,7 +50,7 @@ final class ParquetTypeNotes {
     private ParquetTypeNotes() {}
 
     /** The server is asked for the query's types only if the file could hold such a column. */
-    static List<String> of(Visit visit, ReadStatement statement, List<SchemaElement> schema) {
+    static List<String> of(GatewayCall visit, ReadStatement statement, List<SchemaElement> schema) {
         List<Set<ConvertedType>> stored = columns(schema);
         List<Loss> possible = LOSSES.stream()
                 .filter(loss -> !loss.setting().isAvailableTo(visit.login())
@@ -62,7 +62,7 @@ final class ParquetTypeNotes {
         List<List<String>> described;
         try {
             described = visit.rows(statement.describe());
-        } catch (Failure typesUnknown) {
+        } catch (UserException typesUnknown) {
             return List.of("With this login, Parquet may hold dates, times and enums as numbers; .csv keeps them.");
         }
         List<String> notes = new ArrayList<>();
@@ -73,8 +73,8 @@ final class ParquetTypeNotes {
                     .mapToObj(i -> described.get(i).get(0))
                     .collect(Collectors.joining(", "));
             if (!names.isEmpty()) {
-                notes.add("The file holds " + Clip.middle(names, 200) + " as " + loss.meaning() + "; select "
-                        + loss.mend() + " instead.");
+                notes.add("The file holds " + MiddleTruncation.middle(names, 200) + " as " + loss.meaning()
+                        + "; select " + loss.mend() + " instead.");
             }
         }
         return notes;

@@ -3,7 +3,7 @@ package io.clickhousex.results.export;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.clickhousex.core.Failure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.results.FileFaults;
 import java.io.Closeable;
 import java.io.IOException;
@@ -50,8 +50,8 @@ final class PendingFile implements Closeable {
         channel = FileChannel.open(pending, READ, WRITE);
     }
 
-    static Failure unwritable(IOException fault) {
-        return new Failure("The export could not be written: " + FileFaults.cause(fault)
+    static UserException unwritable(IOException fault) {
+        return new UserException("The export could not be written: " + FileFaults.cause(fault)
                 + ". Check the name, and export_dir's free space and permissions.");
     }
 
@@ -69,8 +69,8 @@ final class PendingFile implements Closeable {
         }
     }
 
-    Failure tooLarge() {
-        return new Failure("The file would pass export_max_bytes (" + maxBytes
+    UserException tooLarge() {
+        return new UserException("The file would pass export_max_bytes (" + maxBytes
                 + "), so none was written. Select less, or split the query.");
     }
 

@@ -1,6 +1,6 @@
 package io.clickhousex.results.export;
 
-import io.clickhousex.clickhouse.Column;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -27,7 +27,7 @@ enum SheetValue {
     private static final Pattern NEEDS_ESCAPE =
             Pattern.compile("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F\\x{FFFE}\\x{FFFF}]|_(?=x\\p{XDigit}{4})");
 
-    static SheetValue of(Column column) {
+    static SheetValue of(ResultColumn column) {
         String type = column.baseType();
         return switch (type) {
             case "Bool" -> BOOLEAN;

@@ -2,9 +2,9 @@ package io.clickhousex.advice.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.clickhouse.ServerVersion;
-import io.clickhousex.clickhouse.Visit;
-import io.clickhousex.config.ProfileSettings;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.login.ServerVersion;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.testing.TestClickHouse;
@@ -21,15 +21,15 @@ class OlderServerFindingsTest {
         server.execute(
                 "CREATE TABLE idle_index (id UInt64, k UInt8, INDEX by_k k TYPE minmax) ENGINE = MergeTree ORDER BY id AS SELECT number, number % 9 FROM numbers(100000)");
         try (ToolCaller tools = new ToolCaller(server.dsn(), Map.of());
-                Visit visit = tools.gateways()
+                GatewayCall visit = tools.gateways()
                         .of(Optional.empty())
                         .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            Estimate estimate =
-                    new Estimate(visit, Guard.select("SELECT sum(id) FROM idle_index WHERE k = 4", Map.of(), visit));
-            assertThat(Findings.of(visit, estimate, new ServerVersion("26.6.1.1")))
+            ScanEstimate estimate = new ScanEstimate(
+                    visit, Guard.select("SELECT sum(id) FROM idle_index WHERE k = 4", Map.of(), visit));
+            assertThat(PlanFindings.of(visit, estimate, new ServerVersion("26.6.1.1")))
                     .hasSize(2)
                     .allMatch(finding -> finding.contains("try_index"));
-            assertThat(Findings.of(visit, estimate, new ServerVersion("25.8.9.20")))
+            assertThat(PlanFindings.of(visit, estimate, new ServerVersion("25.8.9.20")))
                     .hasSize(2)
                     .noneMatch(finding -> finding.contains("try_index"));
         }

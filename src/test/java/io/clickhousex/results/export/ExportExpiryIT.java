@@ -3,8 +3,8 @@ package io.clickhousex.results.export;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Eventually;
-import io.clickhousex.testing.JarServer;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.config.Environment;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.ToolCaller;
 import java.io.IOException;

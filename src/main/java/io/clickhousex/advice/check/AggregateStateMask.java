@@ -1,0 +1,121 @@
+package io.clickhousex.advice.check;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.advice.NoteText;
+import io.clickhousex.clickhouse.rows.PlainCells;
+import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.RowSink;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Shows a placeholder for each aggregate state, whose bytes are long and tell a reader nothing. */
+public final class AggregateStateMask implements RowSink {
+    private static final String PLACEHOLDER = "<state>";
+    private static final byte[] PLACEHOLDER_BYTES = PLACEHOLDER.getBytes(UTF_8);
+
+    /** The function and its parameters. A number before them is the state's version. */
+    private static final Pattern STATE = Pattern.compile("\\bAggregateFunction\\((?:\\d+, )?(\\w+)(\\([^()]*\\))?");
+
+    private final RowSink sink;
+    private final BitSet hidden;
+    private int column;
+
+    public AggregateStateMask(RowSink sink) {
+        this(sink, new BitSet());
+    }
+
+    private AggregateStateMask(RowSink sink, BitSet hidden) {
+        this.sink = sink;
+        this.hidden = hidden;
+    }
+
+    static boolean holdsState(ResultColumn column) {
+        return column.type().contains("AggregateFunction(")
+                && STATE.matcher(column.type()).find();
+    }
+
+    public static Optional<String> note(List<ResultColumn> columns) {
+        List<String> mends = columns.stream()
+                .filter(AggregateStateMask::holdsState)
+                .map(AggregateStateMask::mend)
+                .toList();
+        return mends.isEmpty()
+                ? Optional.empty()
+                : Optional.of(PLACEHOLDER + " stands for a binary aggregate state; select " + NoteText.some(mends)
+                        + ", with GROUP BY as needed.");
+    }
+
+    private static String mend(ResultColumn column) {
+        Matcher state = STATE.matcher(column.type());
+        String name = NoteText.identifier(column.name());
+        if (!state.find()) {
+            return name;
+        }
+        return state.start() == 0 ? merge(state) + "(" + name + ")" : merge(state) + " of the states in " + name;
+    }
+
+    /** The function that reads the first state among these types. */
+    public static Optional<String> mergeFor(String types) {
+        Matcher state = STATE.matcher(types);
+        return state.find() ? Optional.of(merge(state)) : Optional.empty();
+    }
+
+    private static String merge(Matcher state) {
+        return state.group(1) + "Merge" + (state.group(2) == null ? "" : NoteText.brief(state.group(2)));
+    }
+
+    @Override
+    public void columns(List<ResultColumn> columns) {
+        column = 0;
+        for (int i = 0; i < columns.size(); i++) {
+            hidden.set(i, holdsState(columns.get(i)));
+        }
+        sink.columns(columns);
+    }
+
+    @Override
+    public void part(byte[] bytes, int from, int to) {
+        if (!hidden.get(column)) {
+            sink.part(bytes, from, to);
+        }
+    }
+
+    @Override
+    public void cell(byte[] bytes, int from, int to) {
+        if (hidden.get(column++)) {
+            sink.cell(PLACEHOLDER_BYTES, 0, PLACEHOLDER_BYTES.length);
+        } else {
+            sink.cell(bytes, from, to);
+        }
+    }
+
+    @Override
+    public void nullCell() {
+        column++;
+        sink.nullCell();
+    }
+
+    @Override
+    public boolean endRow() {
+        column = 0;
+        return sink.endRow();
+    }
+
+    @Override
+    public int cells(PlainCells run) {
+        if (!hidden.isEmpty()) {
+            return RowSink.super.cells(run);
+        }
+        column = run.nextColumn();
+        return sink.cells(run);
+    }
+
+    @Override
+    public RowSink totals() {
+        return new AggregateStateMask(sink.totals(), hidden);
+    }
+}

@@ -1,0 +1,55 @@
+package io.clickhousex.advice.plan;
+
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.HypotheticalIndex;
+import io.clickhousex.sql.ReadStatement;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Measures a skip index without building it. */
+public final class IndexTrial {
+    private IndexTrial() {}
+
+    /** One sentence, with the share of data that the index would skip. */
+    public static String measure(GatewayCall visit, ReadStatement select, HypotheticalIndex index) {
+        ScanEstimate estimate = new ScanEstimate(visit, select);
+        List<TableRead> reads = estimate.plan().reads();
+        if (reads.size() != 1 || reads.get(0).isOfProjection()) {
+            throw new UserException("try_index needs a query that scans one MergeTree table, once and not through a"
+                    + " projection. Send only the SELECT with the filter.");
+        }
+        TableFacts table = estimate.table(reads.get(0))
+                .orElseThrow(() -> new UserException(
+                        "try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
+        // The engine builds the index in memory over every row in range, whatever the LIMIT.
+        ScanBudget.require(visit, estimate, estimate.mostRows(), "try_index");
+        visit.declare(index.declareOn(table.database(), table.name()));
+        return sentence(visit.text(ScanBudget.counted(visit, index.measure(select))), table);
+    }
+
+    private static String sentence(String report, TableFacts table) {
+        if (report.contains("No hypothetical indexes defined")) {
+            throw new UserException(
+                    "The server lost the session that held the index. try_index needs a DSN of one server, not of a load balancer.");
+        }
+        List<String> ratio = values(report, "skip_ratio");
+        if (ratio.isEmpty()) {
+            return "The index would skip 0% of the data: " + String.join("; ", values(report, "reason")) + ".";
+        }
+        if (values(report, "source").contains("applicability_only")) {
+            return "The index suits this filter, but ClickHouse could not measure how much it would skip.";
+        }
+        List<String> granules = values(report, "marks");
+        return "The index would skip " + ratio.get(0) + " of the data that the query reads from " + table.source()
+                + ", leaving " + granules.get(1) + " of " + granules.get(0) + " granules.";
+    }
+
+    private static List<String> values(String report, String key) {
+        return Pattern.compile("(?m)^ +" + key + ": +(.+)$")
+                .matcher(report)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}

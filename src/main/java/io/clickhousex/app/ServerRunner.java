@@ -1,0 +1,110 @@
+package io.clickhousex.app;
+
+import io.clickhousex.clickhouse.Gateway;
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.tls.SystemTrust;
+import io.clickhousex.compat.OfficialMode;
+import io.clickhousex.config.Config;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.core.UserException;
+import io.clickhousex.http.ExposedFolders;
+import io.clickhousex.http.RemoteServer;
+import io.clickhousex.mcp.stdio.StdioServer;
+import io.clickhousex.results.export.ExportExpiry;
+import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.tools.StandardTools;
+import io.clickhousex.tools.api.Toolbox;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** Wires a server, and runs it to its end. */
+final class ServerRunner {
+    private ServerRunner() {}
+
+    static int stdio(ProcessContext launch, Config config) throws IOException {
+        Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
+        warmUp(gateways);
+        return stdio(launch, gateways, toolbox(config, gateways));
+    }
+
+    static int http(ProcessContext launch, Config given) throws InterruptedException {
+        Config config = ExposedFolders.close(given);
+        Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
+        return http(
+                launch,
+                config,
+                gateways,
+                toolbox(config, gateways),
+                gateways.of(Optional.empty())::ping,
+                UnaryOperator.identity());
+    }
+
+    static int official(ProcessContext launch, OfficialMode official, boolean http, boolean sse)
+            throws IOException, InterruptedException {
+        Config config = sse ? official.config().with(ServerSettings.HTTP_SSE, "true") : official.config();
+        Gateways gateways = new Gateways(config, official.trust());
+        if (!http && !sse && !official.isRemote()) {
+            warmUp(gateways);
+            return stdio(launch, gateways, official.toolbox(gateways));
+        }
+        ProcessContext.log(official.remoteWarnings());
+        try {
+            return http(
+                    launch,
+                    config,
+                    gateways,
+                    official.toolbox(gateways),
+                    patience -> official.ping(gateways, patience),
+                    OfficialMode::reworded);
+        } catch (UserException failure) {
+            throw OfficialMode.reworded(failure);
+        }
+    }
+
+    private static int stdio(ProcessContext launch, Gateways gateways, Toolbox toolbox) throws IOException {
+        StdioServer server = new StdioServer(toolbox.with(launch.plugins()), launch.out());
+        // Both the end of input and SIGTERM lead here.
+        atExit(server::stop, gateways);
+        server.serve(launch.in());
+        return 0;
+    }
+
+    private static int http(
+            ProcessContext launch,
+            Config config,
+            Gateways gateways,
+            Toolbox toolbox,
+            Consumer<Duration> probe,
+            UnaryOperator<String> wording)
+            throws InterruptedException {
+        RemoteServer server =
+                RemoteServer.start(config, toolbox.with(launch.plugins()), gateways.accounts(), probe, wording);
+        atExit(server::stop, gateways);
+        warmUp(gateways);
+        server.join();
+        return 0;
+    }
+
+    private static void warmUp(Gateways gateways) {
+        Gateway usual = gateways.of(Optional.empty());
+        if (usual.profile().isConfigured()) {
+            usual.warmUp();
+        }
+    }
+
+    private static Toolbox toolbox(Config config, Gateways gateways) {
+        ExportExpiry.start(config);
+        SnapshotStore snapshots = new SnapshotStore(config.snapshotDir());
+        return StandardTools.toolbox(gateways, snapshots, config.usualExportDir(), config.get(ServerSettings.TOOLSETS));
+    }
+
+    private static void atExit(Runnable stop, Gateways gateways) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            stop.run();
+            gateways.close();
+        }));
+    }
+}

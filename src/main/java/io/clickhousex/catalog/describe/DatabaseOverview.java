@@ -1,0 +1,131 @@
+package io.clickhousex.catalog.describe;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.joining;
+
+import io.clickhousex.catalog.CatalogRow;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.LineBudget;
+import io.clickhousex.catalog.QualifiedName;
+import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.clickhouse.GatewayCall;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The databases and their tables, largest first. */
+public final class DatabaseOverview {
+    private static final int MAX_CHARS = 4_600;
+    private static final int DATABASE_CHARS = 2_000;
+    private static final int COMMENT_CHARS = 120;
+    private static final long SMALL_BYTES = 1 << 20;
+    private static final int FAMILIES_A_LINE = 25;
+
+    private static final String DATABASES = """
+            SELECT database, comment, tables, bytes, count() OVER () AS databases, sum(tables) OVER () AS all_tables
+            FROM (SELECT name AS database, comment FROM system.databases WHERE %1$s) AS named
+            LEFT JOIN (SELECT database, count() AS tables, sumIf(total_bytes, engine != 'Merge') AS bytes FROM system.tables
+                       WHERE %1$s AND NOT startsWith(name, '.inner') GROUP BY database) AS sized USING database
+            ORDER BY bytes DESC, tables DESC, database LIMIT 500""".formatted(DatabaseFilter.CHOSEN);
+
+    /** A view with a table of its own reports that table's size. */
+    private static final String TABLES = """
+            SELECT database, name AS table, engine, total_rows AS rows, total_bytes AS bytes, comment AS remark
+            FROM system.tables WHERE %s AND NOT startsWith(name, '.inner')
+            ORDER BY bytes DESC, database, name LIMIT 10000""".formatted(DatabaseFilter.CHOSEN);
+
+    private DatabaseOverview() {}
+
+    public static ReplyBuilder of(GatewayCall visit, Optional<String> database) {
+        Map<String, String> parameters = Map.of("database", DatabaseFilter.require(visit, database));
+        List<CatalogRow> databases = CatalogRow.all(visit, DATABASES, parameters);
+        List<String> heads =
+                LineBudget.within(databases.stream().map(DatabaseOverview::head).toList(), DATABASE_CHARS);
+        List<List<NumberedTables>> entries = entries(CatalogRow.all(visit, TABLES, parameters));
+        int room =
+                MAX_CHARS - heads.stream().mapToInt(head -> head.length() + 3).sum();
+        List<String> lines =
+                LineBudget.within(entries.stream().map(DatabaseOverview::line).toList(), room);
+        ReplyBuilder report = new ReplyBuilder().put("databases", heads).put("tables", lines);
+        if (databases.isEmpty()) {
+            return report.note("The login sees no database besides ClickHouse's own.");
+        }
+        long moreDatabases = databases.get(0).number("databases") - heads.size();
+        long moreTables = databases.get(0).number("all_tables")
+                - entries.stream()
+                        .limit(lines.size())
+                        .mapToLong(DatabaseOverview::tables)
+                        .sum();
+        if (moreDatabases > 0) {
+            report.note(
+                    "Not listed: " + CompactText.count(moreDatabases, "smaller database") + ". See system.databases.");
+        }
+        if (moreTables > 0) {
+            report.note("Not listed: " + CompactText.count(moreTables, "more table") + ". Pass "
+                    + (database.isEmpty() ? "database or search." : "search."));
+        }
+        DatabaseFilter.noteGrants(visit, report);
+        return report;
+    }
+
+    private static String head(CatalogRow database) {
+        return QualifiedName.quoted(database.text("database")) + " "
+                + CompactText.count(database.number("tables"), "table")
+                + (database.number("bytes") > 0 ? " " + CompactText.bytes(database.number("bytes")) : "")
+                + CompactText.comment(database.text("comment"), COMMENT_CHARS);
+    }
+
+    /** One entry a line. Small families that are numbered alike share one. */
+    private static List<List<NumberedTables>> entries(List<CatalogRow> tables) {
+        List<List<NumberedTables>> entries = new ArrayList<>();
+        Map<List<String>, List<NumberedTables>> open = new HashMap<>();
+        for (NumberedTables family : NumberedTables.fold(tables, row -> row.text("engine"))) {
+            CatalogRow first = family.first();
+            List<String> kind =
+                    List.of(first.text("database"), first.text("engine"), first.text("remark"), family.numbers());
+            boolean shares = !family.numbers().isEmpty() && family.isBare() && family.sum("bytes") < SMALL_BYTES;
+            List<NumberedTables> entry = shares ? open.get(kind) : null;
+            if (entry == null || entry.size() == FAMILIES_A_LINE) {
+                entry = new ArrayList<>();
+                entries.add(entry);
+                if (shares) {
+                    open.put(kind, entry);
+                }
+            }
+            entry.add(family);
+        }
+        entries.sort(comparingLong(entry -> -weight(entry)));
+        return entries;
+    }
+
+    /** Views and Distributed tables have no size, yet are often the ones to query, so they rank with the small tables. */
+    private static long weight(List<NumberedTables> entry) {
+        return entry.get(0).first().has("bytes")
+                ? sum(entry, "bytes") / (entry.size() > 1 ? tables(entry) : 1)
+                : SMALL_BYTES;
+    }
+
+    private static String line(List<NumberedTables> entry) {
+        NumberedTables family = entry.get(0);
+        CatalogRow first = family.first();
+        String name = entry.size() == 1
+                ? family.name()
+                : QualifiedName.quoted(first.text("database")) + "."
+                        + entry.stream().map(NumberedTables::stem).sorted().collect(joining(",", "{", "}"))
+                        + family.numbers();
+        return name + (tables(entry) > 1 ? " " + tables(entry) + " tables" : "") + " " + first.text("engine")
+                + (first.has("rows") ? " " + CompactText.rows(sum(entry, "rows")) : "")
+                + (sum(entry, "bytes") > 0 ? " " + CompactText.bytes(sum(entry, "bytes")) : "")
+                + CompactText.comment(first.text("remark"), COMMENT_CHARS);
+    }
+
+    private static long tables(List<NumberedTables> entry) {
+        return entry.stream().mapToLong(family -> family.members().size()).sum();
+    }
+
+    private static long sum(List<NumberedTables> entry, String column) {
+        return entry.stream().mapToLong(family -> family.sum(column)).sum();
+    }
+}

@@ -1,0 +1,140 @@
+package io.clickhousex.catalog.describe;
+
+import io.clickhousex.catalog.CatalogRow;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.LineBudget;
+import io.clickhousex.catalog.QualifiedName;
+import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.catalog.TableDefinition;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.core.UserException;
+import io.clickhousex.results.MiddleTruncation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** All that a query on one table needs to know. */
+public final class TableDescription {
+    private static final int COLUMN_CHARS = 12_000;
+    private static final int LIST_CHARS = 1_500;
+    private static final int CLAUSE_CHARS = 400;
+
+    private static final String COLUMNS = """
+            SELECT name, type, default_kind, default_expression, comment, count() OVER () AS total FROM system.columns
+            WHERE database = {database:String} AND table = {table:String} ORDER BY position LIMIT 1000""";
+
+    /** DDL escapes some characters of a name, so only its longest plain run is looked for. */
+    private static final String POSSIBLE_FEEDERS = """
+            SELECT database, name AS table, left(create_table_query, 2000) AS head, as_select FROM system.tables
+            WHERE engine = 'MaterializedView' AND position(replaceOne(create_table_query, as_select, ''),
+                arraySort(run -> -length(run), extractAll({table:String}, '[[:word:]]+'))[1]) > 0
+            ORDER BY database, name""";
+
+    private TableDescription() {}
+
+    public static ReplyBuilder of(GatewayCall visit, String table, Optional<String> database, boolean values) {
+        QualifiedName name = TableLookup.find(visit, table, database);
+        TableDefinition definition =
+                TableDefinition.of(visit, name).orElseThrow(() -> new UserException(name + " was just dropped."));
+        Optional<TableDefinition> storage = definition.storage().flatMap(other -> TableDefinition.of(visit, other));
+        ReplyBuilder report = new ReplyBuilder()
+                .put("table", head(definition))
+                .put("read", ReadingRule.of(storage.orElse(definition).engineClause()))
+                .put("keys", keys(storage.orElse(definition)))
+                .put(
+                        "indexes",
+                        storage.orElse(definition).indexes().stream()
+                                .map(TableDescription::clause)
+                                .toList(),
+                        LIST_CHARS)
+                .put(
+                        "query",
+                        MiddleTruncation.middle(
+                                definition.row().text("as_select").strip(), LIST_CHARS));
+        if (storage.isEmpty()) {
+            definition
+                    .storage()
+                    .ifPresent(other -> report.note("Its rows are in " + other
+                            + ", which is not visible here: its keys and need for FINAL are unknown."));
+        }
+        if (definition.row().text("ddl").isEmpty()) {
+            report.note("Its DDL could not be read, so indexes and TTL are unknown.");
+        }
+        List<CatalogRow> columns = CatalogRow.all(visit, COLUMNS, name.parameters());
+        Map<String, String> seen = values ? ValueSample.of(visit, definition, storage, columns, report) : Map.of();
+        List<String> lines = LineBudget.within(
+                columns.stream().map(column -> line(column, seen)).toList(), COLUMN_CHARS);
+        if (columns.isEmpty()) {
+            report.note("No column is visible: it takes parameters, or the login lacks the grant.");
+        } else if (columns.get(0).number("total") > lines.size()) {
+            report.note("Not listed: " + CompactText.count(columns.get(0).number("total") - lines.size(), "more column")
+                    + ". Pass search with table to find one.");
+        }
+        return report.put("columns", lines)
+                .put("fed_by", feeders(visit, name), LIST_CHARS)
+                .put("feeds", dependents(definition.row()), LIST_CHARS);
+    }
+
+    private static String head(TableDefinition definition) {
+        CatalogRow row = definition.row();
+        // The arguments of other engines are addresses and logins.
+        boolean showsArguments = definition.engine().matches(".*MergeTree|Distributed|Merge|Buffer|Join");
+        return definition.name() + " " + (showsArguments ? clause(definition.engineClause()) : definition.engine())
+                + definition
+                        .storage()
+                        .filter(other -> !showsArguments)
+                        .map(other -> " TO " + other)
+                        .orElse("")
+                + (row.has("total_rows") ? " " + CompactText.count(row.number("total_rows"), "row") : "")
+                + (row.number("total_bytes") > 0 ? " " + CompactText.bytes(row.number("total_bytes")) : "")
+                + (row.number("active_parts") > 0 ? " " + CompactText.count(row.number("active_parts"), "part") : "")
+                + CompactText.comment(row.text("comment"), 1_000);
+    }
+
+    private static List<String> keys(TableDefinition definition) {
+        CatalogRow row = definition.row();
+        String primary = row.text("primary_key").equals(row.text("sorting_key")) ? "" : row.text("primary_key");
+        return Stream.of(
+                        Map.entry("ORDER BY ", row.text("sorting_key")),
+                        Map.entry("PRIMARY KEY ", primary),
+                        Map.entry("PARTITION BY ", row.text("partition_key")),
+                        Map.entry("SAMPLE BY ", row.text("sampling_key")),
+                        Map.entry("TTL ", definition.ttl()))
+                .filter(key -> !key.getValue().isEmpty())
+                .map(key -> key.getKey() + clause(key.getValue()))
+                .toList();
+    }
+
+    private static String line(CatalogRow column, Map<String, String> values) {
+        String name = column.text("name");
+        String call = ReadingRule.ofColumn(name, column.text("type"));
+        return QualifiedName.quoted(name) + " " + clause(column.text("type"))
+                + clause(" " + column.text("default_kind") + " " + column.text("default_expression"))
+                        .stripTrailing()
+                + (call.isEmpty() ? "" : " read as " + call)
+                + CompactText.comment(column.text("comment"), CLAUSE_CHARS)
+                + (values.containsKey(name) ? " | " + values.get(name) : "");
+    }
+
+    private static List<String> feeders(GatewayCall visit, QualifiedName name) {
+        return CatalogRow.all(visit, POSSIBLE_FEEDERS, name.parameters()).stream()
+                .filter(view -> TableDefinition.target(view.text("head")).equals(Optional.of(name)))
+                .map(view -> QualifiedName.of(view) + ": " + clause(view.text("as_select")))
+                .toList();
+    }
+
+    private static List<String> dependents(CatalogRow row) {
+        List<String> databases = row.texts("dependencies_database");
+        List<String> tables = row.texts("dependencies_table");
+        return IntStream.range(0, tables.size())
+                .mapToObj(i -> new QualifiedName(databases.get(i), tables.get(i)).toString())
+                .sorted()
+                .toList();
+    }
+
+    private static String clause(String sql) {
+        return MiddleTruncation.middle(sql, CLAUSE_CHARS);
+    }
+}

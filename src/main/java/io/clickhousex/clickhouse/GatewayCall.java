@@ -1,0 +1,228 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.clickhouse.login.LoginSettings;
+import io.clickhousex.clickhouse.rows.ByteSink;
+import io.clickhousex.clickhouse.rows.ParquetOutcome;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.clickhouse.transport.ConnectionFailure;
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.clickhouse.transport.ErrorCodes;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.RemoteCaller;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.Statement;
+import io.clickhousex.sql.WriteStatement;
+import io.clickhousex.sql.rules.GuardContext;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One call's use of a gateway. Its statements share one deadline, one default database and one place in the queue. */
+public final class GatewayCall implements GuardContext, AutoCloseable {
+    /** The engine prefers its own table function to a view of the same name. */
+    private static final String IS_VIEW = """
+            SELECT count() FROM system.tables
+            WHERE engine = 'View' AND name = {name:String}
+              AND database = if({database:String} = '', currentDatabase(), {database:String})
+              AND ({database:String} != '' OR lower(name) NOT IN (SELECT lower(name) FROM system.table_functions
+                                                                  WHERE lower(name) = lower({name:String})))""";
+
+    private final Gateway gateway;
+    private final Deadline deadline;
+    private final Optional<String> database;
+    private final CallContext call;
+    private @Nullable Statement askedFor;
+    private CallQueue.@Nullable Place place;
+    private boolean borrowsPlace;
+
+    GatewayCall(Gateway gateway, Deadline deadline, Optional<String> database, CallContext call) {
+        this.call = call;
+        this.gateway = gateway;
+        this.deadline = deadline.witnessedBy((statement, id) -> call.trail().sent(id, statement.equals(askedFor)));
+        this.database = database;
+    }
+
+    public Profile profile() {
+        return gateway.profile();
+    }
+
+    public LoginSettings login() {
+        return gateway.session(deadline).plan().login();
+    }
+
+    /** The call's own default database, if it named one. */
+    public Optional<String> database() {
+        return database;
+    }
+
+    public CallContext call() {
+        return call;
+    }
+
+    public CatalogCache facts() {
+        return gateway.facts();
+    }
+
+    /** This visit with less time, for work that the caller could do without. Close it before this one. */
+    public GatewayCall within(Duration time) {
+        GatewayCall brief = new GatewayCall(gateway, deadline.atMost(time, "a check"), database, call);
+        brief.borrowsPlace = place != null || borrowsPlace;
+        return brief;
+    }
+
+    /** For a look at the catalogue, which should not wait behind long queries. */
+    public void skipQueue() {
+        borrowsPlace = true;
+    }
+
+    /** Streams at most {@code maxRows} rows to the sink. After an error, what the sink took is worth nothing. */
+    public ReadOutcome read(ReadStatement statement, long maxRows, RowSink sink) {
+        askedFor = statement;
+        ReadOutcome outcome = relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+        call.trail().counted(outcome.rows());
+        return outcome;
+    }
+
+    /** Streams the whole result in the engine's own Parquet. */
+    public ParquetOutcome parquet(ReadStatement statement, ByteSink sink) {
+        askedFor = statement;
+        ParquetOutcome outcome = relearning(session -> session.parquet(statement, database, deadline, sink), true);
+        call.trail().counted(outcome.rows());
+        return outcome;
+    }
+
+    /** The whole result as text, with NULL as the empty string. For queries of ours whose size is known. */
+    public List<List<String>> rows(ReadStatement statement) {
+        return relearning(session -> session.rows(statement, database, deadline), true);
+    }
+
+    /** The same as lines, which suits {@code EXPLAIN}. */
+    public String text(ReadStatement statement) {
+        return relearning(session -> session.text(statement, database, deadline), true);
+    }
+
+    /** For a read that has no result, and leaves something in its server session. */
+    public void declare(ReadStatement statement) {
+        relearning(session -> session.declare(statement, database, deadline), true);
+    }
+
+    /** Streams every line of an {@code EXPLAIN} that we read ourselves, and that the caller is not shown. */
+    public void readPlan(ReadStatement explain, RowSink sink) {
+        relearning(session -> session.readPlan(explain, database, deadline, sink), true);
+    }
+
+    /** Sends the statement at most once. */
+    public WriteOutcome write(WriteStatement statement) {
+        return once(statement, session -> session.write(statement, database, deadline));
+    }
+
+    /** The same, and streams its rows if it has any. A statement with more than {@code maxRows} is stopped there. */
+    public WriteOutcome write(WriteStatement statement, long maxRows, RowSink sink) {
+        return once(statement, session -> session.write(statement, database, deadline, maxRows, sink));
+    }
+
+    private WriteOutcome once(WriteStatement statement, Function<LoginSession, WriteOutcome> write) {
+        call.requester().checkMayWrite();
+        if (!profile().get(ProfileSettings.ALLOW_WRITE)) {
+            throw new UserException("Profile '" + profile().name() + "' is read-only. Use a profile with allow_write.");
+        }
+        LoginSession known = gateway.session(deadline);
+        if (!known.sender().logsInAs(profile().dsn())) {
+            // password_file has changed, and a write gets no second try.
+            gateway.forget(known);
+        }
+        try {
+            askedFor = statement;
+            WriteOutcome outcome = relearning(write, false);
+            call.trail().counted(outcome.returned().map(ReadOutcome::rows).orElse(outcome.rows()));
+            return outcome;
+        } catch (QueryFailure failure) {
+            throw StuckMutation.explain(failure, statement, this);
+        } finally {
+            // A write that failed may have run in part.
+            facts().clear();
+        }
+    }
+
+    @Override
+    public boolean isParameterisedView(Optional<String> viewDatabase, String name) {
+        Map<String, String> parameters = Map.of("database", viewDatabase.orElse(""), "name", name);
+        return !text(Guard.internal(IS_VIEW, parameters)).equals("0");
+    }
+
+    @Override
+    public long maxQueryBytes() {
+        return gateway.session(deadline).plan().limits().maxQueryBytes();
+    }
+
+    @Override
+    public Optional<EmbeddedDsn> embedded() {
+        return profile().isEmbedded() ? profile().dsn().embedded() : Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        if (place != null) {
+            place.leave();
+            place = null;
+        }
+    }
+
+    /** The caller, now that the server has accepted the login. A host that a plugin chose may be the first to do so. */
+    private RemoteCaller loggedIn() {
+        RemoteCaller known = call.requester().caller();
+        Optional<RemoteCaller.Account> own = profile()
+                .override()
+                .login()
+                .filter(login -> call.connection().login().isEmpty())
+                .map(login -> new RemoteCaller.Account(profile().name(), login.user()));
+        own.ifPresent(account -> call.trail().loggedIn(account.user()));
+        return new RemoteCaller(known.subject(), known.account().or(() -> own));
+    }
+
+    /** An administrator may change a login at any time. A read is tried again if what we then learn differs. */
+    private <T> T relearning(Function<LoginSession, T> work, boolean repeatable) {
+        LoginSession session = gateway.session(deadline);
+        if (place == null && !borrowsPlace) {
+            place = gateway.queue().enter(deadline, Optional.of(loggedIn()).filter(RemoteCaller::isNamed));
+        }
+        try {
+            return work.apply(session);
+        } catch (QueryFailure failure) {
+            if (failure.code() == ErrorCodes.UNKNOWN_TABLE || failure.code() == ErrorCodes.UNKNOWN_DATABASE) {
+                gateway.lostTables().ifPresent(call.trail()::warn);
+            }
+            if (!failure.blamesSettings()) {
+                throw failure;
+            }
+            gateway.forget(session);
+            if (!repeatable
+                    || gateway.session(deadline)
+                            .plan()
+                            .login()
+                            .equals(session.plan().login())) {
+                throw failure;
+            }
+        } catch (ConnectionFailure failure) {
+            if (failure.kind() != ConnectionFailure.Kind.REJECTED) {
+                throw failure;
+            }
+            // password_file may hold a newer password.
+            gateway.forget(session);
+            if (!repeatable) {
+                throw failure;
+            }
+        }
+        return work.apply(gateway.session(deadline));
+    }
+}

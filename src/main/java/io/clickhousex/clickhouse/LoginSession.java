@@ -1,0 +1,164 @@
+package io.clickhousex.clickhouse;
+
+import io.clickhousex.clickhouse.login.ParquetTypeSetting;
+import io.clickhousex.clickhouse.login.ScanEnforcement;
+import io.clickhousex.clickhouse.login.SettingsPlan;
+import io.clickhousex.clickhouse.login.SilentLimit;
+import io.clickhousex.clickhouse.rows.ByteSink;
+import io.clickhousex.clickhouse.rows.ParquetOutcome;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.clickhouse.rows.TextResult;
+import io.clickhousex.clickhouse.rows.TsvReader;
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.clickhouse.transport.ErrorCodes;
+import io.clickhousex.clickhouse.transport.QueryExchange;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.clickhouse.transport.QueryRequest;
+import io.clickhousex.clickhouse.transport.RequestSender;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.WriteStatement;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A login that the server has accepted, with the settings that it may send. */
+record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan plan) {
+    /** Only an embedded engine has a second login for writes. */
+    LoginSession(RequestSender sender, SettingsPlan plan) {
+        this(sender, sender, plan);
+    }
+
+    ReadOutcome read(
+            ReadStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
+        return send(
+                statement,
+                database,
+                deadline,
+                QueryRequest.TSV,
+                transfer -> new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan));
+    }
+
+    ParquetOutcome parquet(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        long rows = send(statement, database, deadline, QueryRequest.PARQUET, transfer -> {
+            plan.limits().requireWhole(transfer);
+            return sink.take(transfer.body());
+        });
+        // The server ends a query quietly at its own deadline, if the login says so.
+        deadline.check();
+        TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
+        return new ParquetOutcome(rows, rows >= plan.limits().maxRows(), totals.expected(deadline), plan.notes());
+    }
+
+    /** All of a result, or an error. */
+    List<List<String>> rows(ReadStatement statement, Optional<String> database, Deadline deadline) {
+        TextResult table = new TextResult();
+        ReadOutcome outcome = read(statement, database, deadline, Long.MAX_VALUE, table);
+        if (outcome.truncated()) {
+            throw new UserException("The login is limited to " + outcome.rows()
+                    + " rows a result, and this needs more. Simplify it, or use another profile.");
+        }
+        return table.rows();
+    }
+
+    String text(ReadStatement statement, Optional<String> database, Deadline deadline) {
+        return rows(statement, database, deadline).stream()
+                .map(row -> String.join("\t", row))
+                .collect(Collectors.joining("\n"));
+    }
+
+    long declare(ReadStatement statement, Optional<String> database, Deadline deadline) {
+        return send(
+                statement,
+                database,
+                deadline,
+                "Null",
+                transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+    }
+
+    private <T> T send(
+            ReadStatement statement,
+            Optional<String> database,
+            Deadline deadline,
+            String format,
+            QueryExchange.Reader<T> reader) {
+        ScanEnforcement scan = ScanEnforcement.of(statement, plan);
+        Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
+        if (format.equals(QueryRequest.PARQUET)) {
+            ParquetTypeSetting.addAll(settings, plan.login());
+        }
+        settings.putAll(scan.settings());
+        settings.putAll(statement.session());
+        try {
+            return sender.read(new QueryRequest(statement, settings, format), deadline, transfer -> {
+                scan.requireWhole(transfer);
+                return reader.read(transfer);
+            });
+        } catch (QueryFailure failure) {
+            if (failure.code() == ErrorCodes.UNKNOWN_SETTING && plan.hasUnknownInDsn()) {
+                throw new UserException(
+                        failure.getMessage() + " It is in the profile's DSN; ask the user to remove it.");
+            }
+            if (failure.code() == ErrorCodes.READONLY && failure.serverText().contains("Cannot execute query")) {
+                throw new UserException(
+                        "ClickHouse refuses this under readonly=1, as it does the table functions format, zeros,"
+                                + " dictionary and loop. Use values, numbers or the table's own name.");
+            }
+            throw scan.explain(failure);
+        }
+    }
+
+    /** An {@code EXPLAIN} is one block, which {@code break} never cuts. Returns the number of lines. */
+    long readPlan(ReadStatement explain, Optional<String> database, Deadline callDeadline, RowSink sink) {
+        plan.limits().requireFits(explain);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        Map<String, String> settings = plan.forRead(database, deadline);
+        if (plan.login().mayChange(SilentLimit.RESULT_ROWS.mode())) {
+            settings.put(SilentLimit.RESULT_ROWS.mode(), "break");
+        }
+        return sender.read(new QueryRequest(explain, settings, QueryRequest.TSV), deadline, transfer -> {
+            TsvReader reader = new TsvReader(transfer.body());
+            sink.columns(reader.readHeader());
+            long lines = 0;
+            while (reader.hasLine() && reader.readRow(sink)) {
+                lines++;
+            }
+            return lines;
+        });
+    }
+
+    WriteOutcome write(
+            WriteStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
+        statement.selectSets(SettingsPlan.PINNED.keySet()).ifPresent(name -> {
+            throw new UserException(
+                    "The setting " + name + " is refused: the rows could not be read rightly. Remove it.");
+        });
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
+        return writer.write(
+                new QueryRequest(statement, plan.forWriteWithRows(database, deadline), QueryRequest.TSV),
+                deadline,
+                transfer -> WriteOutcome.of(
+                        transfer, new ResultReader(writer, transfer, totals, deadline).readIfAny(sink, maxRows, plan)));
+    }
+
+    WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
+        plan.limits().requireFits(statement);
+        Deadline deadline = plan.limits().tighten(callDeadline);
+        return writer.write(
+                new QueryRequest(statement, plan.forWrite(database, deadline), "Null"), deadline, transfer -> {
+                    transfer.body().transferTo(OutputStream.nullOutputStream());
+                    return WriteOutcome.of(transfer, Optional.empty());
+                });
+    }
+}

@@ -1,0 +1,171 @@
+package io.clickhousex.clickhouse.login;
+
+import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.clickhouse.transport.QueryRequest;
+import io.clickhousex.config.dsn.Dsn;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The settings to send for one login: the DSN's, then ours, and of both only what the login may change. */
+public final class SettingsPlan {
+    /** Defaults that the guard and the row reader rely on. Even a read-only login accepts a value that it has. */
+    public static final Map<String, String> PINNED = Map.of(
+            "dialect", "clickhouse",
+            "extremes", "0",
+            "format_tsv_null_representation", "\\N",
+            "output_format_tsv_crlf_end_of_line", "0");
+
+    private static final String TIME = SilentLimit.TIME.name();
+
+    /** Every setting that is looked at here or in {@link LoginLimits}. */
+    static final List<String> NAMES = Stream.concat(
+                    SilentLimit.ALL.stream().flatMap(limit -> Stream.of(limit.name(), limit.mode())),
+                    Stream.of(
+                            "readonly",
+                            "allow_ddl",
+                            "limit",
+                            "offset",
+                            "use_query_cache",
+                            "enable_http_compression",
+                            "max_memory_usage",
+                            "max_query_size",
+                            "http_max_field_value_size",
+                            "http_max_uri_size",
+                            QueryRequest.CANCEL_ON_CLOSE))
+            .distinct()
+            .toList();
+
+    private final LoginSettings login;
+    private final Optional<String> defaultDatabase;
+    private final Map<String, String> shared = new HashMap<>();
+    private final Map<String, String> reading = new HashMap<>();
+    private final List<String> notes = new ArrayList<>();
+    private final LoginLimits limits;
+    private boolean hasUnknownInDsn;
+
+    public SettingsPlan(LoginSettings login, Dsn dsn) {
+        this.login = login;
+        defaultDatabase = dsn.database();
+        dsn.settings().forEach(this::addFromDsn);
+        SilentLimit.ALL.forEach(this::disarm);
+        shared.put("dialect", "clickhouse");
+        limits = new LoginLimits(this::value);
+        notes.addAll(limits.notes());
+
+        reading.putAll(shared);
+        reading.putAll(PINNED);
+        pin(reading, "limit");
+        pin(reading, "offset");
+        // A readonly=2 login may not even tighten it.
+        reading.put("readonly", login.number("readonly") == 0 ? "1" : value("readonly"));
+        if (login.mayChange(QueryRequest.CANCEL_ON_CLOSE) || login.number(QueryRequest.CANCEL_ON_CLOSE) == 1) {
+            reading.put(QueryRequest.CANCEL_ON_CLOSE, "1");
+        }
+        // Cached results may be stale, and the cache refuses system tables.
+        readWith("use_query_cache", "0");
+        if (dsn.options().compress().orElse(false)) {
+            readWith("enable_http_compression", "1");
+        }
+        if (limits.needSummary()) {
+            reading.put(QueryRequest.WAIT_FOR_END, "1");
+        }
+    }
+
+    public LoginSettings login() {
+        return login;
+    }
+
+    public boolean hasUnknownInDsn() {
+        return hasUnknownInDsn;
+    }
+
+    public LoginLimits limits() {
+        return limits;
+    }
+
+    /** What the reader of any result on this login should know. */
+    public List<String> notes() {
+        return notes;
+    }
+
+    public Map<String, String> forRead(Optional<String> database, Deadline deadline) {
+        return forCall(reading, database, deadline);
+    }
+
+    public Map<String, String> forWrite(Optional<String> database, Deadline deadline) {
+        Map<String, String> settings = forCall(shared, database, deadline);
+        settings.put("readonly", "0");
+        // Only then does the summary count every row.
+        settings.put(QueryRequest.WAIT_FOR_END, "1");
+        return settings;
+    }
+
+    /** A read's settings under the login's own {@code readonly}, since the statement may be a select that streams. */
+    public Map<String, String> forWriteWithRows(Optional<String> database, Deadline deadline) {
+        Map<String, String> settings = forRead(database, deadline);
+        settings.remove("readonly");
+        // It has no effect on a write, which KILL QUERY must stop.
+        settings.remove(QueryRequest.CANCEL_ON_CLOSE);
+        return settings;
+    }
+
+    private Map<String, String> forCall(Map<String, String> base, Optional<String> database, Deadline deadline) {
+        Map<String, String> settings = new HashMap<>(base);
+        database.or(() -> defaultDatabase).ifPresent(name -> settings.put("database", name));
+        Duration remaining = deadline.remaining();
+        double seconds = login.allowed(TIME, (double) remaining.toSeconds() + 1);
+        if (login.mayChange(TIME) && (login.number(TIME) == 0 || seconds < login.number(TIME))) {
+            settings.put(TIME, BigDecimal.valueOf(seconds).stripTrailingZeros().toPlainString());
+        }
+        return settings;
+    }
+
+    private void addFromDsn(String name, String value) {
+        if (Dsn.OVERRULED.contains(name)) {
+            return;
+        }
+        hasUnknownInDsn |= login.setting(name).isEmpty();
+        if (login.setting(name)
+                .filter(own -> own.locked() && !own.value().equals(value))
+                .isPresent()) {
+            notes.add("The DSN's setting " + name + " was not applied: the login may not change it.");
+        } else {
+            shared.put(name, value);
+        }
+    }
+
+    /** Makes the limit an error where the login allows that. */
+    private void disarm(SilentLimit limit) {
+        if (login.mayChange(limit.mode())) {
+            shared.put(limit.mode(), "throw");
+        } else {
+            pin(shared, limit.mode());
+            if (!value(limit.mode()).equals("throw") && !login.mayChange(limit.name())) {
+                pin(shared, limit.name());
+            }
+        }
+    }
+
+    /** Sends the value that we learnt, so that the server objects if an administrator has since changed it. */
+    private void pin(Map<String, String> settings, String name) {
+        login.setting(name).ifPresent(own -> settings.put(name, own.value()));
+    }
+
+    private void readWith(String name, String value) {
+        if (login.mayChange(name)) {
+            reading.put(name, value);
+        }
+    }
+
+    /** The value in force. Empty where the login has ClickHouse's default and we did not see it. */
+    String value(String name) {
+        return shared.getOrDefault(
+                name, login.setting(name).map(LoginSettings.Setting::value).orElse(""));
+    }
+}

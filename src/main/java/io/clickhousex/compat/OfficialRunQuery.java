@@ -1,0 +1,119 @@
+package io.clickhousex.compat;
+
+import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.clickhouse.Gateway;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.config.setting.DestructiveMode;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.Setting;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Requester;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.UsageWarnings;
+import io.clickhousex.sql.WriteStatement;
+import io.clickhousex.sql.bind.TypedParameters;
+import io.clickhousex.sql.rules.GuardContext;
+import io.clickhousex.sql.rules.QuerySizeRule;
+import io.clickhousex.tools.DestructivePolicy;
+import io.clickhousex.tools.api.CallArguments;
+import io.clickhousex.tools.api.JsonSchema;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolReply;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One tool for reads and writes. What the guard admits as a read always takes the read path. */
+record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
+    private static final ToolArgument QUERY = ToolArgument.required("query", JsonSchema.TEXT, "One SQL statement");
+    private static final ToolArgument PARAMS =
+            ToolArgument.optional("params", JsonSchema.MAP, "Values for {name:Type}");
+
+    Tool tool() {
+        Gateway gateway = gateways.of(Optional.empty());
+        String reach = !allowsWrites(gateway)
+                ? "read-only SQL, with no SETTINGS clause"
+                : refusesDrops(gateway) ? "SQL, also writes that remove no data" : "any SQL, also writes";
+        return new Tool(
+                "run_query",
+                "[ClickHouse] Run " + reach + ". Returns columns and up to 10,000 rows.",
+                List.of(QUERY, PARAMS),
+                Optional.empty(),
+                allowsWrites(gateway) ? Tool.Effect.READS_OR_WRITES : Tool.Effect.READS,
+                OfficialNames.translating(this::call));
+    }
+
+    private ToolReply call(CallArguments arguments, CallContext call) {
+        Gateway gateway = gateways.of(Optional.empty(), call);
+        String sql = arguments.text(QUERY);
+        TypedParameters params = new TypedParameters(arguments.map(PARAMS));
+        try (GatewayCall visit = gateway.begin(call, timeout, Optional.empty())) {
+            Optional<ReadStatement> read = allowsWrites(gateway)
+                    ? asRead(sql, params, visit, call.requester())
+                    : Optional.of(Guard.read(sql, params, visit));
+            if (read.isPresent()) {
+                ReadStatement statement = ScanBudget.admit(visit, read.get());
+                return OfficialResult.read(
+                                JsonRows.Shape.ARRAY,
+                                visit.call(),
+                                sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
+                        .asTable();
+            }
+        }
+        return write(gateway, Guard.write(sql, params, () -> gateway.maxQueryBytes(call)), call);
+    }
+
+    /** Nothing if the guard refuses it. When the catalogue could not be asked, the guard has not decided. */
+    private static Optional<ReadStatement> asRead(
+            String sql, TypedParameters params, GuardContext catalogue, Requester requester) {
+        QuerySizeRule.check(sql, catalogue::maxQueryBytes);
+        AtomicBoolean asking = new AtomicBoolean();
+        try {
+            return Optional.of(Guard.read(sql, params, (database, name) -> {
+                asking.set(true);
+                boolean isView = catalogue.isParameterisedView(database, name);
+                asking.set(false);
+                return isView;
+            }));
+        } catch (UserException failure) {
+            if (asking.get()) {
+                throw failure;
+            }
+            if (!requester.mayWrite()) {
+                // It may be a mistyped read, which a new token would not mend.
+                throw failure.after("This token may not write; that needs a sign-in with the write scope. As a read:");
+            }
+            return Optional.empty();
+        }
+    }
+
+    private ToolReply write(Gateway gateway, WriteStatement statement, CallContext call) {
+        if (statement.destructive().isPresent() && refusesDrops(gateway)) {
+            throw new UserException(statement.destructive().get()
+                    + " was not run: it is destructive. Ask the user to run it, or to set CLICKHOUSE_ALLOW_DROP=true.");
+        }
+        DestructivePolicy.check(gateway.profile(), Optional.empty(), statement, call.confirmation());
+        try (GatewayCall visit = gateway.begin(call, timeout, Optional.empty())) {
+            return OfficialResult.read(
+                            JsonRows.Shape.ARRAY,
+                            visit.call(),
+                            sink -> visit.write(statement, JsonRows.MAX_ROWS, sink)
+                                    .returned()
+                                    .orElse(OfficialResult.NOTHING))
+                    .with(UsageWarnings.fleeting(statement.text()).stream().toList())
+                    .asTable();
+        }
+    }
+
+    private static boolean allowsWrites(Gateway gateway) {
+        return gateway.profile().get(ProfileSettings.ALLOW_WRITE);
+    }
+
+    private static boolean refusesDrops(Gateway gateway) {
+        return gateway.profile().get(ProfileSettings.DESTRUCTIVE) == DestructiveMode.REFUSE;
+    }
+}

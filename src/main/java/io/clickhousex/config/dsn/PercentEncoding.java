@@ -1,0 +1,30 @@
+package io.clickhousex.config.dsn;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.clickhousex.core.UserException;
+import java.net.URLDecoder;
+import java.util.regex.Pattern;
+
+/** Decodes the parts of a DSN. A plus stays a plus, and so does a percent sign that starts no escape. */
+final class PercentEncoding {
+    private static final Pattern BARE_PERCENT = Pattern.compile("%(?![0-9A-Fa-f]{2})");
+    private static final char UNDECODED = 0xFFFD;
+
+    private PercentEncoding() {}
+
+    static String decode(String text) {
+        String decoded =
+                URLDecoder.decode(BARE_PERCENT.matcher(text).replaceAll("%25").replace("+", "%2B"), UTF_8);
+        if (decoded.indexOf(UNDECODED) >= 0) {
+            throw new UserException("The DSN is not UTF-8 once decoded. Write a percent sign as %25.");
+        }
+        return decoded;
+    }
+
+    /** For a DSN whose parts cannot be told apart. Any of them may then be a piece of the password. */
+    static UserException ambiguous() {
+        return new UserException("The DSN has a reserved character inside one of its parts."
+                + " Percent-encode it: @ is %40, / is %2F, ? is %3F, # is %23 and & is %26.");
+    }
+}

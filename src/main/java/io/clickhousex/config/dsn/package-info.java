@@ -1,0 +1,5 @@
+/** Parses a DSN into an address, a login and options. */
+@NullMarked
+package io.clickhousex.config.dsn;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,143 @@
+package io.clickhousex.config.setting;
+
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.ScalarParsers;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * How a setting's text becomes a value.
+ *
+ * @param expected what the text must be, worded to follow "is not"
+ * @param fallback the value taken when the text is something else
+ */
+public record SettingType<T>(String expected, T defaultValue, T fallback, OptionalLong ceiling, Parser<T> parser) {
+    /** Yields nothing for text that is not of the type, and the ceiling for a number above it. */
+    @FunctionalInterface
+    public interface Parser<T> {
+        Optional<T> parse(String text, Environment environment);
+    }
+
+    public static SettingType<Integer> positiveInt(int defaultValue, int ceiling) {
+        return new SettingType<>(
+                "a positive integer",
+                defaultValue,
+                defaultValue,
+                OptionalLong.of(ceiling),
+                (text, environment) -> ScalarParsers.positive(text).map(number -> (int) Math.min(number, ceiling)));
+    }
+
+    public static SettingType<Long> positiveLong(long defaultValue, long ceiling) {
+        return new SettingType<>(
+                "a positive integer",
+                defaultValue,
+                defaultValue,
+                OptionalLong.of(ceiling),
+                (text, environment) -> ScalarParsers.positive(text).map(number -> Math.min(number, ceiling)));
+    }
+
+    /** A limit that is off until it is set. */
+    public static SettingType<Optional<Long>> optionalLong(long ceiling) {
+        return optional(
+                "a positive integer",
+                OptionalLong.of(ceiling),
+                (text, environment) -> ScalarParsers.positive(text).map(number -> Math.min(number, ceiling)));
+    }
+
+    /** Off unless it is clearly switched on. */
+    public static SettingType<Boolean> flag() {
+        return new SettingType<>(
+                ScalarParsers.BOOLEANS,
+                false,
+                false,
+                OptionalLong.empty(),
+                (text, environment) -> ScalarParsers.bool(text));
+    }
+
+    /** One of an enum's constants. A misspelt one takes {@code safe}, which may be stricter than the default. */
+    public static <E extends Enum<E>> SettingType<E> choice(E defaultValue, E safe) {
+        Class<E> type = defaultValue.getDeclaringClass();
+        List<String> names =
+                Arrays.stream(type.getEnumConstants()).map(Enum::name).toList();
+        return new SettingType<>(
+                "one of " + String.join(", ", names).toLowerCase(Locale.ROOT),
+                defaultValue,
+                safe,
+                OptionalLong.empty(),
+                (text, environment) -> ScalarParsers.constant(type, text));
+    }
+
+    /** Some of an enum's constants, or {@code all}. */
+    public static <E extends Enum<E>> SettingType<Set<E>> subset(Class<E> type) {
+        String names = String.join(
+                ", ", Arrays.stream(type.getEnumConstants()).map(Enum::name).toList());
+        return new SettingType<>(
+                "a list of " + names.toLowerCase(Locale.ROOT) + " or all",
+                Set.of(),
+                Set.of(),
+                OptionalLong.empty(),
+                (text, environment) -> ScalarParsers.constants(type, text));
+    }
+
+    public static SettingType<Optional<String>> text() {
+        return optional("text", OptionalLong.empty(), (text, environment) -> Optional.of(text));
+    }
+
+    public static SettingType<String> text(String defaultValue) {
+        return new SettingType<>(
+                "text", defaultValue, defaultValue, OptionalLong.empty(), (text, environment) -> Optional.of(text));
+    }
+
+    /** Separated by commas or spaces. */
+    public static SettingType<List<String>> words() {
+        return new SettingType<>(
+                "a list",
+                List.of(),
+                List.of(),
+                OptionalLong.empty(),
+                (text, environment) -> Optional.of(ScalarParsers.list(text.replaceAll("\\s", ","))));
+    }
+
+    /** Zero leaves the choice to the system. */
+    public static SettingType<Integer> port(int defaultValue) {
+        return new SettingType<>(
+                "a port from 0 to 65535",
+                defaultValue,
+                defaultValue,
+                OptionalLong.empty(),
+                (text, environment) -> text.equals("0")
+                        ? Optional.of(0)
+                        : ScalarParsers.positive(text)
+                                .filter(port -> port <= 65_535)
+                                .map(Long::intValue));
+    }
+
+    public static SettingType<Optional<Path>> path() {
+        return optional("a path", OptionalLong.empty(), ScalarParsers::path);
+    }
+
+    private static <T> SettingType<Optional<T>> optional(String expected, OptionalLong ceiling, Parser<T> parser) {
+        return new SettingType<>(
+                expected,
+                Optional.empty(),
+                Optional.empty(),
+                ceiling,
+                (text, environment) ->
+                        Optional.of(parser.parse(text, environment)).filter(Optional::isPresent));
+    }
+
+    /** Such a setting is comma-separated text, or a JSON array. */
+    public boolean isList() {
+        return defaultValue instanceof Collection;
+    }
+
+    boolean clamps(String text) {
+        return ceiling.isPresent() && ScalarParsers.positive(text).orElse(0L) > ceiling.getAsLong();
+    }
+}

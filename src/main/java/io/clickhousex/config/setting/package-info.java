@@ -1,0 +1,5 @@
+/** Declares each setting once: its name, type, default, ceiling and help. */
+@NullMarked
+package io.clickhousex.config.setting;
+
+import org.jspecify.annotations.NullMarked;

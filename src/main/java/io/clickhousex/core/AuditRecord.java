@@ -1,0 +1,61 @@
+package io.clickhousex.core;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a call did, for its audit line and its reply. Only the call's own thread writes it. */
+public final class AuditRecord {
+    private @Nullable String profile;
+    private @Nullable String login;
+    private @Nullable String queryId;
+    private @Nullable Long rows;
+    private @Nullable String warning;
+    private boolean askedFor;
+
+    public void used(String profileName) {
+        profile = profileName;
+    }
+
+    /** ClickHouse has accepted the caller's own login. */
+    public void loggedIn(String user) {
+        login = user;
+    }
+
+    /** A statement whose result the caller asked for stands for the call, rather than the lookups around it. */
+    public void sent(String id, boolean isAskedFor) {
+        if (isAskedFor || !askedFor) {
+            queryId = id;
+            askedFor = isAskedFor;
+            rows = null;
+        }
+    }
+
+    public void counted(long count) {
+        rows = count;
+    }
+
+    /** Something that the caller must hear, however the call ends. */
+    public void warn(String text) {
+        warning = text;
+    }
+
+    public Optional<String> warning() {
+        return Optional.ofNullable(warning);
+    }
+
+    public Optional<String> profile() {
+        return Optional.ofNullable(profile);
+    }
+
+    public Optional<String> login() {
+        return Optional.ofNullable(login);
+    }
+
+    public Optional<String> queryId() {
+        return Optional.ofNullable(queryId);
+    }
+
+    public Optional<Long> rows() {
+        return Optional.ofNullable(rows);
+    }
+}

@@ -1,0 +1,111 @@
+package io.clickhousex.doctor;
+
+import io.clickhousex.clickhouse.Gateway;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.login.LoginSettings;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.UserException;
+import io.clickhousex.results.InlineCsv;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/** Asks one server, by the same way as a tool call and with reads alone. */
+record ProfileCheck(GatewayCall visit) {
+    private static final int PINGS = 5;
+    private static final ReadStatement PING = read("SELECT 1");
+
+    static ConnectionOutcome run(Gateway gateway) {
+        // The embedded engine may have to be fetched first.
+        CallContext call = new CallContext(new Cancellation(), System.err::println);
+        try {
+            if (gateway.profile().logsInAsCaller()) {
+                gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));
+                return new ConnectionOutcome.Reachable();
+            }
+            try (GatewayCall visit = gateway.begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+                return new ProfileCheck(visit).findings();
+            }
+        } catch (UserException failure) {
+            return new ConnectionOutcome.Failed(failure.getMessage());
+        }
+    }
+
+    private ConnectionOutcome findings() {
+        LoginSettings login = visit.login();
+        List<String> warnings = warnings(login);
+        // A query cache that cannot be switched off refuses this function.
+        Optional<String> database = tryRead("SELECT currentDatabase()").map(rows -> rows.get(0));
+        // KILL QUERY reads these columns as the login.
+        boolean mayKill = tryRead("SELECT query_id, user, query FROM system.processes LIMIT 0")
+                .isPresent();
+        List<Protection> protections = new ServerProtections(visit.profile(), login, grants(), mayKill).all();
+        if (visit.embedded().isPresent()) {
+            var embedded = new EmbeddedProtections(
+                    visit.embedded().get(), visit.profile().get(ProfileSettings.ALLOW_WRITE));
+            protections = protections.stream().map(embedded::adjust).toList();
+        }
+        return new ConnectionOutcome.Connected(
+                login.version().text(), latencyMillis(), database, protections, warnings);
+    }
+
+    private List<String> warnings(LoginSettings login) {
+        List<String> warnings =
+                new ArrayList<>(visit.read(PING, 1, new InlineCsv(100)).notes());
+        if (login.version().isBefore(24, 8)) {
+            warnings.add("ClickHouse before 24.8 is not supported. Upgrade it.");
+        }
+        // The setting's first name is the one that every version knows.
+        if (tryRead("SELECT toUInt8(getSetting('allow_experimental_analyzer'))").equals(Optional.of(List.of("0")))) {
+            warnings.add(
+                    "The login has enable_analyzer=0, so the note on a missing FINAL cannot tell whether a query needs it. Turn the analyzer on.");
+        }
+        if (visit.profile().get(ProfileSettings.ALLOW_WRITE)
+                && !visit.profile().isEmbedded()
+                && login.number("readonly") > 0) {
+            warnings.add("allow_write is on, but the login is read-only. Turn it off, or use another login.");
+        }
+        return warnings;
+    }
+
+    /** {@code FINAL} adds what roles give. Older servers lack it. */
+    private LoginGrants grants() {
+        return tryRead("SHOW GRANTS FINAL")
+                .or(() -> tryRead("SHOW GRANTS"))
+                .map(LoginGrants::of)
+                .orElse(LoginGrants.UNKNOWN);
+    }
+
+    private double latencyMillis() {
+        long[] nanos = LongStream.generate(() -> {
+                    long start = System.nanoTime();
+                    visit.rows(PING);
+                    return System.nanoTime() - start;
+                })
+                .limit(PINGS)
+                .sorted()
+                .toArray();
+        return Math.round(nanos[PINGS / 2] / 1e5) / 10.0;
+    }
+
+    /** A fault of the connection is not lost here, since the pings follow. */
+    private Optional<List<String>> tryRead(String sql) {
+        try {
+            return Optional.of(
+                    visit.rows(read(sql)).stream().map(row -> row.get(0)).toList());
+        } catch (UserException refused) {
+            return Optional.empty();
+        }
+    }
+
+    private static ReadStatement read(String sql) {
+        return Guard.internal(sql, Map.of());
+    }
+}

@@ -1,0 +1,5 @@
+/** Decides who may call, and who the caller is. */
+@NullMarked
+package io.clickhousex.http.auth;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,54 @@
+package io.clickhousex.http.exchange;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.clickhousex.core.Json;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the transport reads of a JSON-RPC message. */
+public final class RpcMessages {
+    private RpcMessages() {}
+
+    /** The one message, or those of a batch, which revision 2025-03-26 allows. */
+    public static List<JsonNode> in(JsonNode body) {
+        return body.isArray() && !body.isEmpty() ? body.valueStream().toList() : List.of(body);
+    }
+
+    public static String method(JsonNode message) {
+        return Objects.requireNonNullElse(message.path("method").textValue(), "");
+    }
+
+    public static JsonNode meta(JsonNode message) {
+        return message.path("params").path("_meta");
+    }
+
+    public static boolean isWellFormed(JsonNode message) {
+        JsonNode meta = meta(message);
+        boolean isResponse = !message.has("method") && (message.has("result") || message.has("error"));
+        return "2.0".equals(message.path("jsonrpc").textValue())
+                && (isResponse || !method(message).isBlank())
+                && (isResponse || !message.has("id") || isId(message.path("id")))
+                && (!message.hasNonNull("params") || message.path("params").isObject())
+                && (meta.isObject() || meta.isMissingNode() || meta.isNull())
+                && (!meta.hasNonNull("progressToken") || isId(meta.path("progressToken")));
+    }
+
+    public static boolean isRequest(JsonNode message) {
+        return message.has("method") && message.has("id");
+    }
+
+    public static ObjectNode error(@Nullable JsonNode id, int code, String text) {
+        ObjectNode response = Json.MAPPER.createObjectNode().put("jsonrpc", "2.0");
+        if (id != null && isId(id)) {
+            response.set("id", id);
+        }
+        response.putObject("error").put("code", code).put("message", text);
+        return response;
+    }
+
+    private static boolean isId(JsonNode node) {
+        return node.isTextual() || (node.isIntegralNumber() && node.canConvertToLong());
+    }
+}

@@ -1,0 +1,104 @@
+package io.clickhousex.http.routes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.HostLimit;
+import io.clickhousex.http.exchange.AuthenticatedRequest;
+import io.clickhousex.http.exchange.EventStream;
+import io.clickhousex.http.exchange.HttpReplies;
+import io.clickhousex.http.exchange.InFlightCalls;
+import io.clickhousex.http.exchange.RequestHeaders;
+import io.clickhousex.http.exchange.RpcMessages;
+import io.clickhousex.mcp.CallScope;
+import io.modelcontextprotocol.spec.McpSchema;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import reactor.core.publisher.Flux;
+
+/** Streamable HTTP for the older revisions. A session id is kept nowhere, and only matches cancellations and names a known host. */
+public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls running) {
+    private static final String SESSION = "Mcp-Session-Id";
+
+    void serve(AuthenticatedRequest exchange, JsonNode body) throws IOException {
+        Optional<String> session = RequestHeaders.single(SESSION, exchange.request());
+        List<JsonNode> requests = requestsOf(exchange, session, body);
+        HttpServletResponse response = exchange.response();
+        if (requests.isEmpty()) {
+            return;
+        }
+        if (RpcMessages.method(body).equals(McpSchema.METHOD_INITIALIZE)) {
+            response.setHeader(SESSION, HostLimit.knownName(CallScope.hostName(body)) + UUID.randomUUID());
+        }
+        boolean wantsProgress = RpcMessages.meta(body).hasNonNull("progressToken")
+                && String.valueOf(exchange.request().getHeader("Accept")).contains("text/event-stream");
+        try (InFlightCalls.Call call = running.begin(exchange, session, requests)) {
+            if (body.isArray() || wantsProgress) {
+                stream(answers(requests, call), response);
+                return;
+            }
+            Object answer = answers(requests, call).blockLast();
+            if (answer == null) {
+                stream(Flux.empty(), response);
+            } else {
+                HttpReplies.json(response, 200, answer);
+            }
+        }
+    }
+
+    /** Acts on the notifications. If there is nothing else, or a message is malformed, this also responds. */
+    List<JsonNode> requestsOf(AuthenticatedRequest exchange, Optional<String> session, JsonNode body)
+            throws IOException {
+        List<JsonNode> messages = RpcMessages.in(body);
+        if (!messages.stream().allMatch(RpcMessages::isWellFormed)) {
+            String mend =
+                    "Invalid request. Send jsonrpc \"2.0\", a method, a string or integer id, and params and _meta as objects.";
+            HttpReplies.json(
+                    exchange.response(),
+                    400,
+                    RpcMessages.error(body.get("id"), McpSchema.ErrorCodes.INVALID_REQUEST, mend));
+            return List.of();
+        }
+        for (JsonNode message : messages) {
+            if (session.isPresent() && RpcMessages.method(message).equals("notifications/cancelled")) {
+                running.withdraw(
+                        exchange.credentials(),
+                        session.get(),
+                        message.path("params").path("requestId"));
+            }
+        }
+        List<JsonNode> requests =
+                messages.stream().filter(RpcMessages::isRequest).toList();
+        if (requests.isEmpty()) {
+            exchange.response().setStatus(202);
+        }
+        return requests;
+    }
+
+    /** A batch runs in turn, so it counts as one call. */
+    Flux<Object> answers(List<JsonNode> requests, InFlightCalls.Call call) {
+        return Flux.fromIterable(requests).concatMap(request -> {
+            InFlightCalls.Part part = call.part(request);
+            return sessions.answer(request, part.scope()).filter(message -> !part.isWithdrawn());
+        });
+    }
+
+    /** Under these revisions a closed connection cancels nothing, so the call keeps its place to its end. */
+    private static void stream(Flux<Object> messages, HttpServletResponse response) throws IOException {
+        EventStream events = new EventStream(response);
+        Optional<IOException> fault = Optional.empty();
+        for (Object message : messages.toIterable(1)) {
+            try {
+                if (fault.isEmpty()) {
+                    events.message(message);
+                }
+            } catch (IOException gone) {
+                fault = Optional.of(gone);
+            }
+        }
+        if (fault.isPresent()) {
+            throw fault.get();
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.clickhousex.http.routes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.http.exchange.AuthenticatedRequest;
+import io.clickhousex.http.exchange.HttpRoute;
+import io.clickhousex.http.exchange.RpcMessages;
+import io.modelcontextprotocol.spec.McpSchema;
+import jakarta.servlet.ServletException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** {@code /mcp}: hands each message to the endpoint of its protocol generation. */
+public record McpRoute(MessageReader intake, ClassicEndpoint classic, ModernEndpoint modern) implements HttpRoute {
+    @Override
+    public void serve(AuthenticatedRequest exchange) throws IOException, ServletException {
+        intake.read(exchange, body -> {
+            if (isModern(exchange.request().getHeader("MCP-Protocol-Version"), body)) {
+                modern.serve(exchange, body);
+            } else {
+                classic.serve(exchange, body);
+            }
+        });
+    }
+
+    /** A revision that nobody knows also goes to the newer server, whose error lists what it speaks. */
+    private boolean isModern(@Nullable String revision, JsonNode body) {
+        String method = RpcMessages.method(body);
+        return RpcMessages.meta(body).has("io.modelcontextprotocol/protocolVersion")
+                || method.equals("server/discover")
+                || (revision != null
+                        && !method.equals(McpSchema.METHOD_INITIALIZE)
+                        && !classic.sessions().protocolVersions().contains(revision));
+    }
+}

@@ -1,0 +1,5 @@
+/** The paths that the remote server answers. */
+@NullMarked
+package io.clickhousex.http.routes;
+
+import org.jspecify.annotations.NullMarked;

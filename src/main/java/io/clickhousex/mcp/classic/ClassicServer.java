@@ -1,0 +1,79 @@
+package io.clickhousex.mcp.classic;
+
+import io.clickhousex.core.Confirmation;
+import io.clickhousex.core.ProductInfo;
+import io.clickhousex.mcp.ApprovalForm;
+import io.clickhousex.mcp.CallExecutor;
+import io.clickhousex.mcp.CallScope;
+import io.clickhousex.mcp.ProgressHeartbeat;
+import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.tools.api.FixedPrompt;
+import io.clickhousex.tools.api.TextResource;
+import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.Toolbox;
+import io.modelcontextprotocol.server.McpAsyncServerExchange;
+import io.modelcontextprotocol.server.McpServer;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncPromptSpecification;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceSpecification;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceTemplateSpecification;
+import io.modelcontextprotocol.server.McpServerFeatures.AsyncToolSpecification;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.Optional;
+import reactor.core.publisher.Mono;
+
+/** The toolbox on the SDK's server for revisions 2024-11-05 to 2025-11-25, over a transport with sessions. */
+public record ClassicServer(Toolbox toolbox, CallExecutor calls) {
+    public ClassicSessionSource start() {
+        ClassicSessionSource sessions = new ClassicSessionSource();
+        var server = McpServer.async(sessions)
+                .serverInfo(ProductInfo.NAME, ProductInfo.VERSION)
+                .instructions(toolbox.instructions())
+                .capabilities(ClassicSchema.capabilities(toolbox))
+                .jsonMapper(SdkDefaults.MAPPER)
+                .jsonSchemaValidator(SdkDefaults.NO_VALIDATION)
+                .validateToolInputs(false)
+                .requestTimeout(ApprovalForm.PATIENCE);
+        for (Tool tool : toolbox.tools()) {
+            server.tools(new AsyncToolSpecification(
+                    ClassicSchema.tool(tool), (exchange, request) -> call(tool, exchange, request)));
+        }
+        for (TextResource resource : toolbox.resources()) {
+            if (resource.isTemplate()) {
+                server.resourceTemplates(
+                        new AsyncResourceTemplateSpecification(ClassicSchema.template(resource), this::read));
+            } else {
+                server.resources(new AsyncResourceSpecification(ClassicSchema.resource(resource), this::read));
+            }
+        }
+        for (FixedPrompt prompt : toolbox.prompts()) {
+            server.prompts(new AsyncPromptSpecification(
+                    ClassicSchema.prompt(prompt), (exchange, request) -> Mono.just(ClassicSchema.message(prompt))));
+        }
+        server.build();
+        return sessions;
+    }
+
+    private Mono<McpSchema.CallToolResult> call(
+            Tool tool, McpAsyncServerExchange exchange, McpSchema.CallToolRequest request) {
+        CallScope scope = CallScope.of(exchange.transportContext());
+        Optional<ProgressHeartbeat.Listener> listener = Optional.ofNullable(request.progressToken())
+                .map(token -> (step, message) -> exchange.progressNotification(
+                                new McpSchema.ProgressNotification(token, (double) step, null, message, null))
+                        .onErrorComplete()
+                        .subscribe());
+        return calls.run(
+                scope,
+                listener,
+                new ClassicConfirmation(exchange, scope.cancellation()),
+                call -> ClassicSchema.call(toolbox, tool, request, call));
+    }
+
+    private Mono<McpSchema.ReadResourceResult> read(
+            McpAsyncServerExchange exchange, McpSchema.ReadResourceRequest request) {
+        return calls.run(
+                CallScope.of(exchange.transportContext()),
+                Optional.empty(),
+                Confirmation.UNAVAILABLE,
+                call -> ClassicSchema.read(toolbox, request.uri(), call));
+    }
+}

@@ -1,0 +1,142 @@
+package io.clickhousex.mcp.stdio;
+
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INTERNAL_ERROR;
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_PARAMS;
+import static io.modelcontextprotocol.spec.McpSchema.ErrorCodes.INVALID_REQUEST;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.HostLimit;
+import io.clickhousex.core.Json;
+import io.clickhousex.core.Requester;
+import io.clickhousex.mcp.CallExecutor;
+import io.clickhousex.mcp.CallScope;
+import io.clickhousex.tools.api.Toolbox;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Hands each well-formed message to the server of its protocol generation, which starts on first use. */
+final class MessageRouter {
+    private static final String MODERN_MARK = "io.modelcontextprotocol/protocolVersion";
+
+    private final Toolbox toolbox;
+    private final InFlightRequests inFlight;
+    private final MessageWriter outbox;
+    private final CallExecutor calls = new CallExecutor();
+    private @Nullable ClassicStdio classic;
+    private @Nullable ModernStdio modern;
+    private String greetingHost = "";
+
+    MessageRouter(Toolbox toolbox, InFlightRequests inFlight, MessageWriter outbox) {
+        this.toolbox = toolbox;
+        this.inFlight = inFlight;
+        this.outbox = outbox;
+    }
+
+    void route(JsonNode message, ReplyTarget destination) {
+        Optional<Object> id = MessageEnvelope.id(message.path("id"));
+        String method = message.path("method").textValue();
+        JsonNode params = message.path("params");
+        if (!message.has("method") && (message.has("result") || message.has("error"))) {
+            if (classic != null) {
+                classic.passResponse(Json.write(message));
+            }
+            destination.noReply();
+        } else if (!"2.0".equals(message.path("jsonrpc").textValue())
+                || method == null
+                || method.isBlank()
+                || (message.has("id") && id.isEmpty())
+                || (message.hasNonNull("params") && !params.isObject())) {
+            destination.reply(
+                    MessageWriter.error(
+                            id,
+                            INVALID_REQUEST,
+                            "Invalid request. Send jsonrpc \"2.0\", a method, a string or integer id, and params as an object."));
+        } else if (id.isPresent()) {
+            request(id.get(), method, message, destination);
+        } else {
+            // No other notification concerns this server.
+            if (method.equals("notifications/cancelled")) {
+                MessageEnvelope.id(params.path("requestId")).ifPresent(inFlight::withdraw);
+            }
+            destination.noReply();
+        }
+    }
+
+    private void request(Object id, String method, JsonNode message, ReplyTarget destination) {
+        Optional<String> objection = toolbox.objection(method, Requester.LOCAL);
+        if (objection.isPresent()) {
+            destination.reply(MessageWriter.error(Optional.of(id), INTERNAL_ERROR, objection.get()));
+            return;
+        }
+        JsonNode meta = message.path("params").path("_meta");
+        boolean isModern = meta.has(MODERN_MARK) || method.equals("server/discover");
+        if (!isModern && method.equals("ping")) {
+            destination.reply(MessageWriter.emptyResult(id));
+            return;
+        }
+        // First, as Jackson may still be studying the types that the checks below need.
+        ProtocolGeneration server = isModern ? modern() : classic();
+        var work = server.read(Json.write(message));
+        if (!isUsable(meta)) {
+            destination.reply(MessageWriter.error(
+                    Optional.of(id),
+                    INVALID_PARAMS,
+                    "params._meta must be an object, and its progressToken a string or an integer."));
+        } else if (work.isEmpty()) {
+            destination.reply(MessageWriter.error(
+                    Optional.of(id), INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers."));
+        } else {
+            inFlight.add(id, hostLimit(method, message), destination)
+                    .ifPresentOrElse(
+                            pending -> run(id, pending, work.get()),
+                            () -> destination.reply(MessageWriter.error(
+                                    Optional.of(id), INVALID_REQUEST, "This id is in use. Send a new one.")));
+        }
+    }
+
+    /** However the work ends, the request has an answer by then. */
+    private static void run(
+            Object id, InFlightRequests.Request pending, Function<InFlightRequests.Request, Mono<Void>> work) {
+        Runnable answerUnlessAnswered = () -> pending.answer(
+                MessageWriter.error(Optional.of(id), INTERNAL_ERROR, "The server could not finish the call."));
+        try {
+            work.apply(pending).subscribe(null, fault -> answerUnlessAnswered.run(), answerUnlessAnswered);
+        } catch (RuntimeException | VirtualMachineError | LinkageError fault) {
+            answerUnlessAnswered.run();
+        }
+    }
+
+    private HostLimit hostLimit(String method, JsonNode message) {
+        if (method.equals("initialize")) {
+            greetingHost = CallScope.hostName(message);
+        }
+        // Claude Code passes the variable that moves its limit on to the servers that it starts.
+        return HostLimit.of(
+                List.of(greetingHost, CallScope.hostName(message)),
+                Optional.ofNullable(System.getenv("MAX_MCP_OUTPUT_TOKENS")));
+    }
+
+    private static boolean isUsable(JsonNode meta) {
+        return meta.isObject()
+                ? !meta.hasNonNull("progressToken")
+                        || MessageEnvelope.id(meta.path("progressToken")).isPresent()
+                : meta.isMissingNode() || meta.isNull();
+    }
+
+    private ClassicStdio classic() {
+        if (classic == null) {
+            classic = new ClassicStdio(toolbox, calls, inFlight, outbox);
+        }
+        return classic;
+    }
+
+    private ModernStdio modern() {
+        if (modern == null) {
+            modern = new ModernStdio(toolbox, calls, outbox);
+        }
+        return modern;
+    }
+}

@@ -1,6 +1,0 @@
-package io.clickhousex.results;
-
-import java.nio.file.Path;
-
-/** A whole result on disk. */
-public record Snapshot(String id, Path path) {}

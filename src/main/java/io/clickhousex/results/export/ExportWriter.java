@@ -1,0 +1,107 @@
+package io.clickhousex.results.export;
+
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.ParquetOutcome;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.UserException;
+import io.clickhousex.results.CsvFile;
+import io.clickhousex.results.RenderedResult;
+import io.clickhousex.results.TextRows;
+import io.clickhousex.results.TsvFile;
+import io.clickhousex.sql.ReadStatement;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Streams one result to a new file. A result that is not whole leaves none. */
+public final class ExportWriter {
+    private final GatewayCall visit;
+    private final ReadStatement statement;
+    private final PendingFile file;
+    private final List<String> notes = new ArrayList<>();
+
+    private ExportWriter(GatewayCall visit, ReadStatement statement, PendingFile file) {
+        this.visit = visit;
+        this.statement = statement;
+        this.file = file;
+    }
+
+    public static FinishedExport run(GatewayCall visit, ReadStatement statement, Path folder, String name) {
+        ExportFormat format = ExportFormat.of(name);
+        long maxBytes = visit.profile().get(ProfileSettings.EXPORT_MAX_BYTES);
+        try (PendingFile file =
+                new PendingFile(new ExportFolder(folder), name, maxBytes, ExportExpiry.of(visit.profile(), folder))) {
+            ExportWriter export = new ExportWriter(visit, statement, file);
+            return switch (format) {
+                case CSV -> export.csv();
+                case TSV -> export.tsv();
+                case JSONL -> export.text(new JsonLines(file));
+                case XLSX -> export.text(new SpreadsheetWriter(file));
+                case PARQUET -> export.parquet();
+            };
+        } catch (IOException e) {
+            throw PendingFile.unwritable(e);
+        } catch (UncheckedIOException e) {
+            throw PendingFile.unwritable(Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    private FinishedExport csv() throws IOException {
+        CsvFile csv = new CsvFile(file.channel(), file.maxBytes(), PendingFile::unwritable);
+        ReadOutcome outcome = readWatchingForFormulas(csv);
+        return publish(outcome, csv.finish());
+    }
+
+    private FinishedExport tsv() throws IOException {
+        TsvFile tsv = new TsvFile(file.channel(), file.maxBytes(), PendingFile::unwritable);
+        ReadOutcome outcome = readWatchingForFormulas(tsv);
+        return publish(outcome, tsv.finish());
+    }
+
+    private FinishedExport text(RowWriter writer) throws IOException {
+        TextRows rows = new TextRows(writer, visit.call().memory());
+        ReadOutcome outcome = visit.read(statement, Long.MAX_VALUE, rows);
+        requireWhole(outcome.truncated(), outcome.rows());
+        writer.finish();
+        return publish(outcome, rows.finish(writer));
+    }
+
+    private FinishedExport parquet() throws IOException {
+        ParquetFile parquet = new ParquetFile(file);
+        ParquetOutcome outcome = visit.parquet(statement, parquet);
+        requireWhole(outcome.truncated(), outcome.rows());
+        notes.addAll(outcome.notes());
+        notes.addAll(ParquetTypeNotes.of(visit, statement, parquet.footer().getSchema()));
+        if (outcome.totalsDropped()) {
+            notes.add("Parquet holds no totals row; run_query returns it.");
+        }
+        return new FinishedExport(outcome.rows(), file.publish(), Optional.empty(), notes, Optional.empty());
+    }
+
+    private ReadOutcome readWatchingForFormulas(RowSink sink) {
+        FormulaWatch watch = new FormulaWatch(sink, file);
+        ReadOutcome outcome = visit.read(statement, Long.MAX_VALUE, watch);
+        requireWhole(outcome.truncated(), outcome.rows());
+        watch.note().ifPresent(notes::add);
+        return outcome;
+    }
+
+    private FinishedExport publish(ReadOutcome outcome, RenderedResult<?> rendered) throws IOException {
+        notes.addAll(outcome.notes());
+        notes.addAll(rendered.notes());
+        return new FinishedExport(outcome.rows(), file.publish(), rendered.totals(), notes, Optional.of(outcome));
+    }
+
+    private static void requireWhole(boolean truncated, long rows) {
+        if (truncated) {
+            throw new UserException("The login's row limit cut the result at " + rows
+                    + " rows, so no file was written. Select fewer, or use another profile.");
+        }
+    }
+}

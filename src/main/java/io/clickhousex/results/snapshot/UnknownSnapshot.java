@@ -1,0 +1,11 @@
+package io.clickhousex.results.snapshot;
+
+import io.clickhousex.core.UserException;
+
+/** The id is malformed, or its snapshot is missing, has expired or is another caller's. */
+public final class UnknownSnapshot extends UserException {
+    public UnknownSnapshot() {
+        super("No such snapshot. They last " + SnapshotFolder.LIFETIME.toDays()
+                + " days at most; run the query again with snapshot=true.");
+    }
+}

@@ -1,0 +1,103 @@
+package io.clickhousex.status;
+
+import io.clickhousex.catalog.CatalogRow;
+import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.QualifiedName;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * One kind of problem.
+ *
+ * @param table the system table that shows it
+ * @param select gives a row for each case, worst first, with the table in place of {@code %s}
+ */
+record HealthCheck(String subject, String table, String select, Function<CatalogRow, String> wording) {
+    /** Of parts in one partition, and of partitions in one table. */
+    static final int TOO_MANY = 300;
+
+    static final HealthCheck PARTS = new HealthCheck(
+            "parts",
+            "parts",
+            """
+            SELECT database, table, count() AS partitions, max(parts) AS most
+            FROM (SELECT database, table, count() AS parts FROM %s WHERE active GROUP BY database, table, partition_id)
+            GROUP BY database, table HAVING greatest(partitions, most) > 300
+            ORDER BY most > 300 DESC, greatest(partitions, most) DESC, database, table""",
+            row -> crowding(QualifiedName.of(row), row.number("partitions"), row.number("most")));
+
+    private static final HealthCheck DISKS = new HealthCheck(
+            "disks",
+            "disks",
+            """
+            SELECT name, free_space, total_space, is_broken FROM %s
+            WHERE is_broken OR NOT is_remote AND free_space < total_space / 10 ORDER BY free_space""",
+            row -> "Disk " + QualifiedName.quoted(row.text("name"))
+                    + (row.number("is_broken") == 1
+                            ? " is broken."
+                            : " has " + CompactText.bytes(row.number("free_space")) + " free of "
+                                    + CompactText.bytes(row.number("total_space"))
+                                    + ": merges need room. Add space or drop old partitions."));
+
+    private static final HealthCheck MEMORY = new HealthCheck(
+            "memory",
+            "asynchronous_metrics",
+            """
+            SELECT toUInt64(sumIf(value, metric = 'MemoryResident')) AS used,
+                toUInt64(minIf(value, metric IN ('OSMemoryTotal', 'CGroupMemoryTotal') AND value > 0)) AS memory
+            FROM %s HAVING memory > 0 AND used > memory * 0.85""",
+            row -> "The server uses " + CompactText.bytes(row.number("used")) + " of "
+                    + CompactText.bytes(row.number("memory"))
+                    + " of memory: queries may be refused. See memory_usage in system.processes.");
+
+    private static final HealthCheck REPLICAS = new HealthCheck(
+            "replicas",
+            "replicas",
+            """
+            SELECT database, table, is_readonly, absolute_delay, queue_size FROM %s
+            WHERE is_readonly OR absolute_delay > 60 ORDER BY is_readonly DESC, absolute_delay DESC""",
+            row -> "Replica " + QualifiedName.of(row)
+                    + (row.number("is_readonly") == 1
+                            ? " is read-only: check its connection to Keeper."
+                            : " lags " + CompactText.seconds(row.number("absolute_delay")) + " with "
+                                    + row.number("queue_size") + " queued: see system.replication_queue."));
+
+    private static final HealthCheck MUTATIONS = new HealthCheck(
+            "mutations",
+            "mutations",
+            """
+            SELECT database, table, mutation_id, parts_to_do, latest_fail_reason, now() - create_time AS age FROM %s
+            WHERE NOT is_done AND (latest_fail_reason != '' OR age > 3600) ORDER BY latest_fail_reason = '', age DESC""",
+            row -> "Mutation " + row.text("mutation_id") + " of " + QualifiedName.of(row) + " has "
+                    + CompactText.count(row.number("parts_to_do"), "part") + " to do after "
+                    + CompactText.seconds(row.number("age"))
+                    + (row.text("latest_fail_reason").isEmpty()
+                            ? ": see system.merges."
+                            : " and is stuck; mend it or KILL MUTATION: "
+                                    + CompactText.prose(row.text("latest_fail_reason"), 200)));
+
+    private static final HealthCheck QUERIES = new HealthCheck(
+            "running queries",
+            "processes",
+            """
+            SELECT query_id, user, toUInt64(elapsed) AS age, memory_usage, normalizeQuery(query) AS shape FROM %s
+            WHERE elapsed > 60 ORDER BY elapsed DESC""",
+            row -> "Query " + CompactText.prose(row.text("query_id"), 60) + " of "
+                    + QualifiedName.quoted(row.text("user"))
+                    + " has run "
+                    + CompactText.seconds(row.number("age")) + " and holds "
+                    + CompactText.bytes(row.number("memory_usage")) + ": "
+                    + CompactText.prose(row.text("shape"), 200));
+
+    /** The gravest first. */
+    static final List<HealthCheck> ALL = List.of(DISKS, REPLICAS, MEMORY, PARTS, MUTATIONS, QUERIES);
+
+    static String crowding(QualifiedName table, long partitions, long mostParts) {
+        String parts =
+                mostParts + " parts in one partition: inserts will be slowed, then refused. Insert in larger batches.";
+        String spread = partitions + " partitions (over " + TOO_MANY
+                + "), which slows inserts and reads. Use a coarser PARTITION BY.";
+        return table + " has "
+                + (mostParts <= TOO_MANY ? spread : partitions <= TOO_MANY ? parts : parts + " It has " + spread);
+    }
+}

@@ -1,0 +1,176 @@
+package io.clickhousex.http.auth;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.net.InetAddresses;
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.config.Config;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.core.UserException;
+import io.clickhousex.http.ExposedFolders;
+import io.clickhousex.http.RemoteServer;
+import io.clickhousex.tools.api.Toolbox;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RemoteSettingsTest {
+    @TempDir
+    Path home;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            AUTH_TOKEN=secret;AUTH_DISABLED=true                     | exactly one
+            AUTH_TOKEN=secret;OAUTH_ISSUER=https://id.test           | exactly one
+            AUTH_DISABLED=false                                      | exactly one
+            AUTH_TOKEN=secret;AUTH_DISABLED=nope                     | http_auth_disabled is not true/false
+            AUTH_TOKEN=Bearer secret                                 | without the word Bearer
+            AUTH_TOKEN=secret;AUTH_HEADER=X-Key: secret              | not a header's name
+            AUTH_DISABLED=true;AUTH_HEADER=X-Key                     | does nothing without
+            AUTH_TOKEN=secret;OAUTH_WRITE_SCOPE=write                | does nothing without
+            AUTH_TOKEN=secret;OAUTH_SCOPE=read                       | nearest is MCP_CLICKHOUSE_HTTP_OAUTH_SCOPES
+            AUTH_TOKEN=secret;PORT=65536                             | http_port is not a port
+            AUTH_TOKEN=secret;MAX_CALLS=0                            | http_max_calls is not a positive
+            AUTH_TOKEN=secret;HOST=0.0.0.0                           | needs MCP_CLICKHOUSE_HTTP_ALLOWED_HOSTS
+            AUTH_TOKEN=secret;HOST=::                                | needs MCP_CLICKHOUSE_HTTP_ALLOWED_HOSTS
+            AUTH_TOKEN=secret;ALLOWED_HOSTS=a.test,*                 | entry 2 is not valid
+            AUTH_TOKEN=secret;ALLOWED_HOSTS=https://a.test           | entry 1 is not valid
+            AUTH_TOKEN=secret;ALLOWED_ORIGINS=https://a.test/        | with no path
+            AUTH_TOKEN=secret;TRUSTED_PROXIES=proxy.test             | no name, * or /0
+            AUTH_TOKEN=secret;PUBLIC_URL=https://me:secret@a.test    | not a plain URL
+            AUTH_TOKEN=secret;TLS_CERT=~/absent.pem                  | MCP_CLICKHOUSE_HTTP_TLS_CERT:
+            AUTH_TOKEN=secret;TLS_KEY=~/absent.pem                   | MCP_CLICKHOUSE_HTTP_TLS_KEY:
+            OAUTH_ISSUER=https://id.test                             | needs an audience
+            OAUTH_ISSUER=http://id.test;OAUTH_AUDIENCE=a             | must start with https://
+            OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_WRITE_SCOPE=a b | A scope is ASCII
+            """)
+    void refusesToStart(String settings, String cause) {
+        Map<String, String> variables = new HashMap<>();
+        for (String setting : settings.split(";", -1)) {
+            variables.put("MCP_CLICKHOUSE_HTTP_" + setting.split("=", 2)[0], setting.split("=", 2)[1]);
+        }
+        assertRefused(load(variables), cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"server": {"oauth_scopes": "read"                      | Invalid JSON
+            {"server": {"tls_certificate": "a.pem"}}                | unknown field 'tls_certificate'
+            {"server": {"allowed_hosts": {"a": 1}}}                 | http_allowed_hosts is not a list
+            {"profiles": {}, "http": {"tls_cert": "a.pem"}}         | unknown key 'http'
+            {"profiles": {"default": {"tls_cert": "a.pem"}}}        | unknown field 'tls_cert'
+            """)
+    void refusesAFileThatItHalfUnderstands(String json, String cause) throws IOException {
+        write(json);
+        assertRefused(load(Map.of()).with(ServerSettings.HTTP_AUTH_TOKEN, "secret"), cause);
+    }
+
+    @Test
+    void refusesAVariableThatLacksItsHttp() {
+        assertRefused(load(Map.of("MCP_CLICKHOUSE_TLS_CERT", "a.pem")), "nearest is MCP_CLICKHOUSE_HTTP_TLS_CERT");
+    }
+
+    @Test
+    void saysThatThePortIsTaken() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Config config = load(Map.of("MCP_CLICKHOUSE_HTTP_PORT", String.valueOf(taken.getLocalPort())));
+            assertRefused(config.with(ServerSettings.HTTP_AUTH_TOKEN, "secret"), "Cannot listen on port");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"port", "http_port", "PORT"})
+    void aKeyMayLeaveOutHttp(String key) throws IOException {
+        write("{\"server\": {\"" + key + "\": 9001}}");
+        assertThat(load(Map.of()).warnings()).isEmpty();
+        assertThat(Config.load(new Environment(Map.of("HOME", home.toString())), Optional.empty())
+                        .get(ServerSettings.HTTP_PORT))
+                .isEqualTo(9001);
+    }
+
+    @Test
+    void aConcreteAddressAllowsItselfAlone() {
+        AllowList hosts = AllowList.hosts(
+                load(Map.of("MCP_CLICKHOUSE_HTTP_HOST", "192.0.2.7")), InetAddresses.forString("192.0.2.7"));
+        assertThat(List.of("192.0.2.7:8000", "192.0.2.70:8000", "localhost:8000"))
+                .filteredOn(hosts::allows)
+                .containsExactly("192.0.2.7:8000");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "10.0.0.0/8, 10.255.0.1, true", "10.0.0.0/8, 11.0.0.0, false", "10.0.0.0/8, ::ffff:10.1.2.3, true",
+        "::ffff:10.0.0.0/104, 10.1.2.3, true", "10.0.0.1, 10.0.0.1, true", "10.0.0.1, 10.0.0.2, false",
+        "10.0.0.0/8, ::10.0.0.1, false", "fd00::/8, fd12::1, true", "::1, 127.0.0.1, false"
+    })
+    void matchesAProxy(String network, String peer, boolean matches) {
+        assertThat(CidrRange.parse(network).orElseThrow().contains(InetAddresses.forString(peer)))
+                .isEqualTo(matches);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "*",
+                "cafe",
+                "0.0.0.0/0",
+                "::/0",
+                "::ffff:0.0.0.0/96",
+                "10.0.0.1/8",
+                "10.0.0.0/33",
+                "10.0.0.0/",
+                "10.0.0"
+            })
+    void rejectsAProxy(String entry) {
+        assertThat(CidrRange.parse(entry)).isEmpty();
+    }
+
+    private static void assertRefused(Config config, String cause) {
+        assertThatThrownBy(() -> {
+                    try (Gateways gateways = new Gateways(config)) {
+                        Toolbox none = new Toolbox("", List.of(), List.of());
+                        RemoteServer.start(config, none, gateways.accounts(), patience -> {}, name -> name)
+                                .stop();
+                    }
+                })
+                .isInstanceOf(UserException.class)
+                .hasMessageContaining(cause)
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void warnsOfAnEmbeddedProfileThatWrites() {
+        Config config = load(Map.of(
+                "MCP_CLICKHOUSE_PROFILES_LOCAL_DSN",
+                "chdb://",
+                "MCP_CLICKHOUSE_PROFILES_LOCAL_ALLOW_WRITE",
+                "true",
+                "MCP_CLICKHOUSE_PROFILES_READER_DSN",
+                "chdb://?files=~/"));
+        assertThat(ExposedFolders.warnings(config)).singleElement().asString().contains("'local'");
+    }
+
+    private void write(String json) throws IOException {
+        Files.writeString(
+                Files.createDirectories(home.resolve(".config/mcp-clickhousex")).resolve("config.json"), json);
+    }
+
+    private Config load(Map<String, String> given) {
+        Map<String, String> variables = new HashMap<>(Map.of("HOME", home.toString(), "MCP_CLICKHOUSE_HTTP_PORT", "0"));
+        variables.putAll(given);
+        return Config.load(new Environment(variables), Optional.empty());
+    }
+}

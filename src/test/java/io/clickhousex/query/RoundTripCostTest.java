@@ -1,0 +1,123 @@
+package io.clickhousex.query;
+
+import static io.clickhousex.testing.TestClickHouse.withOption;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.clickhousex.testing.Login;
+import io.clickhousex.testing.OwnLogins;
+import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.Warehouse;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** What the notes cost in round trips, by the server's own log. */
+@ExtendWith(TrapTables.class)
+class RoundTripCostTest {
+    private static final TestClickHouse SERVER = Warehouse.load();
+
+    private final String tag = UUID.randomUUID().toString();
+    private int counted;
+
+    @Test
+    void aQueryWithoutTablesCostsNothingEvenWhenCold() {
+        try (Agent agent = tagged(Login.ADMIN)) {
+            List<String> queries = List.of(
+                    "SELECT 1",
+                    "WITH t AS (SELECT * FROM numbers(3)), [1] AS few SELECT * FROM t WHERE number IN few",
+                    "SELECT count() FROM system.tables",
+                    "SHOW TABLES FROM dw");
+            queries.forEach(agent::query);
+
+            assertThat(sent()).isEqualTo(queries.size());
+        }
+    }
+
+    @Test
+    void plainTablesCostNothingOnceWarm() {
+        try (Agent agent = tagged(Login.ADMIN)) {
+            agent.query("SELECT count() FROM dw.events");
+            assertThat(sent()).isEqualTo(2);
+
+            agent.query("SELECT max(ts) FROM dw.events");
+            agent.query("WITH c AS (SELECT * FROM dw.customers) SELECT count() FROM c JOIN dw.events USING (user_id)");
+            assertThat(sent()).isEqualTo(2);
+
+            agent.query("SELECT count() FROM traps.buyers");
+            assertThat(sent()).isEqualTo(3);
+            agent.query("SELECT min(name) FROM traps.buyers");
+            assertThat(sent()).isOne();
+        }
+    }
+
+    @Test
+    void aReplacingTableCostsOneTreeForEachNewQuery() {
+        try (Agent agent = tagged(Login.ADMIN)) {
+            agent.query("SELECT count() FROM dw.orders");
+            assertThat(sent()).isEqualTo(4);
+            assertThat(agent.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
+            assertThat(sent()).isEqualTo(2);
+            assertThat(agent.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
+            assertThat(sent()).isOne();
+        }
+    }
+
+    @Test
+    void aNewTableIsSeenAtOnceAndAWriteClearsWhatIsKnown() {
+        String count = "SELECT count() FROM traps.changing";
+        String create = "CREATE OR REPLACE TABLE traps.changing (id UInt8) ENGINE = %s ORDER BY id";
+        try (Agent agent = tagged(Login.ADMIN)) {
+            agent.query("SELECT count() FROM traps.buyers");
+            SERVER.execute(create.formatted("ReplacingMergeTree"));
+            assertThat(agent.notes(count)).hasSize(1);
+
+            agent.call("run_command", Map.of("sql", "DROP TABLE traps.changing"));
+            agent.call("run_command", Map.of("sql", create.formatted("MergeTree")));
+            assertThat(agent.notes(count)).isEmpty();
+        }
+    }
+
+    @Test
+    @OwnLogins
+    void twoThousandTablesOnALoginCappedAtFiftyRows() {
+        SERVER.execute("CREATE DATABASE crowd ENGINE = Memory");
+        try (Agent agent = tagged(Login.CONSTRAINED)) {
+            IntStream.range(0, 20)
+                    .mapToObj(batch -> IntStream.range(batch * 100, batch * 100 + 100)
+                            .mapToObj("CREATE TABLE crowd.sales_%d (id UInt8) ENGINE = Null"::formatted)
+                            .toList())
+                    .forEach(batch -> batch.parallelStream().forEach(SERVER::execute));
+
+            agent.query("SELECT * FROM crowd.sales_0");
+            agent.query("SELECT * FROM crowd.sales_1999");
+            assertThat(sent()).isEqualTo(3);
+
+            assertThat(agent.error("SELECT * FROM crowd.sales"))
+                    .contains("Nearest: crowd.sales_0, crowd.sales_1")
+                    .hasSizeLessThan(300);
+            assertThat(sent()).isEqualTo(2);
+        } finally {
+            SERVER.execute("DROP DATABASE crowd");
+        }
+    }
+
+    /** The tag travels with every statement but the probe of the login. */
+    private Agent tagged(Login login) {
+        return new Agent(withOption(SERVER.dsn(login), "log_comment", tag));
+    }
+
+    /** Statements since the last call. */
+    private int sent() {
+        SERVER.execute("SYSTEM FLUSH LOGS");
+        int before = counted;
+        counted = Integer.parseInt(SERVER.query(
+                        "SELECT uniqExact(query_id) FROM system.query_log"
+                                + " WHERE log_comment = {tag:String} AND startsWith(query_id, 'mcp-clickhousex')",
+                        Map.of("param_tag", tag))
+                .strip());
+        return counted - before;
+    }
+}

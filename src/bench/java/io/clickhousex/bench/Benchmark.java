@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The packaged JAR over stdio against its baselines. Runs only when named, as docs/performance.md shows. */
+/** The packaged JAR over stdio against its baselines. Runs only when named, as docs/evidence.md shows. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class Benchmark {
     /** One row in ten needs decoding and quotes. */

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Aggregates a CSV file of 1 GB through the JAR. Run on request, on Linux: see docs/embedded.md. */
+/** Aggregates a CSV file of 1 GB through the JAR. Run on request, on Linux: see docs/evidence.md. */
 class BigCsv {
     private static final int SHOPS = 20;
     private static final long MOST_GROWTH_MIB = 16;

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The official conformance suite against the JAR. Runs only when named, as docs/remote.md shows. */
+/** The official conformance suite against the JAR. Runs only when named, as docs/evidence.md shows. */
 class Conformance {
     private static final String FIXTURE = "needs a tool or resource of the suite's sample server";
     private static final String UNDECLARED = "needs a capability that this server does not declare";

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The official TypeScript client signs in at a real provider. Runs only when named, as docs/remote.md shows. */
+/** The official TypeScript client signs in at a real provider. Runs only when named, as docs/evidence.md shows. */
 class OAuthFlow {
     @Test
     void theOfficialClientSignsIn(@TempDir Path home) throws IOException, InterruptedException {

@@ -36,7 +36,7 @@ import org.apache.hc.core5.http.io.entity.StringEntity;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The same queries straight to ClickHouse and through the server, in turns. Runs only when named, as docs/remote.md shows. */
+/** The same queries straight to ClickHouse and through the server, in turns. Runs only when named, as docs/evidence.md shows. */
 class Throughput {
     private static final int CLIENTS = 64;
     private static final int ROUNDS = 3;

@@ -22,7 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs only when named, as docs/reliability.md shows. */
+/** Runs only when named, as docs/evidence.md shows. */
 class Soak {
     private static final int ROUNDS = 10;
     private static final int CALLS_A_ROUND = Integer.getInteger("calls", 100_000) / ROUNDS;

@@ -156,11 +156,11 @@ public final class OfficialMode {
     private void refusePythonClasses() {
         if (variables.text("FASTMCP_SERVER_AUTH").isPresent()) {
             variables.fault("FASTMCP_SERVER_AUTH names a Python class, which this server cannot load. Replace it with "
-                    + ServerSettings.HTTP_OAUTH_ISSUER.variable() + "; see docs/migrating.md.");
+                    + ServerSettings.HTTP_OAUTH_ISSUER.variable() + "; see docs/guides/migrating.md.");
         }
         if (variables.text("MCP_MIDDLEWARE_MODULE").isPresent()) {
             variables.fault("MCP_MIDDLEWARE_MODULE names a Python module, which this server cannot load."
-                    + " Replace it with --plugin JAR; see docs/migrating.md.");
+                    + " Replace it with --plugin JAR; see docs/guides/migrating.md.");
         }
     }
 

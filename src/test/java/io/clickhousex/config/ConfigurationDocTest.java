@@ -17,7 +17,7 @@ class ConfigurationDocTest {
     @Test
     void theTableOfFieldsMatchesTheSettings() throws IOException {
         GeneratedDocs.check(
-                Path.of("docs/configuration.md"),
+                Path.of("docs/reference/configuration.md"),
                 "fields",
                 GeneratedDocs.table(
                         List.of("Field", "Default", "Ceiling", "Meaning"),
@@ -29,7 +29,7 @@ class ConfigurationDocTest {
     @Test
     void theTableOfServerSettingsMatchesThem() throws IOException {
         GeneratedDocs.check(
-                Path.of("docs/configuration.md"),
+                Path.of("docs/reference/configuration.md"),
                 "server",
                 GeneratedDocs.table(
                         List.of("Key", "Default", "Ceiling", "Meaning"),

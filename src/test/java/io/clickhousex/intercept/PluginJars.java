@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.spi.ToolProvider;
 
-/** Builds plugins against the packaged JAR, as docs/plugins.md does. */
+/** Builds plugins against the packaged JAR, as docs/guides/plugins.md does. */
 public final class PluginJars {
     private PluginJars() {}
 

@@ -64,7 +64,7 @@ class ToolCatalogueTest {
     @Test
     void theReferenceIsCurrent() throws IOException {
         GeneratedDocs.check(
-                Path.of("docs/tools.md"),
+                Path.of("docs/reference/tools.md"),
                 "tools",
                 everyTool().stream().map(ToolCatalogueTest::reference).collect(joining("\n")));
     }

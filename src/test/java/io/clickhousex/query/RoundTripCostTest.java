@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
 import java.util.List;
 import java.util.Map;
@@ -24,13 +25,13 @@ class RoundTripCostTest {
 
     @Test
     void aQueryWithoutTablesCostsNothingEvenWhenCold() {
-        try (Agent agent = tagged(Login.ADMIN)) {
+        try (ToolCaller tools = tagged(Login.ADMIN)) {
             List<String> queries = List.of(
                     "SELECT 1",
                     "WITH t AS (SELECT * FROM numbers(3)), [1] AS few SELECT * FROM t WHERE number IN few",
                     "SELECT count() FROM system.tables",
                     "SHOW TABLES FROM dw");
-            queries.forEach(agent::query);
+            queries.forEach(tools::query);
 
             assertThat(sent()).isEqualTo(queries.size());
         }
@@ -38,29 +39,29 @@ class RoundTripCostTest {
 
     @Test
     void plainTablesCostNothingOnceWarm() {
-        try (Agent agent = tagged(Login.ADMIN)) {
-            agent.query("SELECT count() FROM dw.events");
+        try (ToolCaller tools = tagged(Login.ADMIN)) {
+            tools.query("SELECT count() FROM dw.events");
             assertThat(sent()).isEqualTo(2);
 
-            agent.query("SELECT max(ts) FROM dw.events");
-            agent.query("WITH c AS (SELECT * FROM dw.customers) SELECT count() FROM c JOIN dw.events USING (user_id)");
+            tools.query("SELECT max(ts) FROM dw.events");
+            tools.query("WITH c AS (SELECT * FROM dw.customers) SELECT count() FROM c JOIN dw.events USING (user_id)");
             assertThat(sent()).isEqualTo(2);
 
-            agent.query("SELECT count() FROM traps.buyers");
+            tools.query("SELECT count() FROM traps.buyers");
             assertThat(sent()).isEqualTo(3);
-            agent.query("SELECT min(name) FROM traps.buyers");
+            tools.query("SELECT min(name) FROM traps.buyers");
             assertThat(sent()).isOne();
         }
     }
 
     @Test
     void aReplacingTableCostsOneTreeForEachNewQuery() {
-        try (Agent agent = tagged(Login.ADMIN)) {
-            agent.query("SELECT count() FROM dw.orders");
+        try (ToolCaller tools = tagged(Login.ADMIN)) {
+            tools.query("SELECT count() FROM dw.orders");
             assertThat(sent()).isEqualTo(4);
-            assertThat(agent.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
+            assertThat(tools.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
             assertThat(sent()).isEqualTo(2);
-            assertThat(agent.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
+            assertThat(tools.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
             assertThat(sent()).isOne();
         }
     }
@@ -69,14 +70,14 @@ class RoundTripCostTest {
     void aNewTableIsSeenAtOnceAndAWriteClearsWhatIsKnown() {
         String count = "SELECT count() FROM traps.changing";
         String create = "CREATE OR REPLACE TABLE traps.changing (id UInt8) ENGINE = %s ORDER BY id";
-        try (Agent agent = tagged(Login.ADMIN)) {
-            agent.query("SELECT count() FROM traps.buyers");
+        try (ToolCaller tools = tagged(Login.ADMIN)) {
+            tools.query("SELECT count() FROM traps.buyers");
             SERVER.execute(create.formatted("ReplacingMergeTree"));
-            assertThat(agent.notes(count)).hasSize(1);
+            assertThat(tools.notes(count)).hasSize(1);
 
-            agent.call("run_command", Map.of("sql", "DROP TABLE traps.changing"));
-            agent.call("run_command", Map.of("sql", create.formatted("MergeTree")));
-            assertThat(agent.notes(count)).isEmpty();
+            tools.call("run_command", Map.of("sql", "DROP TABLE traps.changing"));
+            tools.call("run_command", Map.of("sql", create.formatted("MergeTree")));
+            assertThat(tools.notes(count)).isEmpty();
         }
     }
 
@@ -84,18 +85,18 @@ class RoundTripCostTest {
     @OwnLogins
     void twoThousandTablesOnALoginCappedAtFiftyRows() {
         SERVER.execute("CREATE DATABASE crowd ENGINE = Memory");
-        try (Agent agent = tagged(Login.CONSTRAINED)) {
+        try (ToolCaller tools = tagged(Login.CONSTRAINED)) {
             IntStream.range(0, 20)
                     .mapToObj(batch -> IntStream.range(batch * 100, batch * 100 + 100)
                             .mapToObj("CREATE TABLE crowd.sales_%d (id UInt8) ENGINE = Null"::formatted)
                             .toList())
                     .forEach(batch -> batch.parallelStream().forEach(SERVER::execute));
 
-            agent.query("SELECT * FROM crowd.sales_0");
-            agent.query("SELECT * FROM crowd.sales_1999");
+            tools.query("SELECT * FROM crowd.sales_0");
+            tools.query("SELECT * FROM crowd.sales_1999");
             assertThat(sent()).isEqualTo(3);
 
-            assertThat(agent.error("SELECT * FROM crowd.sales"))
+            assertThat(tools.error("SELECT * FROM crowd.sales"))
                     .contains("Nearest: crowd.sales_0, crowd.sales_1")
                     .hasSizeLessThan(300);
             assertThat(sent()).isEqualTo(2);
@@ -105,8 +106,8 @@ class RoundTripCostTest {
     }
 
     /** The tag travels with every statement but the probe of the login. */
-    private Agent tagged(Login login) {
-        return new Agent(withOption(SERVER.dsn(login), "log_comment", tag));
+    private ToolCaller tagged(Login login) {
+        return new ToolCaller(withOption(SERVER.dsn(login), "log_comment", tag), Map.of("allow_write", "true"));
     }
 
     /** Statements since the last call. */

@@ -3,8 +3,8 @@ package io.clickhousex.query;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Login;
+import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
-import io.clickhousex.tools.InProcess;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,11 +17,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A query gets the same advice whichever tool runs it. */
 class SharedAdviceTest {
-    private InProcess tools;
+    private ToolCaller tools;
 
     @BeforeEach
     void start(@TempDir Path folder) {
-        tools = new InProcess(Login.READONLY_1, Map.of("dsn", Warehouse.load().dsn(Login.READONLY_1)), folder);
+        tools = new ToolCaller(Warehouse.load().dsn(Login.READONLY_1), Map.of(), folder);
     }
 
     @AfterEach

@@ -3,13 +3,17 @@ package io.clickhousex.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
+import io.clickhousex.query.ReadNotes;
 import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.sql.Guard;
 import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolReply;
@@ -19,6 +23,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Every tool on one login of the shared server or on one DSN, called in this JVM. */
 public final class ToolCaller implements AutoCloseable {
@@ -33,8 +38,17 @@ public final class ToolCaller implements AutoCloseable {
         this(TestClickHouse.shared().dsn(login), profileFields);
     }
 
+    public ToolCaller(String dsn) {
+        this(dsn, Map.of());
+    }
+
     public ToolCaller(String dsn, Map<String, String> profileFields) {
         this(config(dsn, profileFields));
+    }
+
+    /** Snapshots and exports go into the folder. */
+    public ToolCaller(String dsn, Map<String, String> profileFields, Path folder) {
+        this(config(dsn, profileFields), folder);
     }
 
     private static Config config(String dsn, Map<String, String> profileFields) {
@@ -44,9 +58,12 @@ public final class ToolCaller implements AutoCloseable {
     }
 
     public ToolCaller(Config config) {
+        this(config, Path.of("target", "tool-files"));
+    }
+
+    private ToolCaller(Config config, Path folder) {
         gateways = new Gateways(config);
-        toolbox = StandardTools.toolbox(
-                gateways, new SnapshotStore(Path.of("unused")), Path.of("unused"), EnumSet.allOf(Toolset.class));
+        toolbox = StandardTools.toolbox(gateways, new SnapshotStore(folder), folder, EnumSet.allOf(Toolset.class));
     }
 
     /** A result's text. */
@@ -86,13 +103,53 @@ public final class ToolCaller implements AutoCloseable {
         return new Result(text);
     }
 
+    public JsonNode result(String name, Map<String, ?> arguments) {
+        return Json.tree(call(name, arguments).text());
+    }
+
+    /** The result of {@code run_query}. */
+    public JsonNode query(String sql) {
+        return result("run_query", Map.of("sql", sql));
+    }
+
+    /** The notes that {@code run_query} gives. */
+    public List<String> notes(String sql) {
+        return notes(Map.of("sql", sql));
+    }
+
+    public List<String> notes(Map<String, ?> arguments) {
+        return call("run_query", arguments).lines("notes");
+    }
+
+    /** The notes on a query that cannot run here. */
+    public List<String> notesWithoutRunning(String sql) {
+        try (GatewayCall call = gateways.of(Optional.empty())
+                .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+            return ReadNotes.onQuery(call, Guard.read(sql, Map.of(), call));
+        }
+    }
+
+    /** The findings that {@code analyze_query} gives. */
+    public List<String> findings(String sql) {
+        return result("analyze_query", Map.of("sql", sql, "types", "syntax"))
+                .required("findings")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
     /** The result or the error, for a test that takes either. */
     public ToolReply reply(String name, Map<String, ?> arguments) {
         return toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
     }
 
+    /** The error that {@code run_query} gives. */
+    public String error(String sql) {
+        return error("run_query", Map.of("sql", sql));
+    }
+
     public String error(String name, Map<String, ?> arguments) {
-        ToolReply reply = toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
+        ToolReply reply = reply(name, arguments);
         assertThat(reply.isError()).as(reply.texts().get(0)).isTrue();
         return reply.texts().get(0);
     }

@@ -9,8 +9,8 @@ import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -27,12 +27,12 @@ class AnalyzeQueryTest {
     private static final String SESSION = "SELECT max(url) FROM dw.events WHERE session_id = 5";
 
     private static TestClickHouse server;
-    private static InProcess tools;
+    private static ToolCaller tools;
 
     @BeforeAll
     static void start() {
         server = Warehouse.load();
-        tools = new InProcess(Login.READONLY_1);
+        tools = new ToolCaller(Login.READONLY_1);
     }
 
     @AfterAll
@@ -51,8 +51,7 @@ class AnalyzeQueryTest {
 
     @Test
     void analyzeRunsUnderTheDeadline() {
-        try (InProcess hasty =
-                new InProcess(Login.READONLY_1, Map.of("query_command_timeout_seconds", "1"), Path.of("unused"))) {
+        try (ToolCaller hasty = new ToolCaller(Login.READONLY_1, Map.of("query_command_timeout_seconds", "1"))) {
             assertThat(hasty.error(TOOL, Map.of("sql", "SELECT count() FROM system.numbers", "types", "analyze")))
                     .contains("Timed out after 1 s");
         }
@@ -71,7 +70,7 @@ class AnalyzeQueryTest {
                 "LIMIT_20"
             })
     void aRestrictedLoginMeasuresAnIndexWithoutBuildingIt(Login login) {
-        try (InProcess own = new InProcess(login)) {
+        try (ToolCaller own = new ToolCaller(login)) {
             JsonNode result = own.result(
                     TOOL,
                     Map.of(
@@ -120,7 +119,7 @@ class AnalyzeQueryTest {
 
     @Test
     void aLoginKeptFromTheCatalogueIsToldSo() {
-        try (InProcess cached = new InProcess(Login.READONLY_1_QUERY_CACHE)) {
+        try (ToolCaller cached = new ToolCaller(Login.READONLY_1_QUERY_CACHE)) {
             assertThat(cached.findings(SESSION))
                     .singleElement()
                     .asString()
@@ -147,8 +146,7 @@ class AnalyzeQueryTest {
     void twoThousandTablesGiveAShortReply() {
         server.execute("DROP DATABASE IF EXISTS many_plans SYNC");
         server.execute("CREATE DATABASE many_plans ENGINE = Memory");
-        try (InProcess budgeted =
-                new InProcess(Login.READONLY_1, Map.of("max_scan_rows", "150000"), Path.of("unused"))) {
+        try (ToolCaller budgeted = new ToolCaller(Login.READONLY_1, Map.of("max_scan_rows", "150000"))) {
             IntStream.range(0, 2_000).parallel().forEach(i -> {
                 server.execute("CREATE TABLE many_plans.t" + i + " (id UInt64) ENGINE = MergeTree ORDER BY tuple()");
                 server.execute("INSERT INTO many_plans.t" + i + " SELECT number FROM numbers(100)");

@@ -3,9 +3,9 @@ package io.clickhousex.advice.errors;
 import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.query.Agent;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
+import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -14,11 +14,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ErrorExplainerTest {
-    private static final Agent AGENT = new Agent(Warehouse.load().dsn());
+    private static final ToolCaller TOOLS = new ToolCaller(Warehouse.load().dsn());
 
     @AfterAll
     static void close() {
-        AGENT.close();
+        TOOLS.close();
     }
 
     @ParameterizedTest
@@ -49,12 +49,12 @@ class ErrorExplainerTest {
             SELECT ver FROM dw.orders WHERE                            | (end of query). Expected one of: expression
             """)
     void givesTheCauseAndTheMend(String sql, String mend) {
-        assertThat(AGENT.error(sql)).contains(mend).doesNotContain("scope").hasSizeLessThan(400);
+        assertThat(TOOLS.error(sql)).contains(mend).doesNotContain("scope").hasSizeLessThan(400);
     }
 
     @Test
     void aLongQueryIsNotRepeated() {
-        assertThat(AGENT.error("SELECT " + "ver + 1, ".repeat(500) + "revenue FROM dw.orders"))
+        assertThat(TOOLS.error("SELECT " + "ver + 1, ".repeat(500) + "revenue FROM dw.orders"))
                 .contains("revenue", "net_amt", "UNKNOWN_IDENTIFIER")
                 .hasSizeLessThan(200);
     }
@@ -63,28 +63,28 @@ class ErrorExplainerTest {
     @ParameterizedTest
     @EnumSource(names = {"READONLY_1_SELECT_ONLY", "CONSTRAINED", "CONSTRAINED_BREAK"})
     void restrictedLoginsGetTheSameHelp(Login login) {
-        try (Agent agent = new Agent(Warehouse.load().dsn(login))) {
-            assertThat(agent.error("SELECT revenue FROM dw.orders")).contains("Nearest: net_amt");
-            assertThat(agent.error("SELECT 1 FROM dw.order")).contains("Nearest: dw.orders");
+        try (ToolCaller tools = new ToolCaller(Warehouse.load().dsn(login))) {
+            assertThat(tools.error("SELECT revenue FROM dw.orders")).contains("Nearest: net_amt");
+            assertThat(tools.error("SELECT 1 FROM dw.order")).contains("Nearest: dw.orders");
         }
     }
 
     @Test
     @OwnLogins
     void aMissingGrantIsNamedAndHiddenTablesAreNot() {
-        try (Agent agent = new Agent(Warehouse.load().dsn(Login.READONLY_1_SELECT_ONLY))) {
-            assertThat(agent.error("SELECT * FROM ops.logs"))
+        try (ToolCaller tools = new ToolCaller(Warehouse.load().dsn(Login.READONLY_1_SELECT_ONLY))) {
+            assertThat(tools.error("SELECT * FROM ops.logs"))
                     .startsWith("The login lacks the grant SELECT")
                     .contains("ON ops.logs. Use")
                     .endsWith("(ACCESS_DENIED)");
-            assertThat(agent.error("SELECT * FROM dw.crm_account")).doesNotContain("staging");
+            assertThat(tools.error("SELECT * FROM dw.crm_account")).doesNotContain("staging");
         }
     }
 
     @Test
     void aMemoryErrorSaysWhatToShrink() {
-        try (Agent agent = new Agent(withOption(Warehouse.load().dsn(), "max_memory_usage", "20971520"))) {
-            assertThat(agent.error("SELECT uniqExact(number) FROM numbers(100000000)"))
+        try (ToolCaller tools = new ToolCaller(withOption(Warehouse.load().dsn(), "max_memory_usage", "20971520"))) {
+            assertThat(tools.error("SELECT uniqExact(number) FROM numbers(100000000)"))
                     .startsWith("The query ran out of memory (limit 20.00 MiB). Group by fewer values")
                     .hasSizeLessThan(200);
         }

@@ -8,7 +8,7 @@ import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
-import io.clickhousex.tools.InProcess;
+import io.clickhousex.testing.ToolCaller;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -25,7 +25,7 @@ class FindingsTest {
     private static final String TENANT = "SELECT avg(latency_ms) FROM dw.api_calls WHERE tenant_id = 7";
 
     private static TestClickHouse server;
-    private static InProcess tools;
+    private static ToolCaller tools;
 
     @BeforeAll
     static void start() {
@@ -33,7 +33,7 @@ class FindingsTest {
         server.execute("DROP DATABASE IF EXISTS findings SYNC");
         server.execute("CREATE DATABASE findings");
         server.execute("CREATE VIEW findings.events AS SELECT * FROM big_plans.events");
-        tools = new InProcess(Login.READONLY_1);
+        tools = new ToolCaller(Login.READONLY_1);
     }
 
     @AfterAll
@@ -208,7 +208,7 @@ class FindingsTest {
 
     @Test
     void aMissingGrantIsNamed() {
-        try (InProcess narrow = new InProcess(Login.READONLY_1_SELECT_ONLY)) {
+        try (ToolCaller narrow = new ToolCaller(Login.READONLY_1_SELECT_ONLY)) {
             List<String> findings = narrow.findings(TENANT);
             assertThat(findings.get(0)).isEqualTo(tools.findings(TENANT).get(0));
             assertThat(findings.get(1)).contains("(toDate(ts), tenant_id % 4)", "SELECT on system.parts");
@@ -217,7 +217,7 @@ class FindingsTest {
 
     @Test
     void aLoginOfFewResultRowsGetsThemWithoutALongPlan() {
-        try (InProcess capped = new InProcess(Login.CONSTRAINED)) {
+        try (ToolCaller capped = new ToolCaller(Login.CONSTRAINED)) {
             JsonNode result = capped.result(
                     "analyze_query", Map.of("sql", TENANT + " UNION ALL SELECT sum(id) FROM merge('staging', '.*')"));
             assertThat(result.path("findings").path(0).asText()).contains("tenant_id");

@@ -6,7 +6,7 @@ import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
-import io.clickhousex.tools.InProcess;
+import io.clickhousex.testing.ToolCaller;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +32,8 @@ class ScanBudgetTest {
     static Path snapshots;
 
     private static TestClickHouse server;
-    private static InProcess readOnly;
-    private static InProcess enforcing;
+    private static ToolCaller readOnly;
+    private static ToolCaller enforcing;
 
     @BeforeAll
     static void start() {
@@ -77,7 +77,7 @@ class ScanBudgetTest {
                 "SHOW TABLES FROM staging"
             })
     void whatReadsLittleRuns(String sql) {
-        for (InProcess tools : List.of(readOnly, enforcing)) {
+        for (ToolCaller tools : List.of(readOnly, enforcing)) {
             assertThat(tools.result(RUN, Map.of("sql", sql)).path("row_count").asInt())
                     .isPositive();
         }
@@ -102,7 +102,7 @@ class ScanBudgetTest {
                 "explain /* timed */ analyze actions = 1 SELECT max(url) FROM big_plans.events"
             })
     void whatReadsMuchIsRefused(String sql) {
-        for (InProcess tools : List.of(readOnly, enforcing)) {
+        for (ToolCaller tools : List.of(readOnly, enforcing)) {
             assertThat(tools.error(RUN, Map.of("sql", sql))).contains(REFUSED);
         }
     }
@@ -120,7 +120,7 @@ class ScanBudgetTest {
                 "LIMIT_20"
             })
     void aRestrictedLoginIsRefusedWithTheFindings(Login login) {
-        try (InProcess tools = budgeted(login, 20_000)) {
+        try (ToolCaller tools = budgeted(login, 20_000)) {
             assertThat(tools.error(RUN, Map.of("sql", TENANT)))
                     .contains("max_scan_rows of 20,000", "tenant_id misses the sorting key");
             assertThat(tools.result(RUN, Map.of("sql", "SELECT * FROM dw.events LIMIT 10"))
@@ -184,7 +184,7 @@ class ScanBudgetTest {
 
     @Test
     void catalogueQueriesAreNotHeldToIt() {
-        try (InProcess tools = budgeted(Login.ADMIN, 10)) {
+        try (ToolCaller tools = budgeted(Login.ADMIN, 10)) {
             assertThat(tools.error(RUN, Map.of("sql", TENANT))).contains("372 partitions");
             assertThat(tools.result(RUN, Map.of("sql", "SELECT * FROM big_plans.events LIMIT 10"))
                             .path("row_count")
@@ -196,7 +196,7 @@ class ScanBudgetTest {
     @Test
     void theLoginsOwnLowerLimitStands() {
         String dsn = TestClickHouse.withOption(server.dsn(), "max_rows_to_read", "50000");
-        try (InProcess tools = new InProcess(Login.ADMIN, Map.of("dsn", dsn, "max_scan_rows", "200000"), snapshots)) {
+        try (ToolCaller tools = new ToolCaller(dsn, Map.of("max_scan_rows", "200000"), snapshots)) {
             assertThat(tools.error(RUN, Map.of("sql", "SELECT sum(number) FROM numbers(100000)")))
                     .contains("TOO_MANY_ROWS");
         }
@@ -205,7 +205,7 @@ class ScanBudgetTest {
     @Test
     void withoutTheFieldOnlyTheQueryIsSent() {
         String mark = UUID.randomUUID().toString();
-        try (InProcess tools = new InProcess(Login.ADMIN)) {
+        try (ToolCaller tools = new ToolCaller(Login.ADMIN)) {
             tools.result(RUN, Map.of("sql", "SELECT max(name), '" + mark + "' FROM big_plans.customers"));
         }
         server.execute("SYSTEM FLUSH LOGS");
@@ -215,7 +215,8 @@ class ScanBudgetTest {
                 .isEqualTo("1\t\n");
     }
 
-    private static InProcess budgeted(Login login, long rows) {
-        return new InProcess(login, Map.of("max_scan_rows", Long.toString(rows)), snapshots);
+    private static ToolCaller budgeted(Login login, long rows) {
+        return new ToolCaller(
+                TestClickHouse.shared().dsn(login), Map.of("max_scan_rows", Long.toString(rows)), snapshots);
     }
 }

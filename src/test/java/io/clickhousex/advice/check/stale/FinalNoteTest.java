@@ -3,12 +3,12 @@ package io.clickhousex.advice.check.stale;
 import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.query.Agent;
 import io.clickhousex.query.TrapTables;
 import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
+import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
 import java.util.List;
 import java.util.Map;
@@ -22,27 +22,27 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class FinalNoteTest {
     private static final String REVENUE = "SELECT sum(net_amt) FROM dw.orders WHERE status = 'paid'";
     private static final TestClickHouse SERVER = Warehouse.load();
-    private static final Agent AGENT = new Agent(SERVER.dsn());
+    private static final ToolCaller TOOLS = new ToolCaller(SERVER.dsn());
 
     @AfterAll
     static void close() {
-        AGENT.close();
+        TOOLS.close();
     }
 
     @Test
     void theMendSuitsTheWayToTheTable() {
-        assertThat(AGENT.notes(REVENUE))
+        assertThat(TOOLS.notes(REVENUE))
                 .containsExactly("dw.orders is a ReplacingMergeTree read without FINAL, so old versions of rows may"
                         + " distort this result; write dw.orders FINAL (after any alias).");
-        assertThat(AGENT.notes("SELECT count() FROM traps.all_orders"))
+        assertThat(TOOLS.notes("SELECT count() FROM traps.all_orders"))
                 .singleElement()
                 .asString()
                 .contains("traps.all_orders reads dw.orders", "write traps.all_orders FINAL");
-        assertThat(AGENT.notes("SELECT count() FROM traps.paid"))
+        assertThat(TOOLS.notes("SELECT count() FROM traps.paid"))
                 .singleElement()
                 .asString()
                 .contains("traps.paid reads dw.orders", "does not pass through a view");
-        assertThat(AGENT.notes("SELECT sum(units) FROM traps.stock"))
+        assertThat(TOOLS.notes("SELECT sum(units) FROM traps.stock"))
                 .singleElement()
                 .asString()
                 .contains("VersionedCollapsingMergeTree", "multiply sums by s.");
@@ -50,7 +50,7 @@ class FinalNoteTest {
 
     @Test
     void limitByWithoutAnOrderKeepsAnyVersion() {
-        assertThat(AGENT.notes("SELECT countIf(status = 'paid') FROM (SELECT * FROM dw.orders LIMIT 1 BY order_id)"))
+        assertThat(TOOLS.notes("SELECT countIf(status = 'paid') FROM (SELECT * FROM dw.orders LIMIT 1 BY order_id)"))
                 .hasSize(1);
     }
 
@@ -65,14 +65,14 @@ class FinalNoteTest {
                 "SELECT argMax(code, ver) FROM traps.coupons GROUP BY id",
                 "SELECT DISTINCT argMax(code, ver) OVER (PARTITION BY id) FROM traps.coupons")) {
             assertThat(SERVER.query(trap)).contains("withdrawn");
-            assertThat(AGENT.notes(trap)).as(trap).singleElement().asString().contains("without FINAL");
+            assertThat(TOOLS.notes(trap)).as(trap).singleElement().asString().contains("without FINAL");
         }
         for (String right : List.of(
                 "SELECT argMax(tuple(code), ver).1 FROM traps.coupons GROUP BY id",
                 "SELECT argMax(ifNull(code, ''), ver) FROM traps.coupons GROUP BY id",
                 "SELECT argMax(code, ver) FROM traps.coupons FINAL GROUP BY id")) {
             assertThat(SERVER.query(right)).doesNotContain("withdrawn");
-            assertThat(AGENT.notes(right)).as(right).isEmpty();
+            assertThat(TOOLS.notes(right)).as(right).isEmpty();
         }
     }
 
@@ -80,7 +80,7 @@ class FinalNoteTest {
     void theMendQuotesANameThatNeedsIt() {
         SERVER.execute("CREATE TABLE traps.`eu-orders` (id UInt8) ENGINE = ReplacingMergeTree ORDER BY id");
 
-        assertThat(AGENT.notes("SELECT count() FROM traps.`eu-orders`"))
+        assertThat(TOOLS.notes("SELECT count() FROM traps.`eu-orders`"))
                 .singleElement()
                 .asString()
                 .contains("write traps.`eu-orders` FINAL");
@@ -91,33 +91,33 @@ class FinalNoteTest {
         String count = "SELECT count() FROM dw.orders FINAL %s status = 'pending'";
         assertThat(SERVER.query(count.formatted("PREWHERE"))).isNotEqualTo(SERVER.query(count.formatted("WHERE")));
 
-        assertThat(AGENT.notes(count.formatted("PREWHERE")))
+        assertThat(TOOLS.notes(count.formatted("PREWHERE")))
                 .singleElement()
                 .asString()
                 .contains("PREWHERE", "status", "to WHERE");
-        assertThat(AGENT.notes("SELECT count() FROM dw.orders FINAL PREWHERE order_id < 10"))
+        assertThat(TOOLS.notes("SELECT count() FROM dw.orders FINAL PREWHERE order_id < 10"))
                 .isEmpty();
     }
 
     @Test
     void namesResolveAsTheEngineResolvesThem() {
         String sql = "SELECT count() FROM {t:Identifier}";
-        assertThat(AGENT.notes(Map.of("sql", sql, "database", "dw", "parameters", Map.of("t", "orders"))))
+        assertThat(TOOLS.notes(Map.of("sql", sql, "database", "dw", "parameters", Map.of("t", "orders"))))
                 .hasSize(1);
-        assertThat(AGENT.notes(Map.of("sql", sql, "database", "dw", "parameters", Map.of("t", "events"))))
+        assertThat(TOOLS.notes(Map.of("sql", sql, "database", "dw", "parameters", Map.of("t", "events"))))
                 .isEmpty();
-        assertThat(AGENT.notes(Map.of(
+        assertThat(TOOLS.notes(Map.of(
                         "sql", "WITH orders AS (FROM orders SELECT 1) SELECT count() FROM orders", "database", "dw")))
                 .hasSize(1);
-        assertThat(AGENT.notes("DESCRIBE dw.orders")).isEmpty();
+        assertThat(TOOLS.notes("DESCRIBE dw.orders")).isEmpty();
     }
 
     @Test
     void aLoginWithFinalOnNeedsNoNote() {
-        try (Agent agent = new Agent(withOption(SERVER.dsn(), "final", "1"))) {
-            assertThat(agent.notes(REVENUE)).isEmpty();
-            assertThat(agent.notes("SELECT count() FROM traps.paid")).isEmpty();
-            assertThat(agent.notes("SELECT count() FROM merge('dw', '^orders$')"))
+        try (ToolCaller tools = new ToolCaller(withOption(SERVER.dsn(), "final", "1"))) {
+            assertThat(tools.notes(REVENUE)).isEmpty();
+            assertThat(tools.notes("SELECT count() FROM traps.paid")).isEmpty();
+            assertThat(tools.notes("SELECT count() FROM merge('dw', '^orders$')"))
                     .isEmpty();
         }
     }
@@ -130,22 +130,22 @@ class FinalNoteTest {
         SERVER.execute(attach.formatted("spread", UUID.randomUUID(), "orders"));
         SERVER.execute(attach.formatted("far", UUID.randomUUID(), "elsewhere"));
 
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.spread"))
+        assertThat(TOOLS.notesWithoutRunning("SELECT count() FROM traps.spread"))
                 .singleElement()
                 .asString()
                 .contains("traps.spread reads dw.orders", "write traps.spread FINAL");
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.spread FINAL"))
+        assertThat(TOOLS.notesWithoutRunning("SELECT count() FROM traps.spread FINAL"))
                 .isEmpty();
-        assertThat(AGENT.notesWithoutRunning("SELECT uniq(order_id) FROM traps.spread"))
+        assertThat(TOOLS.notesWithoutRunning("SELECT uniq(order_id) FROM traps.spread"))
                 .isEmpty();
 
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far FINAL"))
+        assertThat(TOOLS.notesWithoutRunning("SELECT count() FROM traps.far FINAL"))
                 .isEmpty();
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far, dw.orders FINAL"))
+        assertThat(TOOLS.notesWithoutRunning("SELECT count() FROM traps.far, dw.orders FINAL"))
                 .singleElement()
                 .asString()
                 .contains("dw.elsewhere", "cannot see");
-        assertThat(AGENT.notesWithoutRunning("SELECT count() FROM traps.far")).isEmpty();
+        assertThat(TOOLS.notesWithoutRunning("SELECT count() FROM traps.far")).isEmpty();
     }
 
     /** These engines need Keeper, so their definitions are given as the catalogue spells them. */
@@ -166,10 +166,10 @@ class FinalNoteTest {
     @OwnLogins
     void aCheckThatFailsSaysSoAndLeavesTheAnswer() {
         // The query tree has more lines than this login may be sent.
-        try (Agent agent = new Agent(SERVER.dsn(Login.READONLY_1_FEW_ROWS))) {
-            assertThat(agent.query(REVENUE).path("row_count").asInt()).isOne();
-            assertThat(agent.notes(REVENUE)).singleElement().asString().contains("dw.orders", "could not be checked");
-            assertThat(agent.notes("SELECT count() FROM dw.orders FINAL")).isEmpty();
+        try (ToolCaller tools = new ToolCaller(SERVER.dsn(Login.READONLY_1_FEW_ROWS))) {
+            assertThat(tools.query(REVENUE).path("row_count").asInt()).isOne();
+            assertThat(tools.notes(REVENUE)).singleElement().asString().contains("dw.orders", "could not be checked");
+            assertThat(tools.notes("SELECT count() FROM dw.orders FINAL")).isEmpty();
         }
     }
 
@@ -178,31 +178,31 @@ class FinalNoteTest {
     void underTheOldAnalyzerEachTableNeedsItsOwnFinal() {
         String join =
                 "SELECT sum(units), sum(net_amt) FROM dw.orders %s JOIN traps.stock %s ON order_id = toUInt64(units)";
-        try (Agent agent = new Agent(SERVER.dsn(Login.OLD_ANALYZER))) {
+        try (ToolCaller tools = new ToolCaller(SERVER.dsn(Login.OLD_ANALYZER))) {
             for (String withFinal : List.of("FINAL", "o final", "AS `o` FINAL")) {
-                assertThat(agent.notes(join.formatted(withFinal, "AS k")))
+                assertThat(tools.notes(join.formatted(withFinal, "AS k")))
                         .singleElement()
                         .asString()
                         .contains("traps.stock")
                         .doesNotContain("dw.orders");
-                assertThat(agent.notes(join.formatted("", withFinal)))
+                assertThat(tools.notes(join.formatted("", withFinal)))
                         .singleElement()
                         .asString()
                         .contains("dw.orders")
                         .doesNotContain("traps.stock");
-                assertThat(agent.notes(join.formatted(withFinal, "FINAL"))).isEmpty();
+                assertThat(tools.notes(join.formatted(withFinal, "FINAL"))).isEmpty();
             }
             for (String trap : List.of(
                     "SELECT count() AS final FROM dw.orders",
                     "SELECT count() FROM dw.orders FINAL UNION ALL SELECT count() FROM dw.orders")) {
-                assertThat(agent.notes(trap)).singleElement().asString().contains("dw.orders");
+                assertThat(tools.notes(trap)).singleElement().asString().contains("dw.orders");
             }
         }
     }
 
     @Test
     void aHugeScalarDoesNotHideATrap() {
-        assertThat(AGENT.notes(
+        assertThat(TOOLS.notes(
                         "SELECT count() FROM dw.orders WHERE has((SELECT groupArray(number) FROM numbers(200000)), 1)"))
                 .singleElement()
                 .asString()
@@ -212,8 +212,8 @@ class FinalNoteTest {
     @Test
     @OwnLogins
     void aLoginWithTheQueryCacheIsChecked() {
-        try (Agent agent = new Agent(SERVER.dsn(Login.QUERY_CACHE))) {
-            assertThat(agent.notes(REVENUE)).singleElement().asString().contains("without FINAL");
+        try (ToolCaller tools = new ToolCaller(SERVER.dsn(Login.QUERY_CACHE))) {
+            assertThat(tools.notes(REVENUE)).singleElement().asString().contains("without FINAL");
         }
     }
 
@@ -221,8 +221,8 @@ class FinalNoteTest {
     @OwnLogins
     void aTableWithoutAGrantIsNamedAsUnseen() {
         SERVER.execute("CREATE VIEW traps.shown DEFINER = admin SQL SECURITY DEFINER AS SELECT * FROM ops.logs");
-        try (Agent agent = new Agent(SERVER.dsn(Login.SELECT_ON_VIEW))) {
-            assertThat(agent.notes("SELECT count() FROM traps.shown"))
+        try (ToolCaller tools = new ToolCaller(SERVER.dsn(Login.SELECT_ON_VIEW))) {
+            assertThat(tools.notes("SELECT count() FROM traps.shown"))
                     .singleElement()
                     .asString()
                     .contains("ops.logs", "cannot see");

@@ -2,11 +2,11 @@ package io.clickhousex.advice.check.stale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.query.Agent;
 import io.clickhousex.query.TrapTables;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;
+import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +37,10 @@ class LabelledQueriesTest {
     @ParameterizedTest
     @EnumSource(names = {"READONLY_1", "READONLY_1_SELECT_ONLY", "CONSTRAINED", "CONSTRAINED_BREAK"})
     void trapsAndOnlyTrapsAreNoted(Login login) {
-        try (Agent agent = new Agent(Warehouse.load().dsn(login))) {
+        try (ToolCaller tools = new ToolCaller(Warehouse.load().dsn(login))) {
             // Running them would test the login's row cap, since some return more than it allows.
             Function<String, List<String>> notes =
-                    login == Login.READONLY_1 ? agent::notes : agent::notesWithoutRunning;
+                    login == Login.READONLY_1 ? tools::notes : tools::notesWithoutRunning;
 
             assertThat(notesOn(TRAPS, login, notes))
                     .allSatisfy(
@@ -70,7 +70,7 @@ class LabelledQueriesTest {
     }
 
     private static List<String> queries(String file) {
-        return Agent.resource(file)
+        return TrapTables.resource(file)
                 .lines()
                 .filter(line -> !line.startsWith("--"))
                 .toList();

@@ -46,7 +46,7 @@ final class JsonRows implements TextRows.Listener {
     @Override
     public void columns(List<ResultColumn> columns) {
         names = columns.stream().map(ResultColumn::name).toList();
-        types = columns.stream().map(column -> DataType.of(column.type())).toList();
+        types = columns.stream().map(ResultColumn::dataType).toList();
         rows.clear();
         totals = null;
         chars = 0;

@@ -21,7 +21,6 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
         SAFE_AS_DOUBLES
     }
 
-    private static final Set<String> WRAPPERS = Set.of("Nullable", "LowCardinality", "SimpleAggregateFunction");
     private static final Set<String> COMPOSITES = Set.of(
             "Array",
             "Map",
@@ -34,20 +33,19 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
             "MultiLineString",
             "Polygon",
             "MultiPolygon");
-    private static final Pattern NUMERIC_TYPE = Pattern.compile("U?Int\\d+|B?Float\\d+|Decimal\\d*|Bool|Interval\\w+");
+
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
     private static final Pattern INTEGER = Pattern.compile("-?\\d+");
     private static final String MAX_SAFE_INTEGER = "9007199254740991";
     private static final DataType COORDINATE = new DataType("", "Float64", List.of());
 
     public void write(DataType declared, @Nullable String text) throws IOException {
-        DataType type = unwrapped(declared);
+        DataType type = declared.unwrapped();
         if (text == null) {
             json.writeNull();
         } else if (COMPOSITES.contains(type.name())) {
             literal(type, new CompositeValueReader(text));
-        } else if (!type.name().equals("String")
-                && NUMERIC_TYPE.matcher(type.name()).matches()) {
+        } else if (!type.name().equals("String") && isPrintedBare(type)) {
             bare(type, text);
         } else {
             string(type, text);
@@ -55,7 +53,7 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
     }
 
     private void literal(DataType declared, CompositeValueReader in) throws IOException {
-        DataType type = unwrapped(declared);
+        DataType type = declared.unwrapped();
         if (in.take('[')) {
             DataType element =
                     type.name().equals("Nested") ? new DataType("", "Tuple", type.arguments()) : member(type, 0);
@@ -148,10 +146,10 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
     }
 
     private static boolean isSafe(DataType type, String number) {
-        if (type.name().startsWith("Decimal")) {
+        if (type.isDecimal()) {
             return false;
         }
-        if (type.name().contains("Float") || !INTEGER.matcher(number).matches()) {
+        if (type.isFloat() || !INTEGER.matcher(number).matches()) {
             return true;
         }
         String digits = number.startsWith("-") ? number.substring(1) : number;
@@ -167,9 +165,7 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
         return index < type.arguments().size() ? type.arguments().get(index) : COORDINATE;
     }
 
-    private static DataType unwrapped(DataType type) {
-        return WRAPPERS.contains(type.name())
-                ? unwrapped(type.arguments().get(type.arguments().size() - 1))
-                : type;
+    private static boolean isPrintedBare(DataType type) {
+        return type.isNumber() || type.is("Bool") || type.name().startsWith("Interval");
     }
 }

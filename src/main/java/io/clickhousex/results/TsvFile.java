@@ -9,13 +9,10 @@ import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Streams a result to a file as ClickHouse's {@code TSVWithNames}, byte for byte as the values are. */
 public final class TsvFile implements RowSink {
-    /** These arrive in literal form, with their strings escaped already. */
-    private static final Set<String> LITERALS = Set.of("Array", "Map", "Tuple", "Nested");
 
     private final FileBuffer out;
     private final long maxBytes;
@@ -38,7 +35,8 @@ public final class TsvFile implements RowSink {
         for (int i = 0; i < literal.length; i++) {
             byte[] name = columns.get(i).name().getBytes(UTF_8);
             cell(name, 0, name.length);
-            literal[i] = LITERALS.contains(columns.get(i).baseType());
+            // These arrive in literal form, with their strings escaped already.
+            literal[i] = columns.get(i).dataType().is("Array", "Map", "Tuple", "Nested");
         }
         column = 0;
     }

@@ -60,8 +60,7 @@ final class BlankLines {
         List<ResultColumn> own = columns.stream()
                 .filter(column -> !file.part(matches.get(0)).liesUnder(column.name()))
                 .toList();
-        if (own.stream().allMatch(column -> column.type().startsWith("Nullable"))
-                && isEvenOtherwise(lenient, own.size())) {
+        if (own.stream().allMatch(column -> column.dataType().isNullable()) && isEvenOtherwise(lenient, own.size())) {
             return Optional.of(new FileRereading(
                     lenient.read(),
                     lenient.read(),

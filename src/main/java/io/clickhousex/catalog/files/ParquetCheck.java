@@ -3,6 +3,7 @@ package io.clickhousex.catalog.files;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 import java.util.Map;
@@ -46,12 +47,12 @@ final class ParquetCheck {
     static String farDates(DataFile file) {
         List<ResultColumn> columns = file.columns();
         String dates = columns.stream()
-                .filter(ParquetCheck::isDate)
+                .filter(column -> column.dataType().is("Date32"))
                 .map(column ->
                         "fromModifiedJulianDay(%1$s + 40587) AS %1$s".formatted(SqlQuoting.identifier(column.name())))
                 .collect(Collectors.joining(", "));
         String days = DataFile.structure(columns.stream()
-                .map(column -> new ResultColumn(column.name(), column.type().replaceAll("\\bDate32\\b(?! )", "Int32")))
+                .map(column -> new ResultColumn(column.name(), DataType.replacing(column.type(), "Date32", "Int32")))
                 .toList());
         String table = "file(" + file.shown() + ", 'Parquet', " + SqlQuoting.literal(days) + ")";
         return file.shown() + " has a date outside the years 1900 to 2299. To read its dates as "
@@ -60,20 +61,16 @@ final class ParquetCheck {
                         : "text, use (SELECT * REPLACE (" + dates + ") FROM " + table + ")");
     }
 
-    private static boolean isDate(ResultColumn column) {
-        return column.baseType().equals("Date32");
-    }
-
     private static Optional<String> trouble(ResultColumn column, List<String> leaf) {
         if (leaf.get(0).equals(column.name())) {
             return Optional.of("is a time of day, read as that time on 1970-01-01.")
                     .filter(text ->
-                            leaf.get(1).startsWith("Time(") && column.baseType().startsWith("DateTime"));
+                            leaf.get(1).startsWith("Time(") && column.dataType().isDateTime());
         }
-        boolean mayBeNull = Integer.parseInt(leaf.get(2)) > (column.type().contains("Nullable") ? 1 : 0);
+        boolean mayBeNull = Integer.parseInt(leaf.get(2)) > (column.dataType().contains("Nullable") ? 1 : 0);
         return Optional.of("may hold NULLs, which are read as empty values and cannot be told from them.")
                 .filter(text -> leaf.get(0).startsWith(column.name() + ".")
-                        && !column.type().startsWith("Nullable")
+                        && !column.dataType().isNullable()
                         && mayBeNull
                         && leaf.get(3).equals("1"));
     }

@@ -2,6 +2,7 @@ package io.clickhousex.catalog.files;
 
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 import java.util.Optional;
@@ -35,9 +36,8 @@ final class TypeGuessCheck {
 
     /** What the reader of the column should know, as the rest of a sentence that starts with its name. */
     static Optional<String> trouble(ResultColumn column, List<String> cells) {
-        String type = column.baseType();
-        if (type.startsWith("Date")
-                || (type.matches("Tuple|Array") && column.type().contains("(DateTime"))) {
+        DataType type = column.dataType();
+        if (type.isTemporal() || (type.is("Tuple", "Array") && type.contains("DateTime", "DateTime64"))) {
             return first(cells, GUESSED_DATE)
                     .map(cell -> "has dates like " + cell + ", and day and month were guessed row by row. Add SETTINGS"
                             + " input_format_try_infer_datetimes = 0, and use parseDateTime with the right pattern.")
@@ -47,25 +47,25 @@ final class TypeGuessCheck {
                                             cell -> "has dates like " + cell
                                                     + ", whose century was guessed: 00 to 69 as 20xx. To keep the text, add SETTINGS input_format_try_infer_datetimes = 0"));
         }
-        if (type.contains("Int") || type.startsWith("Float")) {
+        if (type.isNumber() && !type.isDecimal()) {
             return first(cells, ZERO_FIRST)
                     .map(cell -> "is read as a number, so " + cell + " loses its zero." + GIVE_TYPES + "String.")
                     .or(() -> first(cells, PHONE)
                             .map(cell ->
                                     "is read as a number, so " + cell + " loses its plus." + GIVE_TYPES + "String."))
                     .or(() -> cells.stream()
-                            .filter(cell -> type.startsWith("Float") && isRounded(cell))
+                            .filter(cell -> type.isFloat() && isRounded(cell))
                             .findFirst()
                             .map(cell -> "is read as a float, which rounds " + quoted(cell) + "." + GIVE_TYPES
                                     + "Decimal or String."));
         }
-        return type.equals("String") ? text(cells) : Optional.empty();
+        return type.is("String") ? text(cells) : Optional.empty();
     }
 
     /** The same for a delimited file, where nothing says that a cell is a number, or how numbers are written. */
     static Optional<String> troubleInText(ResultColumn column, List<String> cells) {
         Optional<String> usual = trouble(column, cells);
-        if (usual.isPresent() || !column.baseType().startsWith("Float")) {
+        if (usual.isPresent() || !column.dataType().isFloat()) {
             return usual;
         }
         if (cells.stream().allMatch(THOUSANDS.asMatchPredicate())) {

@@ -1,29 +1,27 @@
 package io.clickhousex.clickhouse.rows;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import io.clickhousex.sql.lex.DataType;
 
 /** A column of a result, with its type as ClickHouse spells it. */
 public record ResultColumn(String name, String type) {
-    private static final Pattern BASE =
-            Pattern.compile("(?:Nullable\\(|LowCardinality\\(|SimpleAggregateFunction\\(\\w+, )*+(\\w*)");
-    private static final Pattern NEVER_EMPTY =
-            Pattern.compile("U?Int\\d+|B?Float\\d+|Decimal.*|Date.*|Time.*|IPv.|UUID|Bool|Array|Map|Tuple");
+    /** Read anew on each call, so ask once for a result and not for each row. */
+    public DataType dataType() {
+        return DataType.of(type);
+    }
 
     /** The type's name without arguments and wrappers: {@code DateTime} for {@code Nullable(DateTime('UTC'))}. */
     public String baseType() {
-        Matcher base = BASE.matcher(type);
-        return base.lookingAt() ? base.group(1) : type;
+        return dataType().unwrapped().name();
     }
 
     boolean isText() {
-        return switch (baseType()) {
-            case "String", "FixedString", "Enum8", "Enum16", "JSON", "AggregateFunction" -> true;
-            default -> false;
-        };
+        return dataType().is("String", "FixedString", "Enum8", "Enum16", "JSON", "AggregateFunction");
     }
 
     public boolean mayBeEmpty() {
-        return !NEVER_EMPTY.matcher(baseType()).matches();
+        DataType read = dataType();
+        return !read.isNumber()
+                && !read.isTemporal()
+                && !read.is("IPv4", "IPv6", "UUID", "Bool", "Array", "Map", "Tuple");
     }
 }

@@ -7,6 +7,7 @@ import io.clickhousex.clickhouse.rows.PlainCells;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.results.MiddleTruncation;
+import io.clickhousex.sql.lex.DataType;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** Passes a result on unchanged, and notices text that a spreadsheet would run as a formula. */
 final class FormulaWatch implements RowSink {
-    private static final Pattern HARMLESS_TYPE = Pattern.compile("U?Int\\d+|B?Float\\d+|Decimal\\d*|Time(64)?|Date.*");
+
     private static final Pattern HARMLESS = Pattern.compile("[-+]?[\\d.]*");
 
     /** No formula starts with a later character. The letters, which most text starts with, are all later. */
@@ -47,7 +48,8 @@ final class FormulaWatch implements RowSink {
         for (column = 0; column < watched.length; column++) {
             byte[] name = all.get(column).name().getBytes(UTF_8);
             inspect(name, 0, name.length);
-            watched[column] = !HARMLESS_TYPE.matcher(all.get(column).baseType()).matches();
+            DataType type = all.get(column).dataType();
+            watched[column] = !type.isNumber() && !type.isTemporal();
         }
         watchedColumns =
                 IntStream.range(0, watched.length).filter(i -> watched[i]).toArray();

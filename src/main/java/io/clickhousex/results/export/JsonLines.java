@@ -36,7 +36,7 @@ final class JsonLines implements RowWriter {
     public void columns(List<ResultColumn> all) {
         cell = emptyFile(file);
         columns = all;
-        types = all.stream().map(column -> DataType.of(column.type())).toList();
+        types = all.stream().map(ResultColumn::dataType).toList();
     }
 
     @Override

@@ -5,13 +5,13 @@ import io.clickhousex.clickhouse.login.ParquetTypeSetting;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.rules.ReadKind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ConvertedType;
@@ -20,30 +20,33 @@ import org.apache.parquet.format.SchemaElement;
 /** Names the columns that a server has written to Parquet as bare numbers, where the login cannot prevent that. */
 final class ParquetTypeNotes {
     private static final List<Loss> LOSSES = List.of(
-            new Loss(ParquetTypeSetting.DATE, "Date", Set.of(ConvertedType.UINT_16), "days since 1970", "toDate32(x)"),
+            new Loss(
+                    ParquetTypeSetting.DATE,
+                    List.of("Date"),
+                    Set.of(ConvertedType.UINT_16),
+                    "days since 1970",
+                    "toDate32(x)"),
             new Loss(
                     ParquetTypeSetting.DATE_TIME,
-                    "DateTime",
+                    List.of("DateTime"),
                     Set.of(ConvertedType.UINT_32),
                     "seconds since 1970",
                     "toDateTime64(x, 3)"),
             new Loss(
                     ParquetTypeSetting.ENUM,
-                    "Enum(8|16)",
+                    List.of("Enum8", "Enum16"),
                     Set.of(ConvertedType.INT_8, ConvertedType.INT_16),
                     "enum numbers",
                     "toString(x)"));
 
     private record Loss(
-            ParquetTypeSetting setting, String type, Set<ConvertedType> stored, String meaning, String mend) {
+            ParquetTypeSetting setting, List<String> types, Set<ConvertedType> stored, String meaning, String mend) {
         boolean mayBeIn(Set<ConvertedType> column) {
             return stored.stream().anyMatch(column::contains);
         }
 
         boolean appliesTo(String columnType) {
-            return Pattern.compile("(^|[( ])" + type + "($|[(),])")
-                    .matcher(columnType)
-                    .find();
+            return types.stream().anyMatch(DataType.of(columnType)::contains);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.clickhousex.results.export;
 
 import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.sql.lex.DataType;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -28,13 +29,13 @@ enum SheetValue {
             Pattern.compile("[\\x00-\\x08\\x0B\\x0C\\x0E-\\x1F\\x{FFFE}\\x{FFFF}]|_(?=x\\p{XDigit}{4})");
 
     static SheetValue of(ResultColumn column) {
-        String type = column.baseType();
-        return switch (type) {
+        DataType type = column.dataType().unwrapped();
+        return switch (type.name()) {
             case "Bool" -> BOOLEAN;
             case "Date", "Date32" -> DATE;
             case "DateTime", "DateTime64" -> DATE_TIME;
             case "BFloat16", "Float32", "Float64" -> FLOAT;
-            default -> type.matches("U?Int\\d+|Decimal\\d*") ? EXACT_NUMBER : TEXT;
+            default -> type.isNumber() ? EXACT_NUMBER : TEXT;
         };
     }
 

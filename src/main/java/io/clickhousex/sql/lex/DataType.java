@@ -5,6 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A ClickHouse type as a tree. An argument that is no type, such as a scale or a time zone, is a leaf with that name.
@@ -14,16 +17,21 @@ import java.util.Map;
 public record DataType(String field, String name, List<DataType> arguments) {
     public static final int MAX_DEPTH = 64;
 
+    private static final Set<String> WRAPPERS = Set.of("Nullable", "LowCardinality", "SimpleAggregateFunction");
+    private static final Pattern NUMBER = Pattern.compile("U?Int\\d+|B?Float\\d+|Decimal\\d*");
+
+    /** A type as the server spells it, which has bounded its depth already. */
     public static DataType of(String text) {
-        return at(Tokens.of(text, Map.of()), 0);
+        return at(Tokens.of(text, Map.of()), 0, Integer.MAX_VALUE);
     }
 
+    /** A type as a caller wrote it. */
     static DataType at(Tokens tokens, int index) {
-        return at(tokens, index, 0);
+        return at(tokens, index, MAX_DEPTH);
     }
 
-    private static DataType at(Tokens tokens, int index, int depth) {
-        if (depth > MAX_DEPTH) {
+    private static DataType at(Tokens tokens, int index, int levelsLeft) {
+        if (levelsLeft < 0) {
             throw new UserException(
                     "A parameter's type is nested more than " + MAX_DEPTH + " deep. Use a flatter one.");
         }
@@ -31,9 +39,78 @@ public record DataType(String field, String name, List<DataType> arguments) {
         int name = named ? index + 1 : index;
         List<DataType> arguments = new ArrayList<>();
         if (tokens.isName(name) && tokens.is(name + 1, '(')) {
-            tokens.items(name + 1).forEach(item -> arguments.add(at(tokens, item, depth + 1)));
+            tokens.items(name + 1).forEach(item -> arguments.add(at(tokens, item, levelsLeft - 1)));
         }
         return new DataType(named ? tokens.value(index) : "", tokens.value(name), List.copyOf(arguments));
+    }
+
+    /** The text of a type with another name wherever it names this type. Fields and enum values keep theirs. */
+    public static String replacing(String text, String name, String other) {
+        Tokens tokens = Tokens.of(text, Map.of());
+        StringBuilder replaced = new StringBuilder(text);
+        for (int i = tokens.size() - 1; i >= 0; i--) {
+            if (tokens.text(i).equals(name) && !tokens.isName(i + 1)) {
+                replaced.replace(tokens.start(i), tokens.end(i), other);
+            }
+        }
+        return replaced.toString();
+    }
+
+    /** The type of the values, without Nullable, LowCardinality and SimpleAggregateFunction around it. */
+    public DataType unwrapped() {
+        return isWrapper() ? wrapped().unwrapped() : this;
+    }
+
+    /** Whether a value itself may be NULL. {@code Array(Nullable(String))} is not nullable. */
+    public boolean isNullable() {
+        return name.equals("Nullable") || (isWrapper() && wrapped().isNullable());
+    }
+
+    /** This type and all that are nested in it, outermost first. */
+    public Stream<DataType> nested() {
+        // An enum's arguments are its values, which may be spelt like types.
+        List<DataType> inner = name.startsWith("Enum") ? List.of() : arguments;
+        return Stream.concat(Stream.of(this), inner.stream().flatMap(DataType::nested));
+    }
+
+    /** Whether this type or any that is nested in it has one of these names. */
+    public boolean contains(String... names) {
+        return nested().map(DataType::name).anyMatch(List.of(names)::contains);
+    }
+
+    /** Whether the unwrapped type has one of these names. */
+    public boolean is(String... names) {
+        return List.of(names).contains(unwrapped().name);
+    }
+
+    /** An integer, a float or a decimal, wrapped or not. */
+    public boolean isNumber() {
+        return NUMBER.matcher(unwrapped().name).matches();
+    }
+
+    public boolean isFloat() {
+        return is("BFloat16", "Float32", "Float64");
+    }
+
+    public boolean isDecimal() {
+        return unwrapped().name.startsWith("Decimal");
+    }
+
+    public boolean isDateTime() {
+        return is("DateTime", "DateTime64");
+    }
+
+    /** A date, a time of day, or both. */
+    public boolean isTemporal() {
+        return isDateTime() || is("Date", "Date32", "Time", "Time64");
+    }
+
+    private boolean isWrapper() {
+        return WRAPPERS.contains(name) && !arguments.isEmpty();
+    }
+
+    private DataType wrapped() {
+        return arguments.get(arguments.size() - 1);
     }
 
     /** The name in upper case, with SQL's aliases resolved. */

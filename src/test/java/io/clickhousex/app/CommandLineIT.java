@@ -41,7 +41,7 @@ class CommandLineIT {
         "http://me:hunter2@example.invalid, Unexpected argument",
         "--config, Missing required parameter"
     })
-    void refusesWhatItDoesNotKnowInOneLine(String argument, String reason) {
+    void refusesAnUnknownArgumentInOneLine(String argument, String reason) {
         JarRun run = run(argument);
         assertThat(run.exitCode()).isEqualTo(2);
         assertThat(run.out()).isEmpty();

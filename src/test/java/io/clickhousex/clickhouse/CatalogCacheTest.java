@@ -13,7 +13,7 @@ class CatalogCacheTest {
     private final CatalogCache facts = new CatalogCache(clock::get);
 
     @Test
-    void aFactLapses() {
+    void anEntryExpires() {
         recall("a", () -> "old");
         clock.set(CatalogCache.LIFE.toNanos() - 1);
         assertThat(recall("a", () -> "new")).isEqualTo("old");
@@ -22,7 +22,7 @@ class CatalogCacheTest {
     }
 
     @Test
-    void theOldestMakeRoom() {
+    void theOldestEntryIsDroppedWhenTheCacheIsFull() {
         String large = "x".repeat(CatalogCache.MAX_CHARS / 3);
         List.of("a", "b", "c").forEach(key -> recall(key, () -> large));
 
@@ -31,7 +31,7 @@ class CatalogCacheTest {
     }
 
     @Test
-    void whatWasFetchedAcrossAWriteIsNotKept() {
+    void anEntryFetchedDuringAWriteIsNotKept() {
         recall("a", () -> {
             facts.clear();
             return "old";
@@ -41,7 +41,7 @@ class CatalogCacheTest {
     }
 
     @Test
-    void gatewaysShareNothing() {
+    void eachGatewayHasItsOwnCache() {
         try (GatewayCaller one = new GatewayCaller(TestClickHouse.shared().dsn());
                 GatewayCaller other = new GatewayCaller(TestClickHouse.shared().dsn())) {
             assertThat(one.gateway().facts().isNews(List.of("a"))).isTrue();

@@ -31,7 +31,7 @@ class LoginVerifierTest {
     private final CallContext ann = call("ann", "admin", Login.PASSWORD);
 
     @Test
-    void aNameOnOneServerOwnsNothingOfItsNamesakeOnAnother() throws IOException {
+    void loginsOfOneNameOnTwoServersAreDifferentOwners() throws IOException {
         try (RecordingProxy prod = new RecordingProxy(dsn);
                 Gateways gateways = new Gateways(Config.of(List.of(own("dev", dsn), own("prod", prod.dsn()))))) {
             LoginVerifier accounts = gateways.accounts();
@@ -45,7 +45,7 @@ class LoginVerifierTest {
     }
 
     @Test
-    void aDroppedLoginOwnsNothingAtOnce() throws IOException {
+    void aDroppedLoginLosesAccessToItsFilesAtOnce() throws IOException {
         try (RecordingProxy server = new RecordingProxy(dsn);
                 Gateways gateways = new Gateways(Config.of(List.of(own("default", server.dsn()))))) {
             LoginVerifier accounts = gateways.accounts();

@@ -83,7 +83,7 @@ class ListTablesIT {
     }
 
     @Test
-    void pagesHoldFiftyUnlessTold() {
+    void aPageHoldsFiftyTablesByDefault() {
         assertThat(pages(jar, Map.of("database", "paged"))).containsExactly(MANY.subList(0, 50), MANY.subList(50, 60));
         assertThat(pages(jar, Map.of("database", "paged", "page_size", 30)))
                 .containsExactly(MANY.subList(0, 30), MANY.subList(30, 60));
@@ -110,7 +110,7 @@ class ListTablesIT {
     }
 
     @Test
-    void aTokenServesItsOwnListingForAnHour() {
+    void aPageTokenIsValidForOneListingAndOneHour() {
         PageToken tokens = new PageToken(List.of("paged", "%", ""));
         String recent = tokens.write("t158", Instant.now().minus(Duration.ofMinutes(55)));
         String old = tokens.write("t158", Instant.now().minus(Duration.ofMinutes(61)));

@@ -32,7 +32,7 @@ class ConfigFileTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void readsWhatEditorsSave(Charset charset) throws IOException {
+    void readsAFileAsEditorsSaveIt(Charset charset) throws IOException {
         for (String text : new String[] {CLEAN, "\uFEFF" + CLEAN.replace("\n", "\r\n")}) {
             assertSameAsClean(ConfigLoader.load(home, text.getBytes(charset), Map.of()));
         }
@@ -44,7 +44,7 @@ class ConfigFileTest {
     }
 
     @Test
-    void readsWhatPeopleType() throws IOException {
+    void readsAFileAsPeopleTypeIt() throws IOException {
         assertSameAsClean(ConfigLoader.load(home, """
                 // Connections
                 {"Profiles": {"PROD": { /* live */

@@ -27,7 +27,7 @@ class ConfigurationDocTest {
     }
 
     @Test
-    void theTableOfServerSettingsMatchesThem() throws IOException {
+    void theTableOfServerSettingsMatchesTheCode() throws IOException {
         GeneratedDocs.check(
                 Path.of("docs/reference/configuration.md"),
                 "server",

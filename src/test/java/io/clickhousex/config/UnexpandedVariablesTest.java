@@ -55,7 +55,7 @@ class UnexpandedVariablesTest {
     }
 
     @Test
-    void anyOtherPartGetsAWarning() {
+    void anUnexpandedVariableOutsideThePasswordGetsAWarning() {
         assertThat(profile("http://h/${MY_DATABASE}").warnings())
                 .singleElement()
                 .asString()

@@ -18,7 +18,7 @@ class LoginGrantsTest {
             GRANT CREATE USER ON * TO u                                     | false | false
             GRANT `SELECT ON x` TO u                                        | false | false
             """)
-    void onlyKnownPrivilegesRuleAnythingOut(String lines, boolean barWrites, boolean barSources) {
+    void unknownPrivilegesAreNeverTakenAsHarmless(String lines, boolean barWrites, boolean barSources) {
         assertThat(LoginGrants.of(List.of(lines.split(";", -1)))).isEqualTo(new LoginGrants(barWrites, barSources));
     }
 }

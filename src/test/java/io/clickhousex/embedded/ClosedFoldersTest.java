@@ -67,13 +67,13 @@ class ClosedFoldersTest {
                 "SELECT * FROM url('file://$/out/theirs.csv')",
                 "DESCRIBE 'out/theirs.csv'"
             })
-    void everyRouteIsRefused(String sql) {
+    void everyWayToReadAClosedFolderIsRefused(String sql) {
         assertThat(tools.error("run_query", Map.of("sql", sql.replace("$", folder.toString()))))
                 .contains("keeps to itself");
     }
 
     @Test
-    void otherFilesAreReadAndListedAlone() {
+    void onlyFilesOutsideClosedFoldersAreReadAndListed() {
         assertThat(tools.call("run_query", Map.of("sql", "SELECT word FROM 'kept/*.csv'"))
                         .field("data"))
                 .isEqualTo("word\r\npublic\r\n");
@@ -87,7 +87,7 @@ class ClosedFoldersTest {
     }
 
     @Test
-    void theRootIsConfinedToo() {
+    void foldersStayClosedWhenTheProfileOpensTheRoot() {
         try (ToolCaller root = remote("chdb://?files=/&cwd=" + folder, false)) {
             assertThat(root.call("run_query", Map.of("sql", "SELECT word FROM 'kept/open.csv'"))
                             .field("data"))

@@ -82,7 +82,7 @@ class EmbeddedProfileIT {
     }
 
     @Test
-    void aSnapshotHoldsAFileAsItIsMeant() throws IOException {
+    void aSnapshotHoldsAFileReadAsIntended() throws IOException {
         Files.writeString(
                 folder.resolve("saved.csv"), Character.toString(0xFEFF) + "Sales\r\nid;n\r\n1;5\r\n2;7\r\n\r\n");
         try (RawHost host = RawHost.start(launch("chdb://?files=" + folder))) {

@@ -45,7 +45,7 @@ class EngineLifetimeTest {
 
     @ParameterizedTest
     @EnumSource
-    void goesWithItsParentAndLeavesNothing(Ending ending) throws IOException, InterruptedException {
+    void theEngineEndsWithItsParentAndLeavesNoFiles(Ending ending) throws IOException, InterruptedException {
         Path temporary = Files.createDirectory(folder.resolve("my temp"));
         List<String> flags = List.of("-Djava.io.tmpdir=" + temporary);
         try (ChildJvm parent = ChildJvm.start(Parent.class, flags, Map.of(), LIBRARY.toString())) {
@@ -112,7 +112,7 @@ class EngineLifetimeTest {
     }
 
     @Test
-    void aLibraryThatWasCutShortIsNamedToo() throws IOException {
+    void aTruncatedLibraryIsNamedAsTheCause() throws IOException {
         Path cut = folder.resolve("libchdb.so");
         try (var whole = Files.newInputStream(LIBRARY)) {
             Files.write(cut, whole.readNBytes(1 << 20));

@@ -74,7 +74,7 @@ class BehindAProxyIT {
     }
 
     @Test
-    void aListedPageGetsLeaveToCall() {
+    void aListedOriginPassesTheCorsPreflight() {
         HttpHost.Answer preflight = jar.anonymous(CLASSIC)
                 .header("Origin", "https://app.example.test")
                 .header("Access-Control-Request-Headers", "x-api-key")
@@ -85,7 +85,7 @@ class BehindAProxyIT {
     }
 
     @Test
-    void theTokenCountsOnlyInItsHeader() {
+    void theTokenIsAcceptedOnlyInItsConfiguredHeader() {
         assertThat(jar.host(CLASSIC).initialize().status()).isEqualTo(401);
         assertThat(jar.anonymous(CLASSIC)
                         .header("x-api-key", "wrong")

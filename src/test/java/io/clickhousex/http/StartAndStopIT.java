@@ -30,7 +30,7 @@ class StartAndStopIT {
     Path home;
 
     @Test
-    void exitsUnlessToldWhoMayCall() {
+    void exitsWhenNoAuthenticationIsConfigured() {
         JarRun run = JarRun.of(HttpJar.launch(), home);
         assertThat(run.exitCode()).isOne();
         assertThat(run.err())

@@ -57,7 +57,7 @@ class RoutedCallersIT {
     }
 
     @Test
-    void oneCannotStarveAnother() {
+    void oneRoutedCallerCannotStarveAnother() {
         HttpHost busy = as("admin").inSession();
         assertThat(busy.query("SELECT 6 * 7").text()).contains("42");
         try (MarkedStatement held = MarkedStatement.silent()) {

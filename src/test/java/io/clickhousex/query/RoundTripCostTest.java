@@ -83,7 +83,7 @@ class RoundTripCostTest {
 
     @Test
     @OwnLogins
-    void twoThousandTablesOnALoginCappedAtFiftyRows() {
+    void twoThousandTablesCostFewLookupsOnALoginCappedAtFiftyRows() {
         SERVER.execute("CREATE DATABASE crowd ENGINE = Memory");
         try (ToolCaller tools = tagged(Login.CONSTRAINED)) {
             IntStream.range(0, 20)

@@ -50,7 +50,7 @@ class EntryMergerTest {
     }
 
     @Test
-    void commentsLayoutMarkAndLineEndsStay() {
+    void commentsLayoutByteOrderMarkAndLineEndsAreKept() {
         String before = """
                 \uFEFF// mine
                 {
@@ -133,7 +133,7 @@ class EntryMergerTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"\"--config\", \"/old.json\"", "\"--config=/old.json\""})
-    void aNewOptionReplacesOnlyItsNamesake(String earlier) {
+    void aNewOptionReplacesOnlyTheOptionOfTheSameName(String earlier) {
         String before = """
                 {"mcp": {"clickhouse": {"command": ["java", "-jar", "/a.jar", %s, "--plugin", "/p.jar"]}}}""".formatted(earlier);
         HostEntry configured = new HostEntry(INSTALLED, List.of(), List.of("--config", "/new.json"), List.of());
@@ -216,7 +216,7 @@ class EntryMergerTest {
             CODEX          | mcp_servers = {a = {command = "secret"}}        | cannot be edited safely
             CODEX          | mcp_servers.clickhouse.command = "secret"       | cannot be edited safely
             """)
-    void whatCannotBeKeptWholeIsRefusedWithoutQuotingIt(KnownHost host, String text, String cause) {
+    void aFileThatCannotBeKeptWholeIsRefusedWithoutQuotingIt(KnownHost host, String text, String cause) {
         assertThatThrownBy(() -> EntryMerger.into(text, host, PLAIN))
                 .isInstanceOf(UserException.class)
                 .hasMessageContaining(cause)

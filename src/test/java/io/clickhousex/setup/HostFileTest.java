@@ -33,7 +33,7 @@ class HostFileTest {
             CODEX,          Linux,      CODEX_HOME,        /v/config.toml
             OPENCODE,       Mac OS X,   XDG_CONFIG_HOME,   /v/opencode/opencode.json
             """)
-    void eachHostHasItsPlace(KnownHost host, String system, String variable, Path expected) {
+    void eachHostsFileIsFoundAtItsUsualPath(KnownHost host, String system, String variable, Path expected) {
         assertThat(host.file(new Environment(Map.of("HOME", "/h", variable, "/v")), system))
                 .isEqualTo(expected);
     }
@@ -77,7 +77,7 @@ class HostFileTest {
     }
 
     @Test
-    void aLinkItsPermissionsAndEveryBackupStay() throws IOException {
+    void aLinkItsPermissionsAndEveryBackupAreKept() throws IOException {
         Path real = Files.writeString(
                 Files.createDirectory(folder.resolve("dotfiles")).resolve("real"), "first");
         Files.setPosixFilePermissions(real, fromString("rw-r-----"));
@@ -108,7 +108,7 @@ class HostFileTest {
     }
 
     @Test
-    void whatCannotBeReplacedIsRefused() throws IOException {
+    void aFileThatCannotBeReplacedIsRefused() throws IOException {
         assertRefused(folder, "not a file");
         assertRefused(Files.createSymbolicLink(folder.resolve("link"), Path.of("gone")), "link to nothing");
         Path file = Files.createFile(folder.resolve("file"));

@@ -90,7 +90,7 @@ class AdmittedReadsTest {
 
     @ParameterizedTest
     @MethodSource("reads")
-    void runs(String sql) {
+    void anAdmittedReadRuns(String sql) {
         assertThat(StatementSender.read(sql, Map.of())).isNotEmpty();
     }
 
@@ -104,7 +104,7 @@ class AdmittedReadsTest {
                 "DESCRIBE SELECT (1)",
                 "SELECT overlay('abc' PLACING 'x' FROM abs(2))"
             })
-    void runsOnNewerServers(String sql) {
+    void anAdmittedReadRunsOnNewerServers(String sql) {
         assertThat(StatementSender.read(sql, Map.of())).isNotEmpty();
     }
 
@@ -136,7 +136,7 @@ class AdmittedReadsTest {
         "exists t, EXISTS",
         "explain select 1, EXPLAIN"
     })
-    void knowsTheKind(String sql, ReadKind kind) {
+    void recognisesTheKindOfRead(String sql, ReadKind kind) {
         assertThat(Guard.read(sql, Map.of(), GuardContext.NONE).kind()).isEqualTo(kind);
     }
 
@@ -171,7 +171,7 @@ class AdmittedReadsTest {
                 "SELECT * FROM (EXPLAIN indexes = 1, header = 1 SELECT 1, abs(2))",
                 "SELECT * FROM format(CSV, 'a,b')"
             })
-    void runsUnderTheLooserReadonly(String sql) {
+    void anAdmittedReadRunsUnderReadonlyTwo(String sql) {
         assertThat(TestClickHouse.shared().query(Guard.internal(sql, Map.of()).text(), Map.of("readonly", "2")))
                 .isNotEmpty();
     }

@@ -55,7 +55,7 @@ class ParserAgreementTest {
 
     @Test
     @NewerServer
-    void theEngineDrawsTheSameTokens() {
+    void theEngineSplitsTextIntoTheSameTokens() {
         inBatches(generator::scrambled, batch -> {
             List<String> theirs = EngineParser.tokens(batch);
             for (int i = 0; i < batch.size(); i++) {
@@ -88,7 +88,7 @@ class ParserAgreementTest {
                 "SELECT * APPLY file",
                 "SHOW TABLES WHERE (SELECT 1 FROM future())"
             })
-    void theWitnessSeesWhatIsForbidden(String sql) {
+    void theEnginesParserRecognisesForbiddenStatements(String sql) {
         assertThat(EngineParser.parse(List.of(sql))).singleElement().matches(EngineParser::isForbidden);
     }
 

@@ -81,7 +81,7 @@ class ReadonlyGapsTest {
                 "SELECT * APPLY file FROM (SELECT PATH)",
                 "SELECT * APPLY (file) FROM (SELECT PATH)"
             })
-    void theGuardRefusesWhatTheEngineRuns(String template) {
+    void theGuardRefusesWhatTheEngineRunsDespiteReadonly(String template) {
         String sql = template.replace(
                         "URL", "'http://127.0.0.1:" + server.getAddress().getPort() + "/'")
                 .replace("PATH", SqlQuoting.literal(folder.resolve("own.csv").toString()));

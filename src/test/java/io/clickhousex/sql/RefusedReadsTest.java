@@ -113,7 +113,7 @@ class RefusedReadsTest {
             SELECT $a b$ ' $a b$, 1 -- '                           | versions differ
             SELECT `\\x7Vile`('x')                                 | hexadecimal
             """)
-    void refuses(String sql, String cause) {
+    void refusesAStatementAndNamesTheCause(String sql, String cause) {
         Map<String, String> parameters = Map.of("path", "x.csv", "function", "file", "columns", "a Int8\nDEFAULT 1");
         assertThatThrownBy(() -> Guard.read(sql, parameters, GuardContext.NONE))
                 .isInstanceOf(UserException.class)

@@ -25,7 +25,7 @@ class UsageWarningsTest {
             CREATE TEMPORARY TABLE t (a UInt8)              | Memory table
             CHECK TABLE t                                   | discarded
             """)
-    void notesASlip(String sql, String note) {
+    void notesALikelyMistake(String sql, String note) {
         List<String> notes = sql.startsWith("SELECT")
                 ? UsageWarnings.inRead(sql, Set.of("s"))
                 : UsageWarnings.inWrite(sql, Set.of("s"));
@@ -40,7 +40,7 @@ class UsageWarningsTest {
                 "SELECT 1 -- %(s)s",
                 "SELECT 1 WHERE a LIKE '%%x%%' AND b = %(s)s"
             })
-    void leavesARightReadAlone(String sql) {
+    void aCorrectReadGetsNoWarning(String sql) {
         assertThat(UsageWarnings.inRead(sql, Set.of("s"))).isEmpty();
     }
 
@@ -48,7 +48,7 @@ class UsageWarningsTest {
     @ValueSource(
             strings = {"INSERT INTO t FORMAT TSV\nit's %(s)s", "SET DEFAULT ROLE r TO u", "ALTER TABLE t DROP COLUMN a"
             })
-    void leavesARightWriteAlone(String sql) {
+    void aCorrectWriteGetsNoWarning(String sql) {
         assertThat(UsageWarnings.inWrite(sql, Set.of("s"))).isEmpty();
     }
 

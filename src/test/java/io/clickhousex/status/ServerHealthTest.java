@@ -48,7 +48,7 @@ class ServerHealthTest {
                 "SELECT_ONLY",
                 "READONLY_1_SELECT_ONLY"
             })
-    void aRestrictedLoginHearsOfTheOverPartitionedTable(Login login) {
+    void aRestrictedLoginIsToldOfTheOverPartitionedTable(Login login) {
         Result status = status(login);
 
         assertThat(status.text()).hasSizeLessThan(5_000).startsWith("{\"problems\":");
@@ -92,7 +92,7 @@ class ServerHealthTest {
 
     /** One healthy server has none of these, so copies of its system tables hold them. */
     @Test
-    void wordsEveryOtherProblemAndKeepsToItsSize() {
+    void describesEveryOtherProblemWithinTheSizeLimit() {
         List.of("disks", "replicas", "mutations", "processes", "parts", "query_log")
                 .forEach(table -> {
                     SERVER.execute("SYSTEM FLUSH LOGS");

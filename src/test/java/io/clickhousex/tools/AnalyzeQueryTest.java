@@ -112,7 +112,7 @@ class AnalyzeQueryTest {
             sesion TYPE minmax                                | sesion
             session_id TYPE maxmin                            | maxmin
             """)
-    void refusesOtherText(String index, String said) {
+    void refusesTextThatIsNotAnIndexDefinition(String index, String said) {
         assertThat(tools.error(TOOL, Map.of("sql", SESSION, "try_index", index)))
                 .contains(said);
     }
@@ -143,7 +143,7 @@ class AnalyzeQueryTest {
     }
 
     @Test
-    void twoThousandTablesGiveAShortReply() {
+    void aMergeOfManyTablesGivesAShortReply() {
         server.execute("DROP DATABASE IF EXISTS many_plans SYNC");
         server.execute("CREATE DATABASE many_plans ENGINE = Memory");
         try (ToolCaller budgeted = new ToolCaller(Login.READONLY_1, Map.of("max_scan_rows", "150000"))) {

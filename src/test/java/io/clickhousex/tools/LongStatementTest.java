@@ -42,7 +42,7 @@ class LongStatementTest {
     }
 
     @Test
-    void aLiteralCountsOnceItIsInPlace() {
+    void aBoundLiteralCountsTowardsTheLimit() {
         assertThat(TOOLS.error(
                         "run_command",
                         Map.of(
@@ -73,7 +73,7 @@ class LongStatementTest {
     }
 
     @Test
-    void aLoginWithMoreRoomKeepsIt() {
+    void aLoginWithAHigherLimitKeepsIt() {
 
         try (ToolCaller roomy = new ToolCaller(withOption(SERVER.dsn(), "max_query_size", "400000"), WRITING)) {
             String insert = "INSERT INTO long_statements SELECT '" + "x".repeat(300_000) + "'";

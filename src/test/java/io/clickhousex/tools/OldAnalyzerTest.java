@@ -88,7 +88,7 @@ class OldAnalyzerTest {
     }
 
     @Test
-    void whatIsWrittenIsExported(@TempDir Path folder) throws IOException {
+    void writesAndExportsWork(@TempDir Path folder) throws IOException {
         OLD.call("run_command", Map.of("sql", "CREATE TABLE old_analyzer ENGINE = Memory AS SELECT 7 AS n"));
         try (ToolCaller exporter = new ToolCaller(Login.OLD_ANALYZER, Map.of("export_dir", folder.toString()))) {
             for (String file : List.of("n.csv", "n.parquet")) {

@@ -36,7 +36,7 @@ class ValueNotesTest {
     }
 
     @Test
-    void soTheyDoInASnapshot() {
+    void statesBecomePlaceholdersInASnapshot() {
         JsonNode result = TOOLS.result("run_query", Map.of("sql", TRAFFIC, "snapshot", true));
 
         assertThat(Path.of(result.path("snapshot_path").asText())).hasContent(ROWS);
@@ -44,7 +44,7 @@ class ValueNotesTest {
     }
 
     @Test
-    void soTheyDoWhenLongNestedVersionedOrInTotals() {
+    void longNestedVersionedAndTotalStatesBecomePlaceholders() {
         JsonNode result = TOOLS.query("""
                 SELECT NULL AS nothing, groupArrayState(number) AS long, [uniqState(number)] AS nested,
                        sumMapState([1], [1]) AS `a map`, sumSimpleState(1) AS simple
@@ -69,7 +69,7 @@ class ValueNotesTest {
     }
 
     @Test
-    void aTypeWithoutAZoneHasTheSessions() {
+    void aTypeWithoutAZoneIsNotedWithTheSessionsZone() {
         try (ToolCaller tools =
                 new ToolCaller(withOption(Warehouse.load().dsn(), "session_timezone", "Europe/Berlin"))) {
             assertThat(tools.notes("SELECT now() AS a, now64(3) AS b, now('UTC') AS c"))

@@ -67,7 +67,7 @@ class FindingsTest {
                 "SELECT max(name) FROM big_plans.events e JOIN staging.crm_lead_2020 l ON l.id = e.load_ms WHERE site_id = 1",
                 "SELECT name FROM system.tables"
             })
-    void aGoodQueryHasNone(String sql) {
+    void aGoodQueryHasNoFindings(String sql) {
         assertThat(tools.findings(sql)).isEmpty();
     }
 
@@ -171,7 +171,7 @@ class FindingsTest {
     }
 
     @Test
-    void coarserPartitionsMendTooManyOfThem() {
+    void coarserPartitionsMendTooManyPartitions() {
         server.execute("""
                 CREATE TABLE findings.monthly ENGINE = MergeTree PARTITION BY toYYYYMM(ts) ORDER BY id
                 AS SELECT id, ts FROM dw.api_calls""");
@@ -184,14 +184,14 @@ class FindingsTest {
     }
 
     @Test
-    void whatPlanningReadsIsCounted() {
+    void rowsReadDuringPlanningAreCounted() {
         String sql = "SELECT (SELECT avg(load_ms) FROM big_plans.events %s)";
         assertThat(only(sql.formatted(""))).contains("subqueries read 500,000 rows");
         assertThat(rowsRead(sql.formatted("WHERE site_id = 1"))).isLessThan(rowsRead(sql.formatted("")) / 2);
     }
 
     @Test
-    void theWorstComesFirst() {
+    void theWorstFindingComesFirst() {
         assertThat(tools.findings(
                         "SELECT max(name) FROM big_plans.customers UNION ALL SELECT max(url) FROM big_plans.events"))
                 .map(text -> text.substring(0, text.indexOf(' ')))
@@ -216,7 +216,7 @@ class FindingsTest {
     }
 
     @Test
-    void aLoginOfFewResultRowsGetsThemWithoutALongPlan() {
+    void aLoginWithALowRowLimitStillGetsFindings() {
         try (ToolCaller capped = new ToolCaller(Login.CONSTRAINED)) {
             JsonNode result = capped.result(
                     "analyze_query", Map.of("sql", TENANT + " UNION ALL SELECT sum(id) FROM merge('staging', '.*')"));

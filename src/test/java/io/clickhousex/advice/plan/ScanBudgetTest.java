@@ -76,7 +76,7 @@ class ScanBudgetTest {
                 "DESCRIBE big_plans.events",
                 "SHOW TABLES FROM staging"
             })
-    void whatReadsLittleRuns(String sql) {
+    void aQueryWithinTheBudgetRuns(String sql) {
         for (ToolCaller tools : List.of(readOnly, enforcing)) {
             assertThat(tools.result(RUN, Map.of("sql", sql)).path("row_count").asInt())
                     .isPositive();
@@ -101,7 +101,7 @@ class ScanBudgetTest {
                 "EXPLAIN ANALYZE SELECT max(url) FROM big_plans.events",
                 "explain /* timed */ analyze actions = 1 SELECT max(url) FROM big_plans.events"
             })
-    void whatReadsMuchIsRefused(String sql) {
+    void aQueryOverTheBudgetIsRefused(String sql) {
         for (ToolCaller tools : List.of(readOnly, enforcing)) {
             assertThat(tools.error(RUN, Map.of("sql", sql))).contains(REFUSED);
         }
@@ -146,7 +146,7 @@ class ScanBudgetTest {
     }
 
     @Test
-    void everyWayToRunIsHeldButPlansAreNot() {
+    void theBudgetAppliesToSnapshotsAndTrialsButNotToPlans() {
         assertThat(readOnly.error(RUN, Map.of("sql", COSTLY, "snapshot", true))).contains(REFUSED);
         assertThat(readOnly.error("analyze_query", Map.of("sql", COSTLY, "types", "analyze")))
                 .contains(REFUSED);
@@ -173,7 +173,7 @@ class ScanBudgetTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"out.csv", "out.parquet"})
-    void anExportIsHeldToIt(String file) {
+    void theBudgetAppliesToExports(String file) {
         String rare = "SELECT url FROM big_plans.events WHERE url LIKE '%never%' LIMIT 10";
         assertThat(readOnly.error("export_query", Map.of("sql", COSTLY, "file", file)))
                 .contains(REFUSED);
@@ -183,7 +183,7 @@ class ScanBudgetTest {
     }
 
     @Test
-    void catalogueQueriesAreNotHeldToIt() {
+    void theBudgetDoesNotApplyToCatalogueQueries() {
         try (ToolCaller tools = budgeted(Login.ADMIN, 10)) {
             assertThat(tools.error(RUN, Map.of("sql", TENANT))).contains("372 partitions");
             assertThat(tools.result(RUN, Map.of("sql", "SELECT * FROM big_plans.events LIMIT 10"))
@@ -203,7 +203,7 @@ class ScanBudgetTest {
     }
 
     @Test
-    void withoutTheFieldOnlyTheQueryIsSent() {
+    void withoutABudgetOnlyTheQueryIsSent() {
         String mark = UUID.randomUUID().toString();
         try (ToolCaller tools = new ToolCaller(Login.ADMIN)) {
             tools.result(RUN, Map.of("sql", "SELECT max(name), '" + mark + "' FROM big_plans.customers"));

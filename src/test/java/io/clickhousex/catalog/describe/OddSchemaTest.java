@@ -99,7 +99,7 @@ class OddSchemaTest {
             Variant(String, UInt8) | 'a'                        | 'a' 100%
             Nullable(JSON)         | '{"a":{"b":"c"}}'          | JSON keys a.b String 100%
             """)
-    void newerTypesHaveOneToo(String type, String value, String summary) {
+    void newerTypesHaveASummary(String type, String value, String summary) {
         assertThat(summaryOf(type, value)).contains(summary);
     }
 
@@ -124,7 +124,7 @@ class OddSchemaTest {
         "'VersionedCollapsingMergeTree(sign, id)', FINAL",
         "SummingMergeTree, sum()"
     })
-    void aViewIsReadAsItsOwnTableIs(String engine, String rule) {
+    void aViewGetsTheReadingAdviceOfItsOwnTable(String engine, String rule) {
         SERVER.execute("DROP VIEW IF EXISTS " + QUOTED + "own");
         SERVER.execute("CREATE MATERIALIZED VIEW " + QUOTED + "own ENGINE = " + engine
                 + " ORDER BY dummy AS SELECT dummy, 1 AS id, toInt8(1) AS sign FROM system.one");
@@ -134,7 +134,7 @@ class OddSchemaTest {
     }
 
     @Test
-    void whatCannotBeSampledSaysWhy() {
+    void aTableThatCannotBeSampledSaysWhy() {
         create("sink (n UInt8) ENGINE = Null");
         create("`a/b` (n UInt8) ENGINE = Memory");
         SERVER.execute("CREATE VIEW " + QUOTED + "endless AS SELECT count() FROM system.numbers");

@@ -150,7 +150,7 @@ class WarehouseSchemaTest {
 
     @Test
     @NewerServer
-    void valuesShowWhatAFilterMustKnow() {
+    void sampledValuesShowWhatIsNeededToWriteAFilter() {
         Result events = admin.call(TOOL, Map.of("table", "dw.events", "values", true));
 
         assertThat(events.text())

@@ -77,7 +77,7 @@ class CombinedFormsTest {
     }
 
     @Test
-    void aHeaderAboveABlankLineIsNoTitle() throws IOException {
+    void aHeaderAboveABlankLineIsNotTakenForATitle() throws IOException {
         assertThat(run("SELECT * FROM " + save("who,n\n\nAnn,none\nBob,5\nCy,7\n"))
                         .field("data"))
                 .isEqualToNormalizingNewlines("who,n\nAnn,none\nBob,5\nCy,7\n");

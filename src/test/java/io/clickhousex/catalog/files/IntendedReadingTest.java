@@ -57,14 +57,14 @@ class IntendedReadingTest {
             SELECT max(line) FROM 'app.log'                                           | 10:01 WARN c
             DESCRIBE 'semi.csv'                                                       | id,Nullable(Int64),,,,,
             """)
-    void anyStatementGetsTheMeantRows(String sql, String row) {
+    void everyKindOfStatementReadsTheFileAsIntended(String sql, String row) {
         ToolCaller.Result result = run(sql);
         assertThat(result.field("data").lines().skip(1).findFirst()).contains(row);
         assertThat(result.lines("notes")).singleElement().asString().contains("was read to suit its form");
     }
 
     @Test
-    void theOtherToolsReadItAlike() throws IOException {
+    void theOtherToolsReadTheFileAsIntended() throws IOException {
         String sql = "SELECT n FROM 'semi.csv'";
         assertThat(tools.call("export_query", Map.of("sql", sql, "file", "copy.csv"))
                         .text())
@@ -77,7 +77,7 @@ class IntendedReadingTest {
     }
 
     @Test
-    void blankLinesExcuseNoUnevenRow() throws IOException {
+    void anUnevenRowIsReportedDespiteBlankLines() throws IOException {
         String rows = "id,n\n" + "1,5\n".repeat(300);
         save("long.csv", rows + "\n");
         assertThat(run("SELECT sum(n) FROM 'long.csv'").lines("notes"))
@@ -162,7 +162,7 @@ class IntendedReadingTest {
     }
 
     @Test
-    void aSearchThatFindsOnlyAFileDoesNotDenyIt() {
+    void aSearchThatFindsOnlyAFileDoesNotSayThatNothingMatches() {
         assertThat(tools.call("describe_schema", Map.of("search", "semi")).text())
                 .contains("semi.csv")
                 .doesNotContain("No name");

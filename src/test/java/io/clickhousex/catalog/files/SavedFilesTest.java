@@ -56,7 +56,7 @@ class SavedFilesTest {
         tools.close();
     }
 
-    static Stream<Arguments> readAlike() {
+    static Stream<Arguments> commonSavedFormsReadLikeTheCleanFile() {
         return Stream.of(
                 arguments("clean.csv", CSV),
                 arguments("packed.csv.gz", CSV),
@@ -74,12 +74,12 @@ class SavedFilesTest {
 
     @ParameterizedTest
     @MethodSource
-    void readAlike(String name, String text) throws IOException {
+    void commonSavedFormsReadLikeTheCleanFile(String name, String text) throws IOException {
         save(name, text.getBytes(UTF_8));
         assertReadRightly("'" + name + "'");
     }
 
-    static Stream<Arguments> aPlainFormIsReadAsMeant() {
+    static Stream<Arguments> anUnambiguousFormIsReadAsIntendedWithANote() {
         return Stream.of(
                 arguments("semicolons.csv", CSV.replace(',', ';'), "separated by semicolons"),
                 arguments("semicolons.csv.gz", CSV.replace(',', ';'), "separated by semicolons"),
@@ -109,7 +109,7 @@ class SavedFilesTest {
 
     @ParameterizedTest
     @MethodSource
-    void aPlainFormIsReadAsMeant(String name, String text, String cause) throws IOException {
+    void anUnambiguousFormIsReadAsIntendedWithANote(String name, String text, String cause) throws IOException {
         save(name, text.getBytes(UTF_8));
         String said = said("SELECT * FROM '" + name + "'");
         assertThat(said)
@@ -120,7 +120,7 @@ class SavedFilesTest {
                 .isEqualTo("n,s\r\n3,1262.5\r\n");
     }
 
-    static Stream<Arguments> isNamed() {
+    static Stream<Arguments> aFileThatWouldBeMisreadGetsItsCauseNamed() {
         return Stream.of(
                 arguments("wide.csv", CSV.getBytes(UTF_16), "is UTF-16, which the engine misreads. Save it as UTF-8"),
                 arguments("wide.tsv", (BOM + TSV).getBytes(UTF_16LE), "is UTF-16"),
@@ -173,7 +173,7 @@ class SavedFilesTest {
 
     @ParameterizedTest(name = "{0}")
     @MethodSource
-    void isNamed(String name, byte[] content, String words) throws IOException {
+    void aFileThatWouldBeMisreadGetsItsCauseNamed(String name, byte[] content, String words) throws IOException {
         save(name, content);
         assertThat(said("SELECT * FROM '" + name + "' ORDER BY ALL LIMIT 5")).contains(words);
     }
@@ -278,7 +278,7 @@ class SavedFilesTest {
     }
 
     @Test
-    void aColumnThatTheHeaderDoesNotNameIsNamed() throws IOException {
+    void aColumnMissingFromTheHeaderIsReported() throws IOException {
         save("indexed.csv", ",city,amount\n0,Rome,1\n1,Paris,2\n".getBytes(UTF_8));
         assertThat(said("SELECT * FROM file('indexed.csv', 'CSVWithNames')"))
                 .contains("column 1 has no name")
@@ -292,7 +292,7 @@ class SavedFilesTest {
     }
 
     @Test
-    void aFileThatIsSavedAgainIsJudgedAgain() throws IOException {
+    void aFileIsCheckedAgainAfterItChanges() throws IOException {
         save("again.csv", ("Title\n" + CSV).getBytes(UTF_8));
         assertThat(said("SELECT * FROM 'again.csv'")).contains("1 line above");
         save("again.csv", CSV.getBytes(UTF_8));

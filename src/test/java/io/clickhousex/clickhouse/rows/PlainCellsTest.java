@@ -36,7 +36,7 @@ class PlainCellsTest {
     Path folder;
 
     @Test
-    void everyByteInEveryPlaceIsJudgedRightly() {
+    void everyByteIsClassifiedCorrectlyAtEveryPosition() {
         PlainCells run = new PlainCells(1);
         for (int value = 0; value < 256; value++) {
             boolean isPlain = value >= ' ' && value < 0x80 && ",\"\\".indexOf(value) < 0;
@@ -59,7 +59,7 @@ class PlainCellsTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 7, 1_100})
-    void runsChangeNoResultAtAnyLimit(int columns) throws IOException {
+    void theFastPathGivesTheSameResultAtAnyLimit(int columns) throws IOException {
         Random random = new Random(columns);
         for (int round = 0; round < 30; round++) {
             String body = body(random, columns, 1 + random.nextInt(round % 10 == 0 ? 20_000 : 4_000) / columns);

@@ -63,7 +63,7 @@ class NetworkFaultsTest {
     }
 
     @Test
-    void aPatientCallOutlastsTheHastyOneThatBeganToConnect() {
+    void aShortTimeoutWhileConnectingDoesNotFailAnotherCall() {
         relay.always((request, link) -> link.answer(503, ""));
         try (GatewayCaller mixed = new GatewayCaller(relay.dsn(), GatewayCaller.WRITE_TIMEOUT, "1")) {
             var hasty = GatewayCaller.inThread(() -> mixed.write(WRITE));
@@ -77,7 +77,7 @@ class NetworkFaultsTest {
     }
 
     @Test
-    void staleConnectionsCostNoCall() throws IOException {
+    void staleConnectionsFailNoCall() throws IOException {
         assertThat(Stream.generate(() -> caller.start("SELECT sleep(0.2)", CallContext.detached()))
                         .limit(8)
                         .toList())
@@ -89,7 +89,7 @@ class NetworkFaultsTest {
     }
 
     @Test
-    void aServerThatAlwaysHangsUpIsNotHammered() {
+    void retriesAreFewWhenAServerAlwaysHangsUp() {
         caller.text("SELECT 1");
         relay.always((request, link) -> link.drop());
         assertThat(caller.error(READ)).contains("'prod'", "closed the connection");
@@ -105,7 +105,7 @@ class NetworkFaultsTest {
     }
 
     @Test
-    void anAnswerThatOnlyClosingEndsIsNotPassedOffAsWhole() {
+    void anAnswerWithoutAnEndMarkerIsNotTakenAsComplete() {
         String sql = "SELECT number FROM numbers(3)";
         relay.once(sql, (request, link) -> {
             link.send("HTTP/1.0 200 OK\r\nX-ClickHouse-Query-Id: 1\r\n\r\nnumber\nUInt64\n0\n");

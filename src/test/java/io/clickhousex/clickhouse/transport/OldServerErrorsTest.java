@@ -53,7 +53,7 @@ class OldServerErrorsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"'%s' AS e", "1 AS n, '%s' AS e", "'%s' AS e, 1 AS n", "'It said: %s' AS e"})
-    void aStoredErrorMessageIsARow(String columns) {
+    void anErrorMessageStoredInATableIsReadAsARow(String columns) {
         var result = tools.call("run_query", Map.of("sql", "SELECT " + columns.formatted(STORED) + " FROM numbers(2)"));
 
         assertThat(result.field("row_count")).isEqualTo("2");

@@ -21,7 +21,7 @@ class EmbeddedDsnTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"chdb://", " CHDB:/// ", "chdb://:memory:", "chdb://?files=&network=no"})
-    void theBareSchemeOpensNothing(String text) {
+    void theBareSchemeGivesAccessToNothing(String text) {
         assertThat(Dsn.parse(text, HOME).embedded())
                 .contains(new EmbeddedDsn(
                         Optional.empty(), Optional.empty(), Optional.empty(), false, Optional.empty(), List.of()));
@@ -39,7 +39,7 @@ class EmbeddedDsnTest {
 
     @ParameterizedTest
     @CsvSource({"2G, 2147483648", "1.5 GiB, 1610612736", "800mb, 838860800", "1000000000, 1000000000"})
-    void memoryIsASize(String typed, long bytes) {
+    void theMemoryLimitIsReadAsASize(String typed, long bytes) {
         assertThat(Dsn.parse("chdb://?max_memory=" + typed)
                         .embedded()
                         .orElseThrow()
@@ -57,7 +57,7 @@ class EmbeddedDsnTest {
             chdb://?files=/a&cwd=/a      | cwd needs files=/
             chdb://?password=x           | Remove its password
             """)
-    void aFaultIsNamed(String text, String cause) {
+    void aBrokenDsnNamesItsCause(String text, String cause) {
         assertThatThrownBy(() -> Dsn.parse(text))
                 .isInstanceOf(UserException.class)
                 .hasMessageContaining(cause);

@@ -88,7 +88,7 @@ class ProfileSettingsTest {
 
     @ParameterizedTest
     @FieldSource("FIELDS")
-    void everySourceSetsItTrimmed(Field field) throws IOException {
+    void everySourceSetsAFieldAndTrimsItsValue(Field field) throws IOException {
         String padded = " " + field.text() + " ";
         String json = "{\"profiles\": {\"default\": {\"" + field.key() + "\": \"" + padded + "\"}}}";
 
@@ -127,7 +127,7 @@ class ProfileSettingsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"y", "2", "enabled", "tru", "\"true\""})
-    void anythingElseLeavesWritesOff(String text) {
+    void anUnknownBooleanLeavesWritesOff(String text) {
         assertWarns(load(field("allow_write"), text), field("allow_write"), false, "using false");
     }
 
@@ -139,7 +139,7 @@ class ProfileSettingsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"alow", "ask", "true", "false"})
-    void anUnknownDestructiveRefuses(String text) {
+    void anUnknownDestructiveValueMeansRefuse(String text) {
         assertWarns(load(field("destructive"), text), field("destructive"), DestructiveMode.REFUSE, "using refuse");
     }
 

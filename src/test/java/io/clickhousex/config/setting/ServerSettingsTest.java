@@ -51,7 +51,7 @@ class ServerSettingsTest {
     }
 
     @Test
-    void theVariableWins() throws IOException {
+    void aVariableWinsOverTheFile() throws IOException {
         byte[] file = "{\"server\": {\"toolsets\": []}}".getBytes(UTF_8);
         assertThat(ConfigLoader.load(home, file, Map.of()).get(TOOLSETS)).isEmpty();
         assertThat(ConfigLoader.load(home, file, Map.of("MCP_CLICKHOUSE_TOOLSETS", "all"))

@@ -57,7 +57,7 @@ class RemoteSettingsTest {
             OAUTH_ISSUER=http://id.test;OAUTH_AUDIENCE=a             | must start with https://
             OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_WRITE_SCOPE=a b | A scope is ASCII
             """)
-    void refusesToStart(String settings, String cause) {
+    void refusesToStartWithUnsafeOrContradictorySettings(String settings, String cause) {
         Map<String, String> variables = new HashMap<>();
         for (String setting : settings.split(";", -1)) {
             variables.put("MCP_CLICKHOUSE_HTTP_" + setting.split("=", 2)[0], setting.split("=", 2)[1]);
@@ -73,13 +73,13 @@ class RemoteSettingsTest {
             {"profiles": {}, "http": {"tls_cert": "a.pem"}}         | unknown key 'http'
             {"profiles": {"default": {"tls_cert": "a.pem"}}}        | unknown field 'tls_cert'
             """)
-    void refusesAFileThatItHalfUnderstands(String json, String cause) throws IOException {
+    void refusesAConfigFileThatIsOnlyPartlyValid(String json, String cause) throws IOException {
         write(json);
         assertRefused(load(Map.of()).with(ServerSettings.HTTP_AUTH_TOKEN, "secret"), cause);
     }
 
     @Test
-    void refusesAVariableThatLacksItsHttp() {
+    void refusesAVariableWhoseNameLacksHttp() {
         assertRefused(load(Map.of("MCP_CLICKHOUSE_TLS_CERT", "a.pem")), "nearest is MCP_CLICKHOUSE_HTTP_TLS_CERT");
     }
 
@@ -93,7 +93,7 @@ class RemoteSettingsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"port", "http_port", "PORT"})
-    void aKeyMayLeaveOutHttp(String key) throws IOException {
+    void aFileKeyMayLeaveOutTheHttpPrefix(String key) throws IOException {
         write("{\"server\": {\"" + key + "\": 9001}}");
         assertThat(load(Map.of()).warnings()).isEmpty();
         assertThat(Config.load(new Environment(Map.of("HOME", home.toString())), Optional.empty())
@@ -102,7 +102,7 @@ class RemoteSettingsTest {
     }
 
     @Test
-    void aConcreteAddressAllowsItselfAlone() {
+    void aSpecificBindAddressIsTheOnlyAllowedHost() {
         AllowList hosts = AllowList.hosts(
                 load(Map.of("MCP_CLICKHOUSE_HTTP_HOST", "192.0.2.7")), InetAddresses.forString("192.0.2.7"));
         assertThat(List.of("192.0.2.7:8000", "192.0.2.70:8000", "localhost:8000"))
@@ -116,7 +116,7 @@ class RemoteSettingsTest {
         "::ffff:10.0.0.0/104, 10.1.2.3, true", "10.0.0.1, 10.0.0.1, true", "10.0.0.1, 10.0.0.2, false",
         "10.0.0.0/8, ::10.0.0.1, false", "fd00::/8, fd12::1, true", "::1, 127.0.0.1, false"
     })
-    void matchesAProxy(String network, String peer, boolean matches) {
+    void aProxyRangeMatchesOnlyItsAddresses(String network, String peer, boolean matches) {
         assertThat(CidrRange.parse(network).orElseThrow().contains(InetAddresses.forString(peer)))
                 .isEqualTo(matches);
     }
@@ -134,7 +134,7 @@ class RemoteSettingsTest {
                 "10.0.0.0/",
                 "10.0.0"
             })
-    void rejectsAProxy(String entry) {
+    void aMalformedOrUnlimitedProxyRangeIsRejected(String entry) {
         assertThat(CidrRange.parse(entry)).isEmpty();
     }
 

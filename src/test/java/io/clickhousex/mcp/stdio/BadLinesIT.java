@@ -61,7 +61,7 @@ class BadLinesIT {
                 "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":7}",
                 "[{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}]"
             })
-    void noReplyIsDue(String line) {
+    void aLineThatNeedsNoReplyGetsNone(String line) {
         host.sendLine(line);
         assertThat(host.ask(host.request(CLASSIC, "ping", Map.of())).has("result"))
                 .isTrue();
@@ -116,7 +116,7 @@ class BadLinesIT {
 
     @ParameterizedTest
     @ValueSource(strings = {"null", "1.5", "true", "{}", "[1]", "9223372036854775808", "\"\\ud800\""})
-    void anotherIdIsRefused(String id) {
+    void anIdOfAnotherTypeIsRefused(String id) {
         for (Generation generation : Generation.values()) {
             host.send(list(generation).putRawValue("id", new RawValue(id)));
             assertThat(code(NO_ID)).isEqualTo(INVALID_REQUEST);

@@ -24,7 +24,7 @@ class ExportExpiryTest {
     private Path folder;
 
     @Test
-    void exportsGoAfterTheirDaysAndTheUsersFilesStay() throws IOException {
+    void expiredExportsAreDeletedAndTheUsersFilesStay() throws IOException {
         Path own = Files.setLastModifiedTime(Files.writeString(folder.resolve("own.csv"), "a"), FileTime.fromMillis(0));
         Path first = export("a.xlsx", "3");
         Path second = export("reports/é b.parquet", "3");
@@ -50,7 +50,7 @@ class ExportExpiryTest {
     }
 
     @Test
-    void whatTheUserHasChangedOrReplacedStays() throws IOException {
+    void anExportThatTheUserChangedOrReplacedStays() throws IOException {
         Path edited = export("edited.csv", "1");
         FileTime time = Files.getLastModifiedTime(edited);
         Files.setLastModifiedTime(
@@ -82,7 +82,7 @@ class ExportExpiryTest {
     }
 
     @Test
-    void theLongerOfTheOldAndTheNewSettingCountsAndOnlyForItsProfile() {
+    void theLongerOfTheOldAndNewExpiryAppliesWithinOneProfile() {
         Path file = export("a.csv", "10");
 
         sweep("default", "1", 9);

@@ -25,7 +25,7 @@ class ParquetTypesTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"23.8", "24.8", "25.3"})
-    void typesAreKeptWhereTheLoginMayChoose(String version) {
+    void typesAreKeptWhenTheLoginMayChangeSettings(String version) {
         ToolCaller.Result result =
                 export(TestClickHouse.withOption(TestClickHouse.shared().dsn(), "compatibility", version), TYPED);
 
@@ -34,7 +34,7 @@ class ParquetTypesTest {
     }
 
     @Test
-    void aLoginThatMayNotGetsANoteForEachKind() {
+    void aLoginThatMayNotChangeSettingsGetsANoteForEachType() {
         ToolCaller.Result result = export(locked(), TYPED + " -- the end");
 
         assertThat(content(result)).isEqualTo("7\t[20090]\t20090\t1735787045\t5\n");

@@ -28,13 +28,13 @@ class WindowsFileNameTest {
                 ".. /b.csv",
                 ".../b.csv"
             })
-    void whatWindowsRefusesOrChangesIsRefused(String name) {
+    void aNameThatWindowsRefusesOrChangesIsRefused(String name) {
         assertThatThrownBy(() -> ExportFolder.requireFitForWindows(name)).hasMessageContaining("Choose another 'file'");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"null.csv", "console.csv", "com10.csv", "a.nul.csv", "./a b/c.d.csv", ".hidden/é (1).csv"})
-    void namesThatOnlyResembleThosePass(String name) {
+    void aNameThatOnlyResemblesAReservedOneIsAccepted(String name) {
         assertThatCode(() -> ExportFolder.requireFitForWindows(name)).doesNotThrowAnyException();
     }
 }

@@ -91,7 +91,7 @@ class CrowdedSnapshotFolderTest {
     }
 
     @Test
-    void whatOthersAddDuringASweepStillCounts() throws IOException {
+    void snapshotsAddedDuringASweepStillCount() throws IOException {
         SnapshotTally tally = new SnapshotTally(folder.resolve(".tally"));
         tally.add(500 * MEBIBYTE);
         long atStart = tally.bytes();

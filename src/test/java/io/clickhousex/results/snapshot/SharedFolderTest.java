@@ -36,7 +36,7 @@ class SharedFolderTest {
     }
 
     @Test
-    void ofRacingReplicasOneSpendsAnApproval() {
+    void onlyOneOfRacingReplicasSpendsAnApproval() {
         new ApprovalFolder(folder).key();
         String id = UUID.randomUUID().toString();
         assertThat(together(() -> new ApprovalFolder(folder).spend(id))).containsOnlyOnce(true);
@@ -68,7 +68,7 @@ class SharedFolderTest {
     }
 
     @Test
-    void onlyTheLocalUserHearsWhichFolderIsAtFault() throws IOException {
+    void onlyTheLocalUserIsToldWhichFolderIsAtFault() throws IOException {
         Path blocked = Files.createFile(folder.resolve("file")).resolve("snapshots");
         for (Runnable use : List.<Runnable>of(new SnapshotStore(blocked)::create, new ApprovalFolder(blocked)::key)) {
             UserException failure = catchThrowableOfType(UserException.class, use::run);

@@ -42,7 +42,7 @@ class SnapshotStoreTest {
     }
 
     @Test
-    void appearOnlyWhenWholeAndOnlyToTheirOwner() throws IOException {
+    void aSnapshotAppearsOnlyWhenCompleteAndOnlyToItsOwner() throws IOException {
         Snapshot snapshot;
         try (PendingSnapshot pending = snapshots.create()) {
             QUERIES.read("SELECT repeat('é', 100000) AS v", 1, pending);
@@ -72,7 +72,7 @@ class SnapshotStoreTest {
     }
 
     @Test
-    void expireAfterSevenDaysOnEveryRead() throws IOException {
+    void aSnapshotOlderThanSevenDaysCannotBeRead() throws IOException {
         Snapshot snapshot = QUERIES.snapshot(snapshots, "SELECT 1 AS a").body();
         age(snapshot.path(), Duration.ofDays(7).minusHours(1));
         assertThat(snapshots.read(snapshot.id())).isEqualTo("a\r\n1\r\n");
@@ -83,7 +83,7 @@ class SnapshotStoreTest {
     }
 
     @Test
-    void eightDigitIdsOpen() throws IOException {
+    void aSnapshotWithAnEightDigitIdCanBeRead() throws IOException {
         Files.writeString(Files.createDirectories(folder).resolve("0a1b2c3d.csv"), "a\r\n1\r\n");
 
         assertThat(snapshots.read("0a1b2c3d")).isEqualTo("a\r\n1\r\n");
@@ -112,7 +112,7 @@ class SnapshotStoreTest {
     }
 
     @Test
-    void stopAtTheLastWholeRowWithin64Mebibytes() throws IOException {
+    void aSnapshotStopsAtTheLastWholeRowWithin64Mebibytes() throws IOException {
         Answer<Snapshot> answer = QUERIES.snapshot(snapshots, "SELECT repeat('x', 999998) AS v FROM numbers(80)");
 
         assertThat(answer.truncated()).isTrue();
@@ -122,7 +122,7 @@ class SnapshotStoreTest {
     }
 
     @Test
-    void theOldestGoWhenTheFolderPassesOneGibibyte() throws IOException {
+    void theOldestSnapshotsAreDeletedWhenTheFolderPassesOneGibibyte() throws IOException {
         sparse("aaaaaaaa.csv", 400 * MEBIBYTE, Duration.ofDays(1));
         sparse("bbbbbbbb.csv", 400 * MEBIBYTE, Duration.ofDays(3));
         sparse("cccccccc.csv", 400 * MEBIBYTE, Duration.ofDays(2));
@@ -133,7 +133,7 @@ class SnapshotStoreTest {
     }
 
     @Test
-    void pruningTakesTheExpiredAndAbandonedButNotWhatOthersUse() throws IOException {
+    void pruningDeletesExpiredAndAbandonedFilesButNotThoseInUse() throws IOException {
         sparse("aaaaaaaa.csv", 1, Duration.ofDays(8));
         sparse("bbbbbbbb.tmp", 1, Duration.ofHours(2));
         sparse("cccccccc.tmp", 1, Duration.ofMinutes(4));

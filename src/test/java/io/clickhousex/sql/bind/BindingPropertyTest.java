@@ -51,7 +51,7 @@ class BindingPropertyTest {
     private final int count = Integer.getInteger("property.count", 100);
 
     @Test
-    void textStaysText() {
+    void boundTextArrivesUnchanged() {
         for (int i = 0; i < count; i++) {
             String text = "x".repeat(random.nextInt(2))
                     + random.ints(1 + random.nextInt(5), 0, PIECES.size())
@@ -66,7 +66,7 @@ class BindingPropertyTest {
     }
 
     @Test
-    void namesStayNames() {
+    void boundIdentifiersArriveUnchanged() {
         for (int i = 0; i < count; i++) {
             String name =
                     "n" + random.ints(4, 0, PIECES.size()).mapToObj(PIECES::get).collect(Collectors.joining());

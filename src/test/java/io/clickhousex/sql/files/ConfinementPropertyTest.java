@@ -151,7 +151,7 @@ class ConfinementPropertyTest {
     }
 
     @Test
-    void withoutTheGuardManyOfThoseStatementsDoReadIt() {
+    void withoutTheGuardManyStatementsDoReadAMarkedFile() {
         Random random = new Random(SEED);
         try (EmbeddedEngine bare =
                 EmbeddedEngine.start(Environment.ofProcess(), EngineOptions.defaults(), message -> {})) {

@@ -120,7 +120,7 @@ class ExternalSourcesTest {
             SELECT * FROM 'b.csv'                                       | No such file: 'b.csv'
             SELECT speed FROM 'a.csv'                                   | 'a.csv' has id, km/h
             """)
-    void anythingElseGetsItsCause(String sql, String cause) {
+    void anyOtherSourceIsRefusedWithItsCause(String sql, String cause) {
         assertThat(files.error("run_query", Map.of("sql", sql))).contains(cause);
     }
 
@@ -247,7 +247,7 @@ class ExternalSourcesTest {
                 "url('http://h', 'CSV', 'a String DEFAULT file(''/a'')')",
                 "iceberg('http://h')"
             })
-    void aRemoteSourceIsNoWayToALocalFile(String source) {
+    void aRemoteSourceCannotReachALocalFile(String source) {
         Optional<EmbeddedDsn> dsn =
                 Dsn.parse("chdb://?network=true&files=" + folder).embedded();
         GuardContext profile = new GuardContext() {

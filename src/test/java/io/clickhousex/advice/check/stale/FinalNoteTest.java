@@ -30,7 +30,7 @@ class FinalNoteTest {
     }
 
     @Test
-    void theMendSuitsTheWayToTheTable() {
+    void theMendDependsOnHowTheQueryReachesTheTable() {
         assertThat(TOOLS.notes(REVENUE))
                 .containsExactly("dw.orders is a ReplacingMergeTree read without FINAL, so old versions of rows may"
                         + " distort this result; write dw.orders FINAL (after any alias).");
@@ -150,7 +150,7 @@ class FinalNoteTest {
 
     /** These engines need Keeper, so their definitions are given as the catalogue spells them. */
     @Test
-    void keeperArgumentsAreNoColumns() {
+    void keeperArgumentsAreNotTakenForColumns() {
         assertThat(versioned("SharedReplacingMergeTree", "('/t/{uuid}/{shard}', '{replica}', ver, gone) ORDER BY id"))
                 .extracting(StaleSource.Versioned::version, StaleSource.Versioned::deletion)
                 .containsExactly("ver", "gone");
@@ -164,7 +164,7 @@ class FinalNoteTest {
 
     @Test
     @OwnLogins
-    void aCheckThatFailsSaysSoAndLeavesTheAnswer() {
+    void aFailedCheckIsReportedAndTheAnswerIsKept() {
         // The query tree has more lines than this login may be sent.
         try (ToolCaller tools = new ToolCaller(SERVER.dsn(Login.READONLY_1_FEW_ROWS))) {
             assertThat(tools.query(REVENUE).path("row_count").asInt()).isOne();

@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** Wires a server, and runs it to its end. */
 final class ServerRunner {
@@ -33,13 +32,7 @@ final class ServerRunner {
     static int http(ProcessContext launch, Config given) throws InterruptedException {
         Config config = ExposedFolders.close(given);
         Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
-        return http(
-                launch,
-                config,
-                gateways,
-                toolbox(config, gateways),
-                gateways.of(Optional.empty())::ping,
-                UnaryOperator.identity());
+        return http(launch, config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
     }
 
     static int official(ProcessContext launch, OfficialMode official, boolean http, boolean sse)
@@ -51,17 +44,8 @@ final class ServerRunner {
             return stdio(launch, gateways, official.toolbox(gateways));
         }
         ProcessContext.log(official.remoteWarnings());
-        try {
-            return http(
-                    launch,
-                    config,
-                    gateways,
-                    official.toolbox(gateways),
-                    patience -> official.ping(gateways, patience),
-                    OfficialMode::reworded);
-        } catch (UserException failure) {
-            throw OfficialMode.reworded(failure);
-        }
+        return http(
+                launch, config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
     }
 
     private static int stdio(ProcessContext launch, Gateways gateways, Toolbox toolbox) throws IOException {
@@ -73,15 +57,14 @@ final class ServerRunner {
     }
 
     private static int http(
-            ProcessContext launch,
-            Config config,
-            Gateways gateways,
-            Toolbox toolbox,
-            Consumer<Duration> probe,
-            UnaryOperator<String> wording)
+            ProcessContext launch, Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
             throws InterruptedException {
-        RemoteServer server =
-                RemoteServer.start(config, toolbox.with(launch.plugins()), gateways.accounts(), probe, wording);
+        RemoteServer server;
+        try {
+            server = RemoteServer.start(config, toolbox.with(launch.plugins()), gateways.accounts(), probe);
+        } catch (UserException unusable) {
+            throw new UserException(unusable.messageIn(toolbox.vocabulary()));
+        }
         atExit(server::stop, gateways);
         warmUp(gateways);
         server.join();

@@ -1,6 +1,7 @@
 package io.clickhousex.clickhouse;
 
 import io.clickhousex.clickhouse.transport.Deadline;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,8 +44,9 @@ final class CallQueue {
         add(place);
         if (!deadline.awaitDone(place.turn)) {
             place.leave();
-            throw new UserException(
-                    deadline.cause() + " It was still queued behind max_concurrent_queries, and did not run.");
+            String cause = deadline.cause();
+            throw new UserException(words -> cause + " It was still queued behind "
+                    + words.setting(ProfileSettings.MAX_CONCURRENT_QUERIES.key()) + ", and did not run.");
         }
         return place;
     }

@@ -154,7 +154,9 @@ final class LocalEngine {
             return new Run(started, new DriverClients(Dsn.parse(started.readerDsn()), trust));
         } catch (UserException failure) {
             String fault = "Profile '" + profile.name() + "' cannot start. ";
-            throw new UserException(fault + failure.getMessage(), fault + "Ask the server's operator to run doctor.");
+            throw new UserException(
+                    words -> fault + failure.messageIn(words),
+                    words -> fault + "Ask the server's operator to run doctor.");
         }
     }
 }

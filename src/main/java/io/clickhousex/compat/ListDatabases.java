@@ -22,7 +22,7 @@ record ListDatabases(Gateways gateways, Setting<Integer> timeout) {
                 List.of(),
                 Optional.empty(),
                 Tool.Effect.READS,
-                OfficialNames.translating(this::call));
+                this::call);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

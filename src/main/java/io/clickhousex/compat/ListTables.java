@@ -71,7 +71,7 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
                 List.of(DATABASE, LIKE, NOT_LIKE, PAGE_TOKEN, PAGE_SIZE, DETAILED),
                 Optional.empty(),
                 Tool.Effect.READS,
-                OfficialNames.translating(this::call));
+                this::call);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

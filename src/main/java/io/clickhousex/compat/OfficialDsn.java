@@ -48,7 +48,7 @@ final class OfficialDsn {
         try {
             var unused = Dsn.parse(dsn.toString());
         } catch (UserException unusable) {
-            variables.fault(OfficialNames.translate(unusable.getMessage()));
+            variables.fault(unusable.messageIn(new OfficialVocabulary()));
         }
         return dsn.toString();
     }

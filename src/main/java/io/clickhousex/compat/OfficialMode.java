@@ -106,7 +106,7 @@ public final class OfficialMode {
 
     public List<String> warnings() {
         List<String> warnings = new ArrayList<>(variables.warnings());
-        config.warnings().forEach(warning -> warnings.add(OfficialNames.translate(warning)));
+        warnings.addAll(config.warnings());
         return warnings;
     }
 
@@ -131,7 +131,9 @@ public final class OfficialMode {
                 hasClickHouse ? StandardTools.AGENTS_ROOT : "",
                 List.copyOf(tools),
                 List.of(),
-                hasChdb ? List.of(RunChdbQuery.PROMPT) : List.of());
+                hasChdb ? List.of(RunChdbQuery.PROMPT) : List.of(),
+                new OfficialVocabulary(),
+                Optional.empty());
     }
 
     /** Throws a {@link UserException} unless the database answers in time. */
@@ -141,15 +143,6 @@ public final class OfficialMode {
         }
         gateways.of(hasClickHouse ? Optional.empty() : Optional.of(RunChdbQuery.PROFILE))
                 .ping(patience);
-    }
-
-    /** The same failure, in the names of the official variables. */
-    public static UserException reworded(UserException failure) {
-        return new UserException(reworded(failure.getMessage()));
-    }
-
-    public static String reworded(String message) {
-        return OfficialNames.translate(message);
     }
 
     /** Ignoring either would drop someone's access control. */

@@ -44,7 +44,7 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
                 List.of(QUERY, PARAMS),
                 Optional.empty(),
                 allowsWrites(gateway) ? Tool.Effect.READS_OR_WRITES : Tool.Effect.READS,
-                OfficialNames.translating(this::call));
+                this::call);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

@@ -66,7 +66,7 @@ record RunChdbQuery(Gateways gateways, Setting<Integer> timeout) {
                 List.of(QUERY),
                 Optional.empty(),
                 Tool.Effect.READS_OUTSIDE,
-                OfficialNames.translating(this::call));
+                this::call);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

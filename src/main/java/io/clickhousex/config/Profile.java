@@ -114,6 +114,10 @@ public final class Profile {
         return override;
     }
 
+    public boolean allowsWrites() {
+        return get(ProfileSettings.ALLOW_WRITE);
+    }
+
     public boolean logsInAsCaller() {
         return get(ProfileSettings.CREDENTIALS) == LoginMode.CALLER;
     }
@@ -196,8 +200,8 @@ public final class Profile {
     private UserException unusable(Setting<?> setting, UserException cause) {
         String fault = "Profile '" + name + "' cannot use its " + setting.key();
         return new UserException(
-                fault + " (" + values.givenIn(setting).orElse("default") + "). " + cause.getMessage(),
-                fault + ". Tell the server's operator.");
+                words -> fault + " (" + values.givenIn(setting).orElse("default") + "). " + cause.messageIn(words),
+                words -> fault + ". Tell the server's operator.");
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.clickhousex.embedded;
 
 import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -114,8 +115,9 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
             throw new UserException(name + " is not a folder that can be read. Name a folder for the database.");
         }
         if (stranger.isPresent()) {
-            throw new UserException(name + " holds other files and no database. To query them use chdb://?files=" + name
-                    + "; for a database name an empty folder.");
+            throw new UserException(
+                    words -> name + " holds other files and no database. " + words.term(MessageTerm.QUERY_FILES_IN)
+                            + name + "; " + words.term(MessageTerm.CHOOSE_EMPTY_FOLDER) + ".");
         }
     }
 

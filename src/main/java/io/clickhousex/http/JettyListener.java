@@ -108,9 +108,9 @@ final class JettyListener {
         try {
             connector.open();
         } catch (IOException e) {
-            throw new UserException("Cannot listen on port " + connector.getPort() + ": "
-                    + Objects.requireNonNullElse(e.getCause(), e).getMessage() + ". Change " + HTTP_PORT.variable()
-                    + " or " + HTTP_HOST.variable() + ".");
+            throw new UserException(words -> "Cannot listen on port " + connector.getPort() + ": "
+                    + Objects.requireNonNullElse(e.getCause(), e).getMessage() + ". Change " + HTTP_PORT.variable(words)
+                    + " or " + HTTP_HOST.variable(words) + ".");
         }
         try {
             jetty.start();

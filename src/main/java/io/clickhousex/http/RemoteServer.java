@@ -36,7 +36,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 
 /** A toolbox served over HTTP. This is the package's one entry point. */
 public final class RemoteServer {
@@ -52,19 +51,13 @@ public final class RemoteServer {
      * Starts to listen. Throws a {@link UserException} for a setting that cannot be used as it stands.
      *
      * @param probe throws unless the database answers within the time that it is given
-     * @param wording gives the name by which the user knows one of our variables
      */
-    public static RemoteServer start(
-            Config config,
-            Toolbox toolbox,
-            LoginVerifier accounts,
-            Consumer<Duration> probe,
-            UnaryOperator<String> wording) {
+    public static RemoteServer start(Config config, Toolbox toolbox, LoginVerifier accounts, Consumer<Duration> probe) {
         if (!config.httpFaults().isEmpty()) {
             throw new UserException("A remote server starts only with settings that it fully understands. Mend these:\n"
                     + String.join("\n", config.httpFaults()));
         }
-        RemoteServer server = new RemoteServer(config, toolbox, accounts, new HealthRoute(probe), wording);
+        RemoteServer server = new RemoteServer(config, toolbox, accounts, new HealthRoute(probe));
         if (config.get(HTTP_AUTH_DISABLED)) {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
         }
@@ -80,11 +73,10 @@ public final class RemoteServer {
         return server;
     }
 
-    private RemoteServer(
-            Config config, Toolbox toolbox, LoginVerifier accounts, HealthRoute health, UnaryOperator<String> wording) {
+    private RemoteServer(Config config, Toolbox toolbox, LoginVerifier accounts, HealthRoute health) {
         HttpAuthenticator access = HttpAuthenticator.of(config);
         InetAddress address = address(config.get(HTTP_HOST));
-        HostOriginCheck gate = HostOriginCheck.of(config, address, wording);
+        HostOriginCheck gate = HostOriginCheck.of(config, address, toolbox.vocabulary());
         String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
                 .map(url -> url.getRawPath().replaceFirst("(" + HttpRoute.MCP_PATH + ")?/?$", ""))
                 .orElse("");
@@ -131,8 +123,8 @@ public final class RemoteServer {
         try {
             return InetAddress.getByName(host);
         } catch (UnknownHostException e) {
-            throw new UserException(
-                    HTTP_HOST.variable() + " is not an address. Give one such as 127.0.0.1 or 0.0.0.0, with no port.");
+            throw new UserException(words -> HTTP_HOST.variable(words)
+                    + " is not an address. Give one such as 127.0.0.1 or 0.0.0.0, with no port.");
         }
     }
 }

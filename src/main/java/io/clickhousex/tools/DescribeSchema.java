@@ -17,13 +17,14 @@ import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.ToolReply;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Surveys the databases, searches them, or describes one table. */
-record DescribeSchema(Gateways gateways) {
+record DescribeSchema(Gateways gateways) implements ToolProvider {
     private static final int MAX_ARGUMENT_CHARS = 500;
 
     private static final ToolArgument DATABASE =
@@ -51,14 +52,15 @@ record DescribeSchema(Gateways gateways) {
             .optional("feeds", LINES)
             .optional("notes", LINES);
 
-    Tool tool() {
-        return new Tool(
+    @Override
+    public List<Tool> tools() {
+        return List.of(new Tool(
                 "describe_schema",
                 "[ClickHouse] List databases and tables by size, search them, or describe one table.",
                 List.of(DATABASE, SEARCH, TABLE, VALUES, PROFILE),
                 Optional.of(RESULT),
                 Tool.Effect.READS,
-                this::call);
+                this::call));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

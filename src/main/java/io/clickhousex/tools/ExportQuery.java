@@ -21,6 +21,7 @@ import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.ToolReply;
 import java.io.File;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ import java.util.Optional;
  *
  * @param usualFolder for a profile without {@code export_dir}
  */
-record ExportQuery(Gateways gateways, Path usualFolder) {
+record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider {
     private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "As for run_query");
     private static final ToolArgument FILE = ToolArgument.required(
             "file", JsonSchema.TEXT, "New file's name, ending .csv, .tsv, .jsonl, .parquet or .xlsx");
@@ -48,14 +49,15 @@ record ExportQuery(Gateways gateways, Path usualFolder) {
             .optional("totals", JsonSchema.TEXT)
             .optional("notes", JsonSchema.listOf(JsonSchema.TEXT));
 
-    Tool tool() {
-        return new Tool(
+    @Override
+    public List<Tool> tools() {
+        return List.of(new Tool(
                 "export_query",
                 "[ClickHouse] Save a query's whole result to a file.",
                 List.of(SQL, FILE, PARAMETERS, DATABASE, PROFILE),
                 Optional.of(RESULT),
                 Tool.Effect.ADDS_FILE,
-                this::call);
+                this::call));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

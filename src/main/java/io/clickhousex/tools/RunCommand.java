@@ -20,6 +20,7 @@ import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
+import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.ToolReply;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,7 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Runs one statement of any kind, on a profile that allows writes. */
-record RunCommand(Gateways gateways) {
+record RunCommand(Gateways gateways) implements ToolProvider {
     private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "One statement");
     private static final JsonSchema RESULT = JsonSchema.object()
             .required("written_rows", JsonSchema.INTEGER)
@@ -36,25 +37,26 @@ record RunCommand(Gateways gateways) {
             .required("query_id", JsonSchema.TEXT)
             .optional("notes", JsonSchema.listOf(JsonSchema.TEXT));
 
-    boolean isOffered() {
-        return !writable().isEmpty();
-    }
-
-    Tool tool() {
-        return new Tool(
+    @Override
+    public List<Tool> tools() {
+        return List.of(new Tool(
                 "run_command",
                 "[ClickHouse] Run a write or DDL on a profile with allow_write. Returns no rows.",
                 List.of(SQL, PARAMETERS, DATABASE, PROFILE),
                 Optional.of(RESULT),
                 Tool.Effect.WRITES,
-                this::call);
+                this::call));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {
         Gateway gateway = gateways.of(arguments.optionalText(PROFILE), call);
         if (!gateway.profile().get(ProfileSettings.ALLOW_WRITE)) {
             throw new UserException("Profile '" + gateway.profile().name() + "' is read-only. These have allow_write: "
-                    + writable().stream().map(Profile::name).collect(joining(", ")) + ".");
+                    + gateways.profiles().stream()
+                            .filter(Profile::allowsWrites)
+                            .map(Profile::name)
+                            .collect(joining(", "))
+                    + ".");
         }
         Optional<String> database = arguments.optionalName(DATABASE);
         WriteStatement statement =
@@ -75,11 +77,5 @@ record RunCommand(Gateways gateways) {
             }
             return ToolReply.of(fields);
         }
-    }
-
-    private List<Profile> writable() {
-        return gateways.profiles().stream()
-                .filter(profile -> profile.get(ProfileSettings.ALLOW_WRITE))
-                .toList();
     }
 }

@@ -10,12 +10,13 @@ import io.clickhousex.status.ServerHealth;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.ToolReply;
 import java.util.List;
 import java.util.Optional;
 
 /** Says what ails a server. */
-record ServerStatus(Gateways gateways) {
+record ServerStatus(Gateways gateways) implements ToolProvider {
     private static final JsonSchema LINES = JsonSchema.listOf(JsonSchema.TEXT);
     private static final JsonSchema RESULT = JsonSchema.object()
             .optional("problems", LINES)
@@ -25,14 +26,15 @@ record ServerStatus(Gateways gateways) {
             .required("server", JsonSchema.TEXT)
             .optional("notes", LINES);
 
-    Tool tool() {
-        return new Tool(
+    @Override
+    public List<Tool> tools() {
+        return List.of(new Tool(
                 "server_status",
                 "[ClickHouse] One server's problems (parts, mutations, replicas, disks, long queries) and costliest queries.",
                 List.of(PROFILE),
                 Optional.of(RESULT),
                 Tool.Effect.READS,
-                this::call);
+                this::call));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

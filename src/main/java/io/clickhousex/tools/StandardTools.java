@@ -1,16 +1,17 @@
 package io.clickhousex.tools;
 
 import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.results.snapshot.SnapshotStore;
-import io.clickhousex.tools.api.Tool;
+import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.Toolbox;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** The one list of this product's tools and resources. */
+/** The one list of this product's tool sets. */
 public final class StandardTools {
     private static final String EXPLORE_WITH_SQL =
             "Explore with run_query: system.databases, system.tables (sizes, keys), system.columns; SHOW CREATE for full DDL.";
@@ -22,28 +23,21 @@ public final class StandardTools {
     private StandardTools() {}
 
     public static Toolbox toolbox(Gateways gateways, SnapshotStore snapshots, Path exports, Set<Toolset> toolsets) {
-        ListProfiles profiles = new ListProfiles(gateways.profiles());
-        List<Tool> tools = new ArrayList<>();
-        tools.add(profiles.tool());
-        tools.add(new RunQuery(gateways, snapshots).tool());
-        tools.add(new AnalyzeQuery(gateways).tool());
+        // Each is made behind its condition, so that a set that is off loads no class.
+        List<ToolProvider> providers = new ArrayList<>(List.of(new CoreTools(gateways, snapshots)));
         if (toolsets.contains(Toolset.SCHEMA)) {
-            tools.add(new DescribeSchema(gateways).tool());
+            providers.add(new DescribeSchema(gateways));
         }
         if (toolsets.contains(Toolset.STATUS)) {
-            tools.add(new ServerStatus(gateways).tool());
+            providers.add(new ServerStatus(gateways));
         }
-        RunCommand command = new RunCommand(gateways);
-        if (command.isOffered()) {
-            tools.add(command.tool());
+        if (gateways.profiles().stream().anyMatch(Profile::allowsWrites)) {
+            providers.add(new RunCommand(gateways));
         }
         if (toolsets.contains(Toolset.EXPORT)) {
-            tools.add(new ExportQuery(gateways, exports).tool());
+            providers.add(new ExportQuery(gateways, exports));
         }
-        return new Toolbox(
-                instructions(toolsets),
-                List.copyOf(tools),
-                List.of(profiles.resource(), SnapshotResource.of(gateways, snapshots)));
+        return Toolbox.of(instructions(toolsets), providers);
     }
 
     /** They name only tools that are on. */

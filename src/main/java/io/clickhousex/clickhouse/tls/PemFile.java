@@ -36,7 +36,7 @@ public final class PemFile {
             String ascii = new String(SmallFile.read(file), ISO_8859_1).replaceAll("[^\\p{Print}\\r\\n]", "");
             return new PemFile(option, ascii.lines().map(String::strip).collect(joining("\n")));
         } catch (UserException unreadable) {
-            throw new UserException(option + ": " + unreadable.getMessage());
+            throw new UserException(words -> words.setting(option) + ": " + unreadable.getMessage());
         }
     }
 
@@ -58,7 +58,9 @@ public final class PemFile {
         List<X509Certificate> chain = certificates();
         PrivateKey key = keyFile.privateKey();
         if (!belongTogether(key, chain.get(0))) {
-            throw keyFile.failure("holds a key that does not match the first certificate in " + option + ".");
+            throw new UserException(words -> words.setting(keyFile.option)
+                    + ": The file holds a key that does not match the first certificate in " + words.setting(option)
+                    + ".");
         }
         try {
             // Unlike PKCS#12, this kind spends no time on stretching the empty password.
@@ -101,6 +103,6 @@ public final class PemFile {
     }
 
     private UserException failure(String fault) {
-        return new UserException(option + ": The file " + fault);
+        return new UserException(words -> words.setting(option) + ": The file " + fault);
     }
 }

@@ -5,7 +5,9 @@ import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.dsn.UnexpandedVariables;
 import io.clickhousex.core.LoginHeaders;
+import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
+import io.clickhousex.core.UserMessage;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
@@ -44,10 +46,10 @@ public final class ConnectionFailure extends UserException {
     private final Kind kind;
     private final UserException fault;
 
-    private ConnectionFailure(Kind kind, String fault, String remoteFault, String mend) {
-        super(fault + " " + mend, remoteFault + " " + mend);
+    private ConnectionFailure(Kind kind, UserException fault, UserMessage mend) {
+        super(fault.before(mend));
         this.kind = kind;
-        this.fault = new UserException(fault, remoteFault);
+        this.fault = fault;
     }
 
     public Kind kind() {
@@ -69,13 +71,14 @@ public final class ConnectionFailure extends UserException {
             return failure(
                     Kind.REJECTED,
                     "rejected the login",
-                    UnexpandedVariables.inLogin(dsn)
-                            .orElse("Check the user and password in the DSN; write @ : / ? # % in them as"
-                                    + " %40 %3A %2F %3F %23 %25."));
+                    words -> UnexpandedVariables.inLogin(dsn).orElse("Check " + words.term(MessageTerm.LOGIN) + "."));
         }
 
         ConnectionFailure silent() {
-            return failure(Kind.BROKEN, "sent nothing within send_receive_timeout", "Raise it, or narrow the query.");
+            return failure(
+                    Kind.BROKEN,
+                    words -> "sent nothing within " + words.setting("send_receive_timeout"),
+                    words -> "Raise it, or narrow the query.");
         }
 
         UserException notAnswering(Deadline deadline) {
@@ -87,7 +90,10 @@ public final class ConnectionFailure extends UserException {
         }
 
         ConnectionFailure foreign() {
-            return failure(Kind.BROKEN, "does not answer as ClickHouse does", "Check proxy_path. " + HTTP_PORTS);
+            return failure(
+                    Kind.BROKEN,
+                    "does not answer as ClickHouse does",
+                    words -> "Check " + words.setting("proxy_path") + ". " + HTTP_PORTS);
         }
 
         /** For an exception that the driver threw before the headers. */
@@ -125,43 +131,56 @@ public final class ConnectionFailure extends UserException {
                     failure(
                             status < 500 ? Kind.UNSENT : Kind.BROKEN,
                             answered + ", not as ClickHouse does",
-                            "Check the scheme and proxy_path. " + HTTP_PORTS);
+                            words -> "Check " + words.term(MessageTerm.SCHEME) + " and " + words.setting("proxy_path")
+                                    + ". " + HTTP_PORTS);
             };
         }
 
         private ConnectionFailure ofTls(Throwable thrown, String messages) {
             if (messages.contains("Unsupported or unrecognized SSL message")) {
-                return failure(Kind.UNSENT, "does not speak TLS", "Use http://, or the HTTPS port, usually 8443.");
+                return failure(
+                        Kind.UNSENT,
+                        "does not speak TLS",
+                        words -> words.term(MessageTerm.TURN_TLS_OFF) + ", or the HTTPS port, usually 8443.");
             }
             if (has(thrown, SSLPeerUnverifiedException.class) || messages.contains("No subject alternative")) {
-                return failure(Kind.UNSENT, "has a certificate for another name", "Set server_host_name to that name.");
+                return failure(
+                        Kind.UNSENT,
+                        "has a certificate for another name",
+                        words -> "Set " + words.setting("server_host_name") + " to that name.");
             }
             if (has(thrown, CertificateException.class)) {
                 return failure(
                         Kind.UNSENT,
                         "has a certificate that is expired or not trusted",
-                        "Give its authority's PEM file as ca_cert.");
+                        words -> "Give its authority's PEM file as " + words.setting("ca_cert") + ".");
             }
             return has(thrown, SSLHandshakeException.class)
-                    ? failure(Kind.UNSENT, "ended the TLS handshake", "Check the port, and if it wants a client_cert.")
+                    ? failure(
+                            Kind.UNSENT,
+                            "ended the TLS handshake",
+                            words -> "Check the port, and if it wants a " + words.setting("client_cert") + ".")
                     : dropped();
         }
 
         private ConnectionFailure ofSocket(Throwable thrown) {
             if (has(thrown, UnknownHostException.class)) {
-                return failure(Kind.UNSENT, "is not a known host", "Check the name in the DSN.");
+                return failure(
+                        Kind.UNSENT, "is not a known host", words -> "Check " + words.term(MessageTerm.HOST) + ".");
             }
             // Only connecting and the TLS handshake have a socket timeout.
             if (has(thrown, SocketTimeoutException.class) || has(thrown, NoRouteToHostException.class)) {
                 return failure(
                         Kind.UNSENT,
                         "could not be reached",
-                        "Check the scheme, the network and the server's allowed addresses, or raise connect_timeout.");
+                        words -> "Check " + words.term(MessageTerm.SCHEME)
+                                + ", the network and the server's allowed addresses, or raise "
+                                + words.setting("connect_timeout") + ".");
             }
             if (has(thrown, ConnectException.class)) {
-                String mend = dsn.options().proxy().isPresent()
+                UserMessage mend = words -> dsn.options().proxy().isPresent()
                         ? "Start the proxy, or mend its address."
-                        : "Start ClickHouse, or mend the DSN. " + HTTP_PORTS;
+                        : "Start ClickHouse, or mend " + words.term(MessageTerm.ADDRESS) + ". " + HTTP_PORTS;
                 return failure(Kind.UNSENT, "refused the connection", mend);
             }
             return dropped();
@@ -169,18 +188,27 @@ public final class ConnectionFailure extends UserException {
 
         private ConnectionFailure dropped() {
             // Under TLS 1.3 a server judges the client's certificate only after the request has left.
-            String mend = dsn.secure() ? "check if it wants a client_cert." : "check the scheme. " + HTTP_PORTS;
-            return failure(Kind.DROPPED, "closed the connection without an answer", "Try again, or " + mend);
+            UserMessage mend = words -> dsn.secure()
+                    ? "Try again, or check if it wants a " + words.setting("client_cert") + "."
+                    : "Try again, or check " + words.term(MessageTerm.SCHEME) + ". " + HTTP_PORTS;
+            return failure(Kind.DROPPED, "closed the connection without an answer", mend);
         }
 
         private ConnectionFailure failure(Kind kind, String fault, String mend) {
+            return failure(kind, fault, words -> mend);
+        }
+
+        private ConnectionFailure failure(Kind kind, String fault, UserMessage mend) {
+            return failure(kind, words -> fault, mend);
+        }
+
+        private ConnectionFailure failure(Kind kind, UserMessage fault, UserMessage mend) {
             if (dsn.embedded().isPresent() && kind != Kind.REJECTED) {
                 String stopped = "The embedded engine of profile '" + profile.name() + "' stopped answering.";
                 return new ConnectionFailure(
                         kind,
-                        stopped,
-                        stopped,
-                        "Try again: it restarts if it has died, and a temporary database then starts empty.");
+                        new UserException(stopped),
+                        words -> "Try again: it restarts if it has died, and a temporary database then starts empty.");
             }
             String via = dsn.options()
                     .proxy()
@@ -188,8 +216,10 @@ public final class ConnectionFailure extends UserException {
                     .orElse("");
             return new ConnectionFailure(
                     kind,
-                    "Profile '" + profile.name() + "': " + dsn.address() + via + " " + fault + ".",
-                    "Profile '" + profile.name() + "': its server " + fault + ".",
+                    new UserException(
+                            words -> "Profile '" + profile.name() + "': " + dsn.address() + via + " " + fault.in(words)
+                                    + ".",
+                            words -> "Profile '" + profile.name() + "': its server " + fault.in(words) + "."),
                     mend);
         }
 

@@ -227,7 +227,7 @@ public final class RequestSender {
         final UserException reason;
 
         Overdue(UserException reason) {
-            super(reason.getMessage());
+            super(reason);
             this.reason = reason;
         }
     }

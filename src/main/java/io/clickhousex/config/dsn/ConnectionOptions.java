@@ -3,7 +3,9 @@ package io.clickhousex.config.dsn;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.ScalarParsers;
 import io.clickhousex.config.setting.NameRules;
+import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
+import io.clickhousex.core.UserMessage;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,10 +45,14 @@ public record ConnectionOptions(
     static ConnectionOptions read(DsnQuery query, boolean secure, Environment environment) {
         boolean verify = query.flag("verify").orElse(true);
         boolean hasCertificate = query.text("client_cert").isPresent();
-        require(query, "ca_cert", secure && verify, "https and verify=true");
-        require(query, "client_cert", secure, "https");
-        require(query, "client_cert_key", hasCertificate, "client_cert");
-        require(query, "tls_mode", hasCertificate, "client_cert");
+        require(
+                query,
+                "ca_cert",
+                secure && verify,
+                words -> words.term(MessageTerm.TLS) + " and " + words.term(MessageTerm.VERIFICATION));
+        require(query, "client_cert", secure, words -> words.term(MessageTerm.TLS));
+        require(query, "client_cert_key", hasCertificate, words -> words.setting("client_cert"));
+        require(query, "tls_mode", hasCertificate, words -> words.setting("client_cert"));
         String proxyOption = secure ? "https_proxy" : "http_proxy";
         return new ConnectionOptions(
                 query.typed("connect_timeout", SECONDS, ConnectionOptions::seconds),
@@ -71,9 +77,10 @@ public record ConnectionOptions(
                 query.text("client_name"));
     }
 
-    private static void require(DsnQuery query, String option, boolean met, String need) {
+    private static void require(DsnQuery query, String option, boolean met, UserMessage need) {
         if (!met && query.text(option).isPresent()) {
-            throw new UserException("The DSN's " + option + " needs " + need + ". Use that, or remove " + option + ".");
+            throw new UserException(words -> words.dsnOption(option) + " needs " + need.in(words)
+                    + ". Use that, or remove " + words.setting(option) + ".");
         }
     }
 

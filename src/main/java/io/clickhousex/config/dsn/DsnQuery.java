@@ -75,7 +75,8 @@ final class DsnQuery {
     <T> Optional<T> typed(String option, String expected, Function<String, Optional<T>> parser) {
         return text(option)
                 .map(text -> parser.apply(text)
-                        .orElseThrow(() -> new UserException("The DSN's " + option + " must be " + expected + ".")));
+                        .orElseThrow(() ->
+                                new UserException(words -> words.dsnOption(option) + " must be " + expected + ".")));
     }
 
     Optional<Boolean> flag(String option) {
@@ -159,7 +160,7 @@ final class DsnQuery {
     /** These values travel in HTTP headers. */
     static String requireOneLine(String name, String value) {
         if (value.chars().anyMatch(Character::isISOControl)) {
-            throw new UserException("The DSN's " + name + " holds a control character. Remove it.");
+            throw new UserException(words -> words.dsnOption(name) + " holds a control character. Remove it.");
         }
         return value;
     }

@@ -1,5 +1,6 @@
 package io.clickhousex.config.setting;
 
+import io.clickhousex.core.MessageVocabulary;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,6 +20,11 @@ public record Setting<T>(String key, SettingType<T> type, String help, boolean s
 
     public String variable() {
         return PREFIX + key.toUpperCase(Locale.ROOT);
+    }
+
+    /** The variable by which the user knows this setting. */
+    public String variable(MessageVocabulary words) {
+        return words.setting(variable());
     }
 
     public String variable(String profile) {

@@ -25,7 +25,7 @@ record AllowList(List<String> entries) {
             return of(config, HTTP_ALLOWED_HOSTS, AUTHORITY, "host, host:port or host:*");
         }
         if (bound.isAnyLocalAddress()) {
-            throw new UserException("Listening on every address needs " + HTTP_ALLOWED_HOSTS.variable()
+            throw new UserException(words -> "Listening on every address needs " + HTTP_ALLOWED_HOSTS.variable(words)
                     + ". List the names that clients use, such as mcp.example.com.");
         }
         List<String> names = new ArrayList<>(
@@ -58,8 +58,9 @@ record AllowList(List<String> entries) {
                 .toList();
         for (int i = 0; i < entries.size(); i++) {
             if (!entries.get(i).matches(pattern)) {
+                int place = i + 1;
                 throw new UserException(
-                        setting.variable() + ": entry " + (i + 1) + " is not valid. Write " + forms + ".");
+                        words -> setting.variable(words) + ": entry " + place + " is not valid. Write " + forms + ".");
             }
         }
         return new AllowList(entries);

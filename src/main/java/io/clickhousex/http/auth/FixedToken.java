@@ -29,7 +29,7 @@ final class FixedToken implements HttpAuthenticator {
     static FixedToken of(Config config) {
         String token = config.get(HTTP_AUTH_TOKEN).orElseThrow();
         if (!token.matches("\\p{Graph}+")) {
-            throw new UserException(HTTP_AUTH_TOKEN.variable()
+            throw new UserException(words -> HTTP_AUTH_TOKEN.variable(words)
                     + " holds a space or a character outside ASCII. Give the token alone, without the word Bearer.");
         }
         String header = config.get(HTTP_AUTH_HEADER).orElse(USUAL);

@@ -5,6 +5,7 @@ import static io.clickhousex.config.setting.ServerSettings.HTTP_ALLOWED_ORIGINS;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_TRUSTED_PROXIES;
 
 import io.clickhousex.config.Config;
+import io.clickhousex.core.MessageVocabulary;
 import io.clickhousex.core.UserException;
 import io.clickhousex.http.exchange.HttpRefusal;
 import jakarta.servlet.http.HttpServletRequest;
@@ -14,23 +15,21 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 
 /** Checks where a request is addressed and which page sent it, so that a web page cannot borrow a browser's reach. */
-public record HostOriginCheck(
-        AllowList hosts, AllowList origins, List<CidrRange> proxies, UnaryOperator<String> wording) {
-    public static HostOriginCheck of(Config config, InetAddress bound, UnaryOperator<String> wording) {
+public record HostOriginCheck(AllowList hosts, AllowList origins, List<CidrRange> proxies, MessageVocabulary words) {
+    public static HostOriginCheck of(Config config, InetAddress bound, MessageVocabulary words) {
         List<CidrRange> proxies = new ArrayList<>();
         for (String entry : config.get(HTTP_TRUSTED_PROXIES)) {
             proxies.add(
                     CidrRange.parse(entry)
                             .orElseThrow(
                                     () -> new UserException(
-                                            HTTP_TRUSTED_PROXIES.variable() + ": entry " + (proxies.size() + 1)
+                                            HTTP_TRUSTED_PROXIES.variable(words) + ": entry " + (proxies.size() + 1)
                                                     + " is not valid. Write an address, or a network such as 10.0.0.0/8; no name, * or /0.")));
         }
-        return new HostOriginCheck(AllowList.hosts(config, bound), AllowList.origins(config), proxies, wording);
+        return new HostOriginCheck(AllowList.hosts(config, bound), AllowList.origins(config), proxies, words);
     }
 
     /** Returns the scheme and host by which the client reached us. */
@@ -40,16 +39,13 @@ public record HostOriginCheck(
         List<String> host = Collections.list(request.getHeaders(header));
         if (host.size() != 1 || !hosts.allows(host.get(0))) {
             throw new HttpRefusal(
-                    421,
-                    "Send one " + header + " that is listed in " + wording.apply(HTTP_ALLOWED_HOSTS.variable()) + ".");
+                    421, "Send one " + header + " that is listed in " + HTTP_ALLOWED_HOSTS.variable(words) + ".");
         }
         List<String> origin = Collections.list(request.getHeaders("Origin"));
         if (!origin.isEmpty()) {
             if (origin.size() > 1 || !origins.allows(origin.get(0))) {
                 throw new HttpRefusal(
-                        403,
-                        "This Origin is not allowed. Add it to " + wording.apply(HTTP_ALLOWED_ORIGINS.variable())
-                                + ".");
+                        403, "This Origin is not allowed. Add it to " + HTTP_ALLOWED_ORIGINS.variable(words) + ".");
             }
             response.setHeader("Access-Control-Allow-Origin", origin.get(0));
             response.setHeader("Access-Control-Expose-Headers", "Mcp-Session-Id, WWW-Authenticate, Retry-After");

@@ -43,8 +43,8 @@ public interface HttpAuthenticator {
         boolean hasToken = config.get(HTTP_AUTH_TOKEN).isPresent();
         boolean hasIssuer = config.get(HTTP_OAUTH_ISSUER).isPresent();
         if (Collections.frequency(List.of(hasToken, hasIssuer, config.get(HTTP_AUTH_DISABLED)), true) != 1) {
-            throw new UserException("Say who may call. Set exactly one of " + HTTP_AUTH_TOKEN.variable() + ", "
-                    + HTTP_OAUTH_ISSUER.variable() + " and " + HTTP_AUTH_DISABLED.variable() + "=true.");
+            throw new UserException(words -> "Say who may call. Set exactly one of " + HTTP_AUTH_TOKEN.variable(words)
+                    + ", " + HTTP_OAUTH_ISSUER.variable() + " and " + HTTP_AUTH_DISABLED.variable(words) + "=true.");
         }
         if (!hasToken) {
             refuseIdle(config, HTTP_AUTH_TOKEN, List.of(HTTP_AUTH_HEADER));
@@ -63,8 +63,8 @@ public interface HttpAuthenticator {
     private static void refuseIdle(Config config, Setting<?> needed, List<Setting<?>> settings) {
         for (Setting<?> setting : settings) {
             if (!config.get(setting).equals(setting.type().defaultValue())) {
-                throw new UserException(setting.variable() + " does nothing without " + needed.variable()
-                        + ". Remove it, or set both.");
+                throw new UserException(words -> setting.variable(words) + " does nothing without "
+                        + needed.variable(words) + ". Remove it, or set both.");
             }
         }
     }

@@ -44,6 +44,7 @@ public final class ClassicSchema {
         McpSchema.Tool.Builder builder = McpSchema.Tool.builder(
                         tool.name(), tool.inputSchema().json())
                 .description(tool.description())
+                .meta(SdkDefaults.meta(tool.meta()))
                 .annotations(new McpSchema.ToolAnnotations(
                         null, hints.readOnly(), hints.destructive(), hints.idempotent(), hints.openWorld(), null));
         tool.outputSchema().ifPresent(schema -> builder.outputSchema(schema.json()));
@@ -54,6 +55,7 @@ public final class ClassicSchema {
         return McpSchema.Resource.builder(resource.uri(), resource.name())
                 .description(resource.description())
                 .mimeType(resource.mimeType())
+                .meta(SdkDefaults.meta(resource.meta()))
                 .build();
     }
 
@@ -61,6 +63,7 @@ public final class ClassicSchema {
         return McpSchema.ResourceTemplate.builder(resource.uri(), resource.name())
                 .description(resource.description())
                 .mimeType(resource.mimeType())
+                .meta(SdkDefaults.meta(resource.meta()))
                 .build();
     }
 
@@ -78,8 +81,11 @@ public final class ClassicSchema {
     public static McpSchema.ReadResourceResult read(Toolbox toolbox, String uri, CallContext call) {
         try {
             Toolbox.Content content = toolbox.read(uri, call);
-            return McpSchema.ReadResourceResult.builder(
-                            List.of(new McpSchema.TextResourceContents(uri, content.mimeType(), content.text(), null)))
+            return McpSchema.ReadResourceResult.builder(List.of(new McpSchema.TextResourceContents(
+                            uri,
+                            content.resource().mimeType(),
+                            content.text(),
+                            SdkDefaults.meta(content.resource().meta()))))
                     .build();
         } catch (UserException failure) {
             throw McpError.builder(

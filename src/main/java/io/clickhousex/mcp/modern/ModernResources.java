@@ -6,6 +6,7 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.ListCursor;
+import io.clickhousex.mcp.SdkDefaults;
 import io.clickhousex.tools.api.MissingResource;
 import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Toolbox;
@@ -34,6 +35,7 @@ record ModernResources(Toolbox toolbox, CallExecutor calls) implements McpAsyncR
                         .map(resource -> McpSchema.Resource.builder(resource.uri(), resource.name())
                                 .description(resource.description())
                                 .mimeType(resource.mimeType())
+                                .meta(SdkDefaults.meta(resource.meta()))
                                 .build())
                         .toList()));
     }
@@ -47,6 +49,7 @@ record ModernResources(Toolbox toolbox, CallExecutor calls) implements McpAsyncR
                         .map(resource -> McpSchema.ResourceTemplate.builder(resource.uri(), resource.name())
                                 .description(resource.description())
                                 .mimeType(resource.mimeType())
+                                .meta(SdkDefaults.meta(resource.meta()))
                                 .build())
                         .toList()));
     }
@@ -63,8 +66,11 @@ record ModernResources(Toolbox toolbox, CallExecutor calls) implements McpAsyncR
     private McpSchema.ReadResourceOutcome read(String uri, CallContext call) {
         try {
             Toolbox.Content content = toolbox.read(uri, call);
-            return McpSchema.ReadResourceResult.builder(
-                            List.of(new McpSchema.TextResourceContents(uri, content.mimeType(), content.text(), null)))
+            return McpSchema.ReadResourceResult.builder(List.of(new McpSchema.TextResourceContents(
+                            uri,
+                            content.resource().mimeType(),
+                            content.text(),
+                            SdkDefaults.meta(content.resource().meta()))))
                     .build();
         } catch (MissingResource missing) {
             throw McpException.invalidParams(missing.getMessage(), Map.of("uri", uri));

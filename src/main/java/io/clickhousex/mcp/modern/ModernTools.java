@@ -5,6 +5,7 @@ import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.ListCursor;
 import io.clickhousex.mcp.ProgressHeartbeat;
+import io.clickhousex.mcp.SdkDefaults;
 import io.clickhousex.mcp.ToolHints;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolReply;
@@ -85,6 +86,7 @@ record ModernTools(Toolbox toolbox, CallExecutor calls, Predicate<String> spend)
         McpSchema.Tool.Builder builder = McpSchema.Tool.builder(
                         tool.name(), tool.inputSchema().json())
                 .description(tool.description())
+                .meta(SdkDefaults.meta(tool.meta()))
                 .annotations(new McpSchema.ToolAnnotations(
                         null, hints.readOnly(), hints.destructive(), hints.idempotent(), hints.openWorld()));
         tool.outputSchema().ifPresent(schema -> builder.outputSchema(schema.json()));

@@ -1,5 +1,6 @@
 package io.clickhousex.sql.rules;
 
+import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TokenKind;
@@ -25,9 +26,10 @@ public final class FormatSettings {
         do {
             String name = tokens.text(at + 1);
             if (!FORMAT_OPTION.matcher(name).matches() || REFUSED.matcher(name).matches()) {
-                throw new UserException(
+                throw new UserException(words ->
                         "The setting " + SqlQuoting.excerpt(name) + " is refused: SETTINGS takes only format_* and"
-                                + " input_format_* options that name no file or URL. Others belong in the profile's DSN.");
+                                + " input_format_* options that name no file or URL. "
+                                + words.term(MessageTerm.REMOVE_OTHER_SETTING) + ".");
             }
             if (!tokens.is(at + 2, '=')
                     || !isValue(tokens, at + 3)

@@ -1,5 +1,6 @@
 package io.clickhousex.sql.rules;
 
+import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.KeywordSet;
 import io.clickhousex.sql.lex.Lexer;
@@ -34,7 +35,8 @@ public final class ReadKindRule {
             String word = sql.substring(lexer.start(), lexer.end());
             String keyword = word.toUpperCase(Locale.ROOT);
             if (keyword.equals("USE")) {
-                throw new UserException("USE is refused: each call stands alone. Pass the database argument.");
+                throw new UserException(words ->
+                        "USE is refused: each call stands alone. " + words.term(MessageTerm.NAME_DATABASE) + ".");
             } else if (OTHER_OPENINGS.contains(keyword)) {
                 throw notARead(word);
             } else if (!OPENINGS.contains(keyword)) {

@@ -1,5 +1,6 @@
 package io.clickhousex.sql.rules;
 
+import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.KeywordSet;
 import io.clickhousex.sql.lex.OperandBoundaries;
@@ -27,8 +28,8 @@ public final class SettingsRule {
                     FormatSettings.check(tokens, i);
                     continue;
                 }
-                throw new UserException(
-                        "A SETTINGS clause is refused: it could lift the read-only limits. Remove it; settings belong in the profile's DSN.");
+                throw new UserException(words -> "A SETTINGS clause is refused: it could lift the read-only limits. "
+                        + words.term(MessageTerm.REMOVE_SETTINGS) + ".");
             }
         }
     }

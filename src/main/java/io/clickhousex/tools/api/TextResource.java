@@ -1,11 +1,21 @@
 package io.clickhousex.tools.api;
 
 import io.clickhousex.core.CallContext;
+import java.util.Map;
 import java.util.Optional;
 
-/** Text at a URI. A URI that ends in {@code {id}} is a template. */
-public record TextResource(String uri, String name, String description, String mimeType, Reader reader) {
+/**
+ * Text at a URI. A URI that ends in {@code {id}} is a template.
+ *
+ * @param meta the {@code _meta} of both its definition and its contents
+ */
+public record TextResource(
+        String uri, String name, String description, String mimeType, Reader reader, Map<String, Object> meta) {
     private static final String ID = "{id}";
+
+    public TextResource(String uri, String name, String description, String mimeType, Reader reader) {
+        this(uri, name, description, mimeType, reader, Map.of());
+    }
 
     public interface Reader {
         /** The id is empty unless the resource is a template. */

@@ -2,16 +2,31 @@ package io.clickhousex.tools.api;
 
 import io.clickhousex.core.CallContext;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** A definition and its handler. */
+/**
+ * A definition and its handler.
+ *
+ * @param meta the definition's {@code _meta}, for hosts that know an extension of the protocol
+ */
 public record Tool(
         String name,
         String description,
         List<ToolArgument> arguments,
         Optional<JsonSchema> outputSchema,
         Effect effect,
-        Handler handler) {
+        Handler handler,
+        Map<String, Object> meta) {
+    public Tool(
+            String name,
+            String description,
+            List<ToolArgument> arguments,
+            Optional<JsonSchema> outputSchema,
+            Effect effect,
+            Handler handler) {
+        this(name, description, arguments, outputSchema, effect, handler, Map.of());
+    }
 
     /** What a call may change, which hosts use to decide when to ask the user. */
     public enum Effect {

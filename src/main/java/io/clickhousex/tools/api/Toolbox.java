@@ -3,11 +3,13 @@ package io.clickhousex.tools.api;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.core.CallContext;
+import io.clickhousex.core.MessageVocabulary;
 import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
 import io.clickhousex.intercept.InterceptedCall;
 import io.clickhousex.intercept.PluginChain;
 import io.clickhousex.results.MiddleTruncation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,19 +21,28 @@ public record Toolbox(
         List<Tool> tools,
         List<TextResource> resources,
         List<FixedPrompt> prompts,
+        MessageVocabulary vocabulary,
         Optional<PluginChain> plugins) {
-    public Toolbox(String instructions, List<Tool> tools, List<TextResource> resources, List<FixedPrompt> prompts) {
-        this(instructions, tools, resources, prompts, Optional.empty());
+    public static Toolbox of(String instructions, List<ToolProvider> providers) {
+        List<Tool> tools = new ArrayList<>();
+        List<TextResource> resources = new ArrayList<>();
+        for (ToolProvider provider : providers) {
+            tools.addAll(provider.tools());
+            resources.addAll(provider.resources());
+        }
+        return new Toolbox(
+                instructions,
+                List.copyOf(tools),
+                List.copyOf(resources),
+                List.of(),
+                MessageVocabulary.OURS,
+                Optional.empty());
     }
 
-    public Toolbox(String instructions, List<Tool> tools, List<TextResource> resources) {
-        this(instructions, tools, resources, List.of());
-    }
-
-    public record Content(String mimeType, String text) {}
+    public record Content(TextResource resource, String text) {}
 
     public Toolbox with(Optional<PluginChain> loaded) {
-        return new Toolbox(instructions, tools, resources, prompts, loaded);
+        return new Toolbox(instructions, tools, resources, prompts, vocabulary, loaded);
     }
 
     /** A transport asks this before it answers a request. */
@@ -75,7 +86,7 @@ public record Toolbox(
         }
     }
 
-    private static ToolReply reply(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
+    private ToolReply reply(Tool tool, Map<String, ? extends @Nullable Object> arguments, CallContext call) {
         try {
             if (tool.effect() == Tool.Effect.WRITES) {
                 call.requester().checkMayWrite();
@@ -88,8 +99,11 @@ public record Toolbox(
                             .orElse(reply),
                     call.hostLimit());
         } catch (UserException failure) {
-            return ToolReply.error(
-                    call.trail().warning().map(failure::after).orElse(failure).messageFor(call.requester()));
+            return ToolReply.error(call.trail()
+                    .warning()
+                    .map(failure::after)
+                    .orElse(failure)
+                    .messageFor(call.requester(), vocabulary));
         }
     }
 
@@ -114,7 +128,7 @@ public record Toolbox(
         for (TextResource resource : resources) {
             Optional<String> id = resource.match(uri);
             if (id.isPresent()) {
-                return new Content(resource.mimeType(), resource.reader().read(id.get(), call));
+                return new Content(resource, resource.reader().read(id.get(), call));
             }
         }
         throw new MissingResource("No such resource. List them with resources/list.");

@@ -141,8 +141,8 @@ class RemoteSettingsTest {
     private static void assertRefused(Config config, String cause) {
         assertThatThrownBy(() -> {
                     try (Gateways gateways = new Gateways(config)) {
-                        Toolbox none = new Toolbox("", List.of(), List.of());
-                        RemoteServer.start(config, none, gateways.accounts(), patience -> {}, name -> name)
+                        Toolbox none = Toolbox.of("", List.of());
+                        RemoteServer.start(config, none, gateways.accounts(), patience -> {})
                                 .stop();
                     }
                 })

@@ -38,8 +38,8 @@
     <short.lived>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</short.lived>
     <jar.java>${java.home}/bin/java</jar.java>
     <test.home>${project.build.directory}/test-home</test.home>
-    <!-- Each fork has a server of its own. -->
-    <forkCount>2</forkCount>
+    <!-- Each fork has a server of its own. Three keep two cores busy while one of them waits for a timeout. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -400,6 +400,7 @@
             <id>default-test</id>
             <configuration>
               <argLine>${argLine} ${short.lived}</argLine>
+              <runOrder>alphabetical</runOrder>
             </configuration>
           </execution>
         </executions>
@@ -615,6 +616,8 @@
                 <jar.archives>${test.home}/.cache/mcp-clickhousex/classes</jar.archives>
               </systemPropertyVariables>
               <argLine>${argLine} ${short.lived}</argLine>
+              <!-- The slowest classes start first, so that no fork is left to finish alone. -->
+              <runOrder>reversealphabetical</runOrder>
             </configuration>
           </execution>
         </executions>

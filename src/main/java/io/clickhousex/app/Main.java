@@ -36,7 +36,7 @@ public final class Main {
         System.exit(run(launch, arguments));
     }
 
-    private static int run(ProcessContext launch, String[] arguments) {
+    static int run(ProcessContext launch, String[] arguments) {
         try {
             // Hosts mostly pass no arguments, and then need not wait for the parser to load.
             return arguments.length == 0

@@ -26,7 +26,7 @@ public final class ExposedFolders {
     }
 
     /** No path rule holds for a write. */
-    public static List<String> warnings(Config config) {
+    static List<String> warnings(Config config) {
         return config.profiles().stream()
                 .filter(profile -> profile.isEmbedded() && profile.get(ProfileSettings.ALLOW_WRITE))
                 .map(profile -> "Warning: whoever may write to profile '" + profile.name()

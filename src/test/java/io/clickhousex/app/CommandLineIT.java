@@ -12,7 +12,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineIT {
@@ -25,34 +24,6 @@ class CommandLineIT {
         JarRun run = run(flag);
         assertThat(run.exitCode()).isZero();
         assertThat(run.out().strip()).matches("mcp-clickhousex \\d+\\.\\d+\\.\\d+");
-    }
-
-    @Test
-    void printsHelp() {
-        JarRun run = run("--help");
-        assertThat(run.exitCode()).isZero();
-        assertThat(run.out()).contains("--config", "demo", "MCP_CLICKHOUSE_DSN");
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "--nope, Unknown option '--nope'",
-        "--password=hunter2, Unknown option '--password'",
-        "http://me:hunter2@example.invalid, Unexpected argument",
-        "--config, Missing required parameter"
-    })
-    void refusesAnUnknownArgumentInOneLine(String argument, String reason) {
-        JarRun run = run(argument);
-        assertThat(run.exitCode()).isEqualTo(2);
-        assertThat(run.out()).isEmpty();
-        assertThat(run.err()).startsWith(reason).doesNotContain("hunter2").hasLineCount(1);
-    }
-
-    @Test
-    void aNamedFileThatCannotBeReadIsAnError() {
-        JarRun run = run("--config", "~/absent.json");
-        assertThat(run.exitCode()).isEqualTo(1);
-        assertThat(run.err()).contains(home.resolve("absent.json").toString()).hasLineCount(1);
     }
 
     @Test

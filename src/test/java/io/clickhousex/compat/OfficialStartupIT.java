@@ -14,8 +14,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class OfficialStartupIT {
     @TempDir
@@ -49,30 +47,6 @@ class OfficialStartupIT {
                         "CLICKHOUSE_PORT must be",
                         "CLICKHOUSE_TLS_MODE needs CLICKHOUSE_CLIENT_CERT",
                         "must be stdio, http or sse");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            CA_CERT=ca.pem SECURE=false                   | CLICKHOUSE_CA_CERT needs CLICKHOUSE_SECURE=true and CLICKHOUSE_VERIFY=true
-            CA_CERT=ca.pem SECURE=true VERIFY=false       | CLICKHOUSE_CA_CERT needs CLICKHOUSE_SECURE=true and CLICKHOUSE_VERIFY=true
-            CLIENT_CERT=c.pem SECURE=false                | CLICKHOUSE_CLIENT_CERT needs CLICKHOUSE_SECURE=true
-            CLIENT_CERT=c.pem SECURE=true TLS_MODE=both   | CLICKHOUSE_TLS_MODE must be mutual, proxy or strict
-            MCP_SERVER_TRANSPORT=http                     | exactly one of CLICKHOUSE_MCP_AUTH_TOKEN
-            MCP_SERVER_TRANSPORT=sse MCP_AUTH_TOKEN=t MCP_AUTH_DISABLED=true         | CLICKHOUSE_MCP_AUTH_DISABLED=true
-            MCP_SERVER_TRANSPORT=http MCP_AUTH_DISABLED=true MCP_BIND_HOST=0.0.0.0   | CLICKHOUSE_MCP_ALLOWED_HOSTS
-            MCP_SERVER_TRANSPORT=http MCP_AUTH_DISABLED=true MCP_TRUSTED_PROXIES=*   | CLICKHOUSE_MCP_TRUSTED_PROXIES: entry 1
-            MCP_SERVER_TRANSPORT=http MCP_AUTH_DISABLED=true MCP_TRUSTED_PROXIES=::1,0.0.0.0/0       | entry 2
-            MCP_SERVER_TRANSPORT=http MCP_AUTH_DISABLED=true MCP_TRUSTED_PROXIES=10.0.0.0/8,localhost | entry 2
-            """)
-    void variablesThatDoNotGoTogetherStopTheStart(String given, String message) {
-        JarServer.Builder launch = OfficialJar.launch().env("CLICKHOUSE_MCP_BIND_PORT", "0");
-        for (String pair : given.split(" ", -1)) {
-            launch.env("CLICKHOUSE_" + pair.split("=", 2)[0], pair.split("=", 2)[1]);
-        }
-        JarRun run = JarRun.of(launch, home);
-
-        assertThat(run.exitCode()).isOne();
-        assertThat(run.err()).contains(message).doesNotContain(Login.PASSWORD);
     }
 
     @Test
@@ -137,6 +111,8 @@ class OfficialStartupIT {
         Path file = Files.writeString(
                 home.resolve("ours.env"),
                 "MCP_CLICKHOUSE_DSN=" + TestClickHouse.shared().dsn());
+        // A file in the cache's place spares the making of a class archive.
+        Files.createFile(home.resolve(".cache"));
         JarRun run = JarRun.of(JarServer.builder().arguments("setup", "cursor", "--env-file", "~/ours.env"), home);
 
         assertThat(run.out()).containsSubsequence("--env-file", file.toString()).doesNotContain("MCP_CLICKHOUSE_DSN");
@@ -151,20 +127,6 @@ class OfficialStartupIT {
 
         assertThat(process.errorReader().lines()).contains("CLICKHOUSE_HOST is not set.");
         assertThat(process.waitFor()).isOne();
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "--env-file ~/absent, 1, does not exist",
-        "--env-file, 2, Missing required",
-        "--compat other, 2, --compat",
-        "demo --compat official, 2, for serving"
-    })
-    void aWrongOptionGetsOneLine(String arguments, int exitCode, String message) {
-        JarRun run = JarRun.of(JarServer.builder().arguments(arguments.split(" ", -1)), home);
-
-        assertThat(run.exitCode()).isEqualTo(exitCode);
-        assertThat(run.err().lines()).singleElement().asString().contains(message);
     }
 
     private Path envFile() throws IOException {

@@ -6,12 +6,17 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A test's main class in a process of its own, for what one JVM cannot show: dying, and racing for a file lock. */
 record ChildJvm(Process process, BufferedReader output) implements AutoCloseable {
     static ChildJvm start(Class<?> main, List<String> flags, Map<String, String> variables, String... arguments)
             throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(JavaCommand.of(flags, main.getName(), arguments))
+        ProcessBuilder builder = new ProcessBuilder(JavaCommand.of(
+                        Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), flags.stream())
+                                .toList(),
+                        main.getName(),
+                        arguments))
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().putAll(variables);
         Process process = builder.start();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.results.ResultQueries.Answer;
 import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.testing.RunSize;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +53,7 @@ class RoundTripPropertyTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, 100);
+        return IntStream.range(0, RunSize.count(30, 1_000));
     }
 
     @ParameterizedTest

@@ -44,6 +44,7 @@ class SetupCommandIT {
         printed = JarRun.of(
                 JarServer.builder()
                         .plainly()
+                        .jvmFlags("-XX:TieredStopAtLevel=1")
                         .jar(jar)
                         .env("MCP_CLICKHOUSE_DSN", "http://reader:hunter2@db.invalid")
                         .arguments("setup", "opencode"),
@@ -148,7 +149,6 @@ class SetupCommandIT {
         Path file = Files.writeString(home.resolve(".claude.json"), "{\"theme\": \"dark\"}");
         JarRun run = JarRun.of(
                 JarServer.builder()
-                        .plainly()
                         .arguments(
                                 "--plugin=~/a.jar setup claude-code --write --env-file ~/vars --compat official --plugin ~/b.jar --plugin ~/a.jar"
                                         .split(" ")),
@@ -188,7 +188,7 @@ class SetupCommandIT {
     @Test
     void aRefusalLeavesEverythingAsItWas(@TempDir Path home) throws IOException {
         Path file = Files.writeString(home.resolve(".claude.json"), "{\n// mine\n}");
-        JarRun run = JarRun.of(JarServer.builder().plainly().arguments("setup", "claude-code", "--write"), home);
+        JarRun run = JarRun.of(JarServer.builder().arguments("setup", "claude-code", "--write"), home);
         assertThat(run.exitCode()).isOne();
         assertThat(run.err()).startsWith(file + " was not changed.").contains("line 2");
         assertThat(file).hasContent("{\n// mine\n}");

@@ -9,6 +9,7 @@ import io.clickhousex.sql.lex.Lexer;
 import io.clickhousex.sql.lex.TokenKind;
 import io.clickhousex.sql.rules.GuardContext;
 import io.clickhousex.testing.NewerServer;
+import io.clickhousex.testing.RunSize;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,12 +23,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The guard against the engine's own parser. {@code -Dproperty.count} and {@code -Dproperty.seed} set the run. */
+/** The guard against the engine's own parser.  */
 class ParserAgreementTest {
     private static final int BATCH = 2_000;
 
-    private final SqlGenerator generator = new SqlGenerator(Long.getLong("property.seed", 1));
-    private final int count = Integer.getInteger("property.count", 10_000);
+    private final SqlGenerator generator = new SqlGenerator(RunSize.seed(1));
+    private final int count = RunSize.count(2_000, 100_000);
     private final List<String> faults = new ArrayList<>();
     private int compared;
 

@@ -7,6 +7,7 @@ import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
+import io.clickhousex.testing.CommonLogins;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
@@ -20,7 +21,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class ServerHealthTest {
     private static final TestClickHouse SERVER = Warehouse.load();
@@ -37,17 +37,7 @@ class ServerHealthTest {
 
     @OwnLogins
     @ParameterizedTest
-    @EnumSource(
-            names = {
-                "ADMIN",
-                "READONLY_1",
-                "READONLY_2",
-                "CONSTRAINED",
-                "CONSTRAINED_BREAK",
-                "QUERY_CACHE",
-                "SELECT_ONLY",
-                "READONLY_1_SELECT_ONLY"
-            })
+    @CommonLogins
     void aRestrictedLoginIsToldOfTheOverPartitionedTable(Login login) {
         Result status = status(login);
 

@@ -73,10 +73,16 @@ public final class TestClickHouse {
         if (!image.isEmpty()) {
             return ContainerServer.start(image);
         }
-        // Never closed: the engine ends with this JVM.
+        EngineOptions options =
+                EngineOptions.defaults().withUsersXml(Login.usersXml()).withQueryLog(true);
+        Optional<Path> data = MemoryFolder.create();
         EmbeddedEngine engine = EmbeddedEngine.start(
-                library(),
-                EngineOptions.defaults().withUsersXml(Login.usersXml()).withQueryLog(true));
+                library(), data.map(options::withDataFolder).orElse(options));
+        // The engine ends with this JVM by itself, but leaves a data folder that it was given.
+        data.ifPresent(folder -> Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            engine.close();
+            MemoryFolder.delete(folder);
+        })));
         return login -> engine.dsn(login.user(), Login.PASSWORD);
     }
 }

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.login.ServerVersion;
+import io.clickhousex.testing.CommonLogins;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;
+import io.clickhousex.testing.RunSize;
 import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -58,17 +61,8 @@ class AnalyzeQueryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(
-            names = {
-                "ADMIN",
-                "READONLY_1",
-                "READONLY_2",
-                "CONSTRAINED",
-                "CONSTRAINED_BREAK",
-                "QUERY_CACHE",
-                "READONLY_1_SELECT_ONLY",
-                "LIMIT_20"
-            })
+    @CommonLogins
+    @EnumSource(names = "LIMIT_20")
     void aRestrictedLoginMeasuresAnIndexWithoutBuildingIt(Login login) {
         try (ToolCaller own = new ToolCaller(login)) {
             JsonNode result = own.result(
@@ -147,14 +141,16 @@ class AnalyzeQueryTest {
         server.execute("DROP DATABASE IF EXISTS many_plans SYNC");
         server.execute("CREATE DATABASE many_plans ENGINE = Memory");
         try (ToolCaller budgeted = new ToolCaller(Login.READONLY_1, Map.of("max_scan_rows", "150000"))) {
-            IntStream.range(0, 2_000).parallel().forEach(i -> {
+            int tables = RunSize.isLarge() ? 2_000 : 250;
+            IntStream.range(0, tables).parallel().forEach(i -> {
                 server.execute("CREATE TABLE many_plans.t" + i + " (id UInt64) ENGINE = MergeTree ORDER BY tuple()");
-                server.execute("INSERT INTO many_plans.t" + i + " SELECT number FROM numbers(100)");
+                server.execute(
+                        "INSERT INTO many_plans.t" + i + " SELECT number FROM numbers(" + 200_000 / tables + ")");
             });
             String all = "SELECT sum(id) FROM merge('many_plans', '.*')";
             JsonNode result = tools.result(TOOL, Map.of("sql", all));
             assertThat(result.path("findings").toString())
-                    .contains("1,995 smaller reads")
+                    .contains(String.format(Locale.ROOT, "%,d smaller reads", tables - 5))
                     .hasSizeLessThan(500);
             assertThat(result.path("plan").asText() + result.path("pipeline").asText())
                     .hasSizeLessThan(40_000);

@@ -2,6 +2,7 @@ package io.clickhousex.catalog.describe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.testing.CommonLogins;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.OwnLogins;
@@ -35,17 +36,7 @@ class WarehouseSchemaTest {
 
     @OwnLogins
     @ParameterizedTest
-    @EnumSource(
-            names = {
-                "ADMIN",
-                "READONLY_1",
-                "READONLY_2",
-                "CONSTRAINED",
-                "CONSTRAINED_BREAK",
-                "QUERY_CACHE",
-                "SELECT_ONLY",
-                "READONLY_1_SELECT_ONLY"
-            })
+    @CommonLogins
     void aRestrictedLoginGetsAnswersWithinTheSizeLimits(Login login) {
         try (ToolCaller caller = new ToolCaller(login)) {
             Result overview = caller.call(TOOL, Map.of());

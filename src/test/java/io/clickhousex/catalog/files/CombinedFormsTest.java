@@ -1,5 +1,6 @@
 package io.clickhousex.catalog.files;
 
+import static io.clickhousex.catalog.files.FileProfile.BOM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Embedded;
@@ -9,32 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A delimiter, a title, a blank last line, a byte order mark and CRLF change no result, alone or together. */
 @Embedded
 class CombinedFormsTest {
-    private static final String BOM = Character.toString(0xFEFF);
 
-    @TempDir
-    static Path folder;
-
-    private static ToolCaller tools;
-
-    @BeforeAll
-    static void start() {
-        tools = new ToolCaller("chdb://?files=" + folder, Map.of("export_dir", folder.toString()));
-    }
-
-    @AfterAll
-    static void stop() {
-        tools.close();
-    }
+    @RegisterExtension
+    static final FileProfile FILES = new FileProfile();
 
     @ParameterizedTest
     @ValueSource(strings = {"id,n\n1,5\n2,7\n", "Name,City\nAnn,Köln\nBob,Oslo\n"})
@@ -54,10 +40,12 @@ class CombinedFormsTest {
     void everyToolReadsAllFormsTogether() throws IOException {
         String file = save(BOM + "Sales\r\n\r\nid;n\r\n1;5\r\n2;7\r\n\r\n");
         String sql = "SELECT n FROM " + file;
-        tools.call("export_query", Map.of("sql", sql, "file", "copy.csv"));
-        assertThat(Files.readAllLines(folder.resolve("copy.csv"))).containsExactly("n", "5", "7");
-        assertThat(tools.call("analyze_query", Map.of("sql", sql)).text()).contains("semicolons", "ReadFromFile");
-        assertThat(tools.call("describe_schema", Map.of("table", file, "values", true))
+        FILES.tools().call("export_query", Map.of("sql", sql, "file", "copy.csv"));
+        assertThat(Files.readAllLines(FILES.folder().resolve("copy.csv"))).containsExactly("n", "5", "7");
+        assertThat(FILES.tools().call("analyze_query", Map.of("sql", sql)).text())
+                .contains("semicolons", "ReadFromFile");
+        assertThat(FILES.tools()
+                        .call("describe_schema", Map.of("table", file, "values", true))
                         .lines("columns"))
                 .contains("n Nullable(Int64) | '5', '7'");
     }
@@ -90,11 +78,11 @@ class CombinedFormsTest {
     }
 
     private static ToolCaller.Result run(String sql) {
-        return tools.call("run_query", Map.of("sql", sql));
+        return FILES.tools().call("run_query", Map.of("sql", sql));
     }
 
     private static String save(String text) throws IOException {
-        Path file = Files.writeString(Files.createTempFile(folder, "saved", ".csv"), text);
+        Path file = Files.writeString(Files.createTempFile(FILES.folder(), "saved", ".csv"), text);
         return "'" + file.getFileName() + "'";
     }
 }

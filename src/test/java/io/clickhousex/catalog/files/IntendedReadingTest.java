@@ -7,39 +7,30 @@ import io.clickhousex.testing.ToolCaller;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every tool reads a file as it is plainly meant, and a value that may be changed gets a note. */
 @Embedded
 class IntendedReadingTest {
-    @TempDir
-    static Path folder;
-
-    private static ToolCaller tools;
+    @RegisterExtension
+    static final FileProfile FILES = new FileProfile();
 
     @BeforeAll
     static void start() throws IOException {
-        tools = new ToolCaller("chdb://?files=" + folder, Map.of("export_dir", folder.toString()));
-        save("semi.csv", "Report\nid;n\n1;5\n2;7\n\n");
-        save("plain.csv", "id,city\n1,Rome\n2,Oslo\n");
-        save("months/1.csv", "id;n\n1;5\n");
-        save("months/2.csv", "id;n\n2;7\n\n");
-        save("months/._2.csv", "junk");
-        save("years.csv", "2024,2025\n1,5\n2,7\n");
-        save("app.log", "10:00 INFO a, b\n10:01 WARN c\n");
-    }
 
-    @AfterAll
-    static void stop() {
-        tools.close();
+        FILES.save("semi.csv", "Report\nid;n\n1;5\n2;7\n\n");
+        FILES.save("plain.csv", "id,city\n1,Rome\n2,Oslo\n");
+        FILES.save("months/1.csv", "id;n\n1;5\n");
+        FILES.save("months/2.csv", "id;n\n2;7\n\n");
+        FILES.save("months/._2.csv", "junk");
+        FILES.save("years.csv", "2024,2025\n1,5\n2,7\n");
+        FILES.save("app.log", "10:00 INFO a, b\n10:01 WARN c\n");
     }
 
     @ParameterizedTest
@@ -66,12 +57,15 @@ class IntendedReadingTest {
     @Test
     void theOtherToolsReadTheFileAsIntended() throws IOException {
         String sql = "SELECT n FROM 'semi.csv'";
-        assertThat(tools.call("export_query", Map.of("sql", sql, "file", "copy.csv"))
+        assertThat(FILES.tools()
+                        .call("export_query", Map.of("sql", sql, "file", "copy.csv"))
                         .text())
                 .contains("semicolons");
-        assertThat(Files.readAllLines(folder.resolve("copy.csv"))).containsExactly("n", "5", "7");
-        assertThat(tools.call("analyze_query", Map.of("sql", sql)).text()).contains("semicolons", "ReadFromFile");
-        assertThat(tools.call("describe_schema", Map.of("table", "semi.csv", "values", true))
+        assertThat(Files.readAllLines(FILES.folder().resolve("copy.csv"))).containsExactly("n", "5", "7");
+        assertThat(FILES.tools().call("analyze_query", Map.of("sql", sql)).text())
+                .contains("semicolons", "ReadFromFile");
+        assertThat(FILES.tools()
+                        .call("describe_schema", Map.of("table", "semi.csv", "values", true))
                         .lines("columns"))
                 .contains("n Nullable(Int64) | '5', '7'");
     }
@@ -79,13 +73,13 @@ class IntendedReadingTest {
     @Test
     void anUnevenRowIsReportedDespiteBlankLines() throws IOException {
         String rows = "id,n\n" + "1,5\n".repeat(300);
-        save("long.csv", rows + "\n");
+        FILES.save("long.csv", rows + "\n");
         assertThat(run("SELECT sum(n) FROM 'long.csv'").lines("notes"))
                 .singleElement()
                 .asString()
                 .contains("ends in a blank line");
         for (String row : List.of("2,7,9", "2")) {
-            save("uneven.csv", rows + row + "\n\n");
+            FILES.save("uneven.csv", rows + row + "\n\n");
             assertThat(error("SELECT sum(n) FROM 'uneven.csv'")).contains("uneven.csv");
         }
     }
@@ -97,7 +91,7 @@ class IntendedReadingTest {
         "1.234, 987, marks thousands"
     })
     void aValueThatMayBeMeantOtherwiseGetsANote(String first, String second, String words) throws IOException {
-        save("values.csv", "id,v\n1," + first + "\n2," + second + "\n");
+        FILES.save("values.csv", "id,v\n1," + first + "\n2," + second + "\n");
         assertThat(run("SELECT v FROM 'values.csv'").lines("notes"))
                 .singleElement()
                 .asString()
@@ -107,8 +101,9 @@ class IntendedReadingTest {
 
     @Test
     void aTimeThatTheChosenZoneSkipsGetsANote() throws IOException {
-        save("clock.csv", "id,at\n1,2026-03-08 02:30:00\n");
-        try (ToolCaller zoned = new ToolCaller("chdb://?session_timezone=America/New_York&files=" + folder, Map.of())) {
+        FILES.save("clock.csv", "id,at\n1,2026-03-08 02:30:00\n");
+        try (ToolCaller zoned =
+                new ToolCaller("chdb://?session_timezone=America/New_York&files=" + FILES.folder(), Map.of())) {
             assertThat(zoned.call("run_query", Map.of("sql", "SELECT at FROM 'clock.csv'"))
                             .text())
                     .contains("changes '2026-03-08 02:30:00'");
@@ -128,8 +123,8 @@ class IntendedReadingTest {
     void aFolderOfPartsIsOneTable() throws IOException {
         parquet("spark.parquet/year=2025/part-0.parquet", "SELECT 5 AS n, [1, NULL] AS list");
         parquet("spark.parquet/year=2026/part-0.parquet", "SELECT 7 AS n, [1, NULL] AS list");
-        save("spark.parquet/_SUCCESS", "");
-        save("spark.parquet/year=2026/.part-0.parquet.crc", "crc");
+        FILES.save("spark.parquet/_SUCCESS", "");
+        FILES.save("spark.parquet/year=2026/.part-0.parquet.crc", "crc");
         ToolCaller.Result result = run("SELECT sum(n) AS s, max(year) AS y, any(list) AS l FROM 'spark.parquet'");
         assertThat(result.field("data")).contains("12,2026");
         assertThat(result.lines("notes")).hasSize(1);
@@ -139,7 +134,7 @@ class IntendedReadingTest {
     void parquetTypesThatTheEngineLacksGetANote() throws IOException {
         // Written by pyarrow: at is a time64[us], took a duration[ms], wait a duration[ns], and tags is ['a'], NULL.
         try (InputStream in = getClass().getResourceAsStream("/files/arrow-types.parquet")) {
-            Files.copy(in, folder.resolve("arrow.parquet"));
+            Files.copy(in, FILES.folder().resolve("arrow.parquet"));
         }
         assertThat(String.join(" ", run("SELECT * FROM 'arrow.parquet'").lines("notes")))
                 .contains(
@@ -152,9 +147,10 @@ class IntendedReadingTest {
 
     @Test
     void otherFilesAreListedRefusedByNameAndSuggested() throws IOException {
-        save("old.zip", "PK");
-        save("shop.sqlite", "SQLite format 3");
-        assertThat(tools.call("describe_schema", Map.of()).text()).contains("old.zip", "shop.sqlite", "app.log");
+        FILES.save("old.zip", "PK");
+        FILES.save("shop.sqlite", "SQLite format 3");
+        assertThat(FILES.tools().call("describe_schema", Map.of()).text())
+                .contains("old.zip", "shop.sqlite", "app.log");
         assertThat(error("SELECT * FROM 'old.zip'")).contains("Unpack it");
         assertThat(error("SELECT * FROM 'shop.sqlite'")).contains("Export its tables");
         assertThat(error("SELECT * FROM plain")).contains("write FROM 'plain.csv'");
@@ -163,29 +159,28 @@ class IntendedReadingTest {
 
     @Test
     void aSearchThatFindsOnlyAFileDoesNotSayThatNothingMatches() {
-        assertThat(tools.call("describe_schema", Map.of("search", "semi")).text())
+        assertThat(FILES.tools()
+                        .call("describe_schema", Map.of("search", "semi"))
+                        .text())
                 .contains("semi.csv")
                 .doesNotContain("No name");
-        assertThat(tools.call("describe_schema", Map.of("search", "zebra")).text())
+        assertThat(FILES.tools()
+                        .call("describe_schema", Map.of("search", "zebra"))
+                        .text())
                 .contains("No name");
     }
 
     private static ToolCaller.Result run(String sql) {
-        return tools.call("run_query", Map.of("sql", sql));
+        return FILES.tools().call("run_query", Map.of("sql", sql));
     }
 
     private static String error(String sql) {
-        return tools.error("run_query", Map.of("sql", sql));
+        return FILES.tools().error("run_query", Map.of("sql", sql));
     }
 
     private static void parquet(String name, String sql) throws IOException {
-        tools.call("export_query", Map.of("sql", sql, "file", "new.parquet"));
-        Files.createDirectories(folder.resolve(name).getParent());
-        Files.move(folder.resolve("new.parquet"), folder.resolve(name));
-    }
-
-    private static void save(String name, String text) throws IOException {
-        Files.createDirectories(folder.resolve(name).getParent());
-        Files.writeString(folder.resolve(name), text);
+        FILES.tools().call("export_query", Map.of("sql", sql, "file", "new.parquet"));
+        Files.createDirectories(FILES.folder().resolve(name).getParent());
+        Files.move(FILES.folder().resolve("new.parquet"), FILES.folder().resolve(name));
     }
 }

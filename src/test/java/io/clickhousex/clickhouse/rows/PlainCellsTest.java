@@ -13,6 +13,7 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.results.CsvFile;
 import io.clickhousex.results.InlineCsv;
 import io.clickhousex.results.TsvFile;
+import io.clickhousex.testing.RunSize;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -61,7 +62,7 @@ class PlainCellsTest {
     @ValueSource(ints = {1, 2, 3, 7, 1_100})
     void theFastPathGivesTheSameResultAtAnyLimit(int columns) throws IOException {
         Random random = new Random(columns);
-        for (int round = 0; round < 30; round++) {
+        for (int round = 0; round < RunSize.count(8, 300); round++) {
             String body = body(random, columns, 1 + random.nextInt(round % 10 == 0 ? 20_000 : 4_000) / columns);
             long maxRows = random.nextInt(3) == 0 ? 1 + random.nextInt(1_500 / columns + 1) : Long.MAX_VALUE;
             int room = 4 * columns + random.nextInt(body.length() * 3 / 2);

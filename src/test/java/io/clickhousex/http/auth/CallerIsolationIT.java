@@ -1,12 +1,14 @@
 package io.clickhousex.http.auth;
 
+import static io.clickhousex.http.auth.ReplicaPair.as;
+import static io.clickhousex.http.auth.ReplicaPair.audit;
+import static io.clickhousex.http.auth.ReplicaPair.wrongKey;
 import static io.clickhousex.testing.jar.Generation.CLASSIC;
 import static io.clickhousex.testing.jar.Generation.MODERN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.MarkedStatement;
-import io.clickhousex.core.Json;
 import io.clickhousex.testing.Eventually;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
@@ -14,10 +16,8 @@ import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.jar.Generation;
 import io.clickhousex.testing.jar.HttpHost;
 import io.clickhousex.testing.jar.HttpJar;
-import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +43,7 @@ class CallerIsolationIT {
     @TempDir
     static Path root;
 
+    private static ReplicaPair replicas;
     private static HttpJar one;
     private static HttpJar two;
 
@@ -51,29 +52,14 @@ class CallerIsolationIT {
         ENGINE.execute("CREATE DATABASE callers");
         ENGINE.execute("CREATE TABLE callers.doomed (n UInt8) ENGINE = Memory");
         ENGINE.execute("CREATE TABLE callers.payroll (salary UInt32) ENGINE = Memory");
-        String config = Files.writeString(root.resolve("config.json"), """
-                        {"profiles": {"broken": {"dsn": "not a dsn"}, "blocked": {"export_dir": %s}}}""".formatted(
-                                Json.write(root.resolve("config.json/exports").toString())))
-                .toString();
-        JarServer.Builder launch = HttpJar.withToken()
-                .arguments("--config", config)
-                .env("MCP_CLICKHOUSE_TOOLSETS", "all")
-                .env("MCP_CLICKHOUSE_HTTP_MAX_CALLS", "2")
-                .env("MCP_CLICKHOUSE_SNAPSHOT_DIR", root.resolve("snapshots").toString())
-                .env("MCP_CLICKHOUSE_EXPORT_DIR", root.resolve("exports").toString())
-                .env("MCP_CLICKHOUSE_CREDENTIALS", "caller")
-                .env("MCP_CLICKHOUSE_ALLOW_WRITE", "true")
-                .env("MCP_CLICKHOUSE_DESTRUCTIVE", "confirm")
-                .env("MCP_CLICKHOUSE_PROFILES_BLOCKED_DSN", ENGINE.dsn())
-                .env("MCP_CLICKHOUSE_PROFILES_COMMON_DSN", ENGINE.dsn(Login.READONLY_2));
-        one = HttpJar.start(launch, Files.createDirectory(root.resolve("one")));
-        two = HttpJar.start(launch, Files.createDirectory(root.resolve("two")));
+        replicas = ReplicaPair.start(root);
+        one = replicas.one();
+        two = replicas.two();
     }
 
     @AfterAll
     static void stop() {
-        one.close();
-        two.close();
+        replicas.close();
         ENGINE.execute("DROP DATABASE callers");
     }
 
@@ -275,14 +261,6 @@ class CallerIsolationIT {
         });
     }
 
-    private static List<JsonNode> audit(HttpJar replica) {
-        return replica.log()
-                .lines()
-                .filter(line -> line.startsWith("{"))
-                .map(Json::tree)
-                .toList();
-    }
-
     private static List<CompletableFuture<HttpHost.Answer>> fill(HttpHost host, Map<String, ?> arguments) {
         return IntStream.of(10, 11)
                 .mapToObj(id -> host.begin(id, "run_query", arguments))
@@ -308,13 +286,5 @@ class CallerIsolationIT {
 
     private static HttpHost.Answer read(HttpHost host, String uri) {
         return host.request(1, "resources/read", Map.of("uri", uri)).join();
-    }
-
-    private static HttpHost as(HttpJar replica, Generation generation, String user) {
-        return replica.host(generation).header("X-ClickHouse-User", user).header("X-ClickHouse-Key", Login.PASSWORD);
-    }
-
-    private static HttpHost wrongKey(HttpHost host) {
-        return host.header("X-ClickHouse-Key", "wrong-key");
     }
 }

@@ -9,7 +9,6 @@ import io.clickhousex.config.Config;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.core.UserException;
-import io.clickhousex.http.ExposedFolders;
 import io.clickhousex.http.RemoteServer;
 import io.clickhousex.tools.api.Toolbox;
 import java.io.IOException;
@@ -110,34 +109,6 @@ class RemoteSettingsTest {
                 .containsExactly("192.0.2.7:8000");
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "10.0.0.0/8, 10.255.0.1, true", "10.0.0.0/8, 11.0.0.0, false", "10.0.0.0/8, ::ffff:10.1.2.3, true",
-        "::ffff:10.0.0.0/104, 10.1.2.3, true", "10.0.0.1, 10.0.0.1, true", "10.0.0.1, 10.0.0.2, false",
-        "10.0.0.0/8, ::10.0.0.1, false", "fd00::/8, fd12::1, true", "::1, 127.0.0.1, false"
-    })
-    void aProxyRangeMatchesOnlyItsAddresses(String network, String peer, boolean matches) {
-        assertThat(CidrRange.parse(network).orElseThrow().contains(InetAddresses.forString(peer)))
-                .isEqualTo(matches);
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "*",
-                "cafe",
-                "0.0.0.0/0",
-                "::/0",
-                "::ffff:0.0.0.0/96",
-                "10.0.0.1/8",
-                "10.0.0.0/33",
-                "10.0.0.0/",
-                "10.0.0"
-            })
-    void aMalformedOrUnlimitedProxyRangeIsRejected(String entry) {
-        assertThat(CidrRange.parse(entry)).isEmpty();
-    }
-
     private static void assertRefused(Config config, String cause) {
         assertThatThrownBy(() -> {
                     try (Gateways gateways = new Gateways(config)) {
@@ -149,18 +120,6 @@ class RemoteSettingsTest {
                 .isInstanceOf(UserException.class)
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining("secret");
-    }
-
-    @Test
-    void warnsOfAnEmbeddedProfileThatWrites() {
-        Config config = load(Map.of(
-                "MCP_CLICKHOUSE_PROFILES_LOCAL_DSN",
-                "chdb://",
-                "MCP_CLICKHOUSE_PROFILES_LOCAL_ALLOW_WRITE",
-                "true",
-                "MCP_CLICKHOUSE_PROFILES_READER_DSN",
-                "chdb://?files=~/"));
-        assertThat(ExposedFolders.warnings(config)).singleElement().asString().contains("'local'");
     }
 
     private void write(String json) throws IOException {

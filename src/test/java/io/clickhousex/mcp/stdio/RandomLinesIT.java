@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.clickhousex.mcp.JarLaunches;
+import io.clickhousex.testing.RunSize;
 import io.clickhousex.testing.jar.Generation;
 import io.clickhousex.testing.jar.RawHost;
 import java.util.ArrayList;
@@ -76,13 +77,13 @@ class RandomLinesIT {
             "[".repeat(190) + "]".repeat(190),
             "[".repeat(996) + "]".repeat(996));
 
-    private final Random random = new Random(Long.getLong("seed", 20_260_728));
+    private final Random random = new Random(RunSize.seed(20_260_728));
 
     @Test
     void everyRequestIsAnsweredOnceAmongRandomLines() {
         try (RawHost host = RawHost.start(JarLaunches.admin())) {
             List<JsonNode> requests = new ArrayList<>();
-            for (int line = 0; line < Integer.getInteger("lines", 2_000); line++) {
+            for (int line = 0; line < RunSize.count(500, 10_000); line++) {
                 if (random.nextInt(3) == 0) {
                     host.sendBytes(ArrayUtils.add(damaged(request(host).put("id", "damaged")), (byte) '\n'));
                 } else {

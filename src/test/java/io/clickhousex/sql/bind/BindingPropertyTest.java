@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.sql.StatementSender;
 import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.testing.RunSize;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -47,8 +48,8 @@ class BindingPropertyTest {
             "&",
             "+",
             "a");
-    private final Random random = new Random(Long.getLong("property.seed", 1));
-    private final int count = Integer.getInteger("property.count", 100);
+    private final Random random = new Random(RunSize.seed(1));
+    private final int count = RunSize.count(25, 1_000);
 
     @Test
     void boundTextArrivesUnchanged() {

@@ -8,6 +8,7 @@ import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineOptions;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.testing.Embedded;
+import io.clickhousex.testing.RunSize;
 import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.tools.api.ToolReply;
 import java.io.IOException;
@@ -27,8 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** No admitted statement reads a marked file outside the folder, however its path is spelt and wherever it stands. */
 @Embedded
 class ConfinementPropertyTest {
-    private static final long SEED = Long.getLong("seed", 6);
-    private static final int STATEMENTS = Integer.getInteger("statements", 1_000);
+    private static final long SEED = RunSize.seed(6);
+    private static final int STATEMENTS = RunSize.count(250, 20_000);
 
     /** In the header and the row of each outside file. No statement holds it, so no error can echo it. */
     private static final String MARK = "424242";

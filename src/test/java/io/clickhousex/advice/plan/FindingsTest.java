@@ -15,12 +15,14 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each finding's change is made, and the engine's own count shows that it reads less. */
 @OwnLogins
 @NewerServer
+@ExtendWith(BigTables.class)
 class FindingsTest {
     private static final String TENANT = "SELECT avg(latency_ms) FROM dw.api_calls WHERE tenant_id = 7";
 
@@ -29,7 +31,7 @@ class FindingsTest {
 
     @BeforeAll
     static void start() {
-        server = BigTables.load();
+        server = TestClickHouse.shared();
         server.execute("DROP DATABASE IF EXISTS findings SYNC");
         server.execute("CREATE DATABASE findings");
         server.execute("CREATE VIEW findings.events AS SELECT * FROM big_plans.events");

@@ -14,6 +14,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @OwnLogins
 @NewerServer
+@ExtendWith(BigTables.class)
 class ScanBudgetTest {
     private static final String RUN = "run_query";
     private static final String REFUSED = "over the profile's max_scan_rows of 200,000";
@@ -37,7 +39,7 @@ class ScanBudgetTest {
 
     @BeforeAll
     static void start() {
-        server = BigTables.load();
+        server = TestClickHouse.shared();
         readOnly = budgeted(Login.READONLY_1, 200_000);
         enforcing = budgeted(Login.ADMIN, 200_000);
     }

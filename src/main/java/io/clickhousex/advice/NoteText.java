@@ -1,5 +1,7 @@
 package io.clickhousex.advice;
 
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;
 
@@ -22,17 +24,12 @@ public final class NoteText {
 
     /** A name as it must be typed. */
     public static String identifier(String name) {
-        return name.matches("[A-Za-z_]\\w*")
-                ? brief(name)
-                : "`" + StringUtils.replaceEach(brief(name), new String[] {"\\", "`"}, new String[] {"\\\\", "\\`"})
-                        + "`";
+        return SqlQuoting.name(brief(name));
     }
 
-    /** The tree's {@code database.table}, as it must be typed. */
-    public static String table(String name) {
-        int dot = name.indexOf('.');
-        return dot < 0 ? brief(name) : identifier(name.substring(0, dot)) + "." + identifier(name.substring(dot + 1));
-    }
+    public static String table(TableName table) {
+return new TableName(brief(table.database()), brief(table.name())).toString();
+}
 
     public static String some(List<String> items) {
         return items.size() <= MAX_ITEMS

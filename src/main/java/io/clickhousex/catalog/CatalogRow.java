@@ -1,5 +1,6 @@
 package io.clickhousex.catalog;
 
+import io.clickhousex.sql.lex.TableName;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.Json;
@@ -10,14 +11,18 @@ import java.util.Map;
 /** One row of one of our own selects, read by column name. */
 public record CatalogRow(JsonNode json) {
     /** The rows travel as one cell, which a login that is capped at a few result rows can still read. */
-    public static List<CatalogRow> all(GatewayCall visit, String select, Map<String, ?> parameters) {
-        String packed =
-                "SELECT arrayStringConcat(groupArray(formatRowNoNewline('JSONEachRow', *)), ',') FROM (" + select + ")";
-        return Json.tree("[" + visit.text(Guard.internal(packed, parameters)) + "]")
-                .valueStream()
-                .map(CatalogRow::new)
-                .toList();
-    }
+    public static List<CatalogRow> all(GatewayCall call, String select, Map<String, ?> parameters) {
+        return parse(fetch(call, select, parameters));
+}
+
+static String fetch(GatewayCall call, String select, Map<String, ?> parameters) {
+String packed = "SELECT arrayStringConcat(groupArray(formatRowNoNewline('JSONEachRow', *)), ',') FROM (" + select + ")";
+return "[" + call.text(Guard.internal(packed, parameters)) + "]";
+}
+
+static List<CatalogRow> parse(String fetched) {
+return Json.tree(fetched).valueStream().map(CatalogRow::new).toList();
+}
 
     public boolean has(String column) {
         return json.hasNonNull(column);
@@ -36,4 +41,7 @@ public record CatalogRow(JsonNode json) {
     public List<String> texts(String column) {
         return json.required(column).valueStream().map(JsonNode::asText).toList();
     }
+
+/** From the columns {@code database} and {@code table}. */
+public TableName table() { return new TableName(text("database"), text("table")); }
 }

@@ -10,7 +10,9 @@ public final class ReplyBuilder {
     private final Map<String, Object> fields = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
 
-    /** An empty text is left out. */
+    public ReplyBuilder value(String key, Object value) { fields.put(key, value); return this; }
+
+/** An empty text is left out. */
     public ReplyBuilder put(String key, String text) {
         if (!text.isEmpty()) {
             fields.put(key, text);
@@ -50,7 +52,11 @@ public final class ReplyBuilder {
         return this;
     }
 
-    public void withdraw(String note) {
+    public ReplyBuilder notes(List<String> more) { notes.addAll(more); return this; }
+
+public ReplyBuilder notesFirst(List<String> more) { notes.addAll(0, more); return this; }
+
+public void withdraw(String note) {
         notes.remove(note);
     }
 

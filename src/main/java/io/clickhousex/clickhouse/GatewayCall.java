@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.clickhouse.login.ScanEnforcement;
 import io.clickhousex.clickhouse.login.LoginSettings;
 import io.clickhousex.clickhouse.rows.ByteSink;
 import io.clickhousex.clickhouse.rows.ParquetOutcome;
@@ -28,14 +29,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One call's use of a gateway. Its statements share one deadline, one default database and one place in the queue. */
-public final class GatewayCall implements GuardContext, AutoCloseable {
-    /** The engine prefers its own table function to a view of the same name. */
-    private static final String IS_VIEW = """
-            SELECT count() FROM system.tables
-            WHERE engine = 'View' AND name = {name:String}
-              AND database = if({database:String} = '', currentDatabase(), {database:String})
-              AND ({database:String} != '' OR lower(name) NOT IN (SELECT lower(name) FROM system.table_functions
-                                                                  WHERE lower(name) = lower({name:String})))""";
+public final class GatewayCall implements AutoCloseable {
 
     private final Gateway gateway;
     private final Deadline deadline;
@@ -69,11 +63,11 @@ public final class GatewayCall implements GuardContext, AutoCloseable {
         return call;
     }
 
-    public CatalogCache facts() {
+    public CatalogCache cache() {
         return gateway.facts();
     }
 
-    /** This visit with less time, for work that the caller could do without. Close it before this one. */
+    /** This call with less time, for work that the caller could do without. Close it before this one. */
     public GatewayCall within(Duration time) {
         GatewayCall brief = new GatewayCall(gateway, deadline.atMost(time, "a check"), database, call);
         brief.borrowsPlace = place != null || borrowsPlace;
@@ -88,12 +82,22 @@ public final class GatewayCall implements GuardContext, AutoCloseable {
     /** Streams at most {@code maxRows} rows to the sink. After an error, what the sink took is worth nothing. */
     public ReadOutcome read(ReadStatement statement, long maxRows, RowSink sink) {
         askedFor = statement;
-        ReadOutcome outcome = relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+        ReadOutcome outcome = readAside(statement, maxRows, sink);
         call.trail().counted(outcome.rows());
         return outcome;
     }
 
-    /** Streams the whole result in the engine's own Parquet. */
+    /** As {@link #read}, for a query of ours that the caller did not ask for. */
+public ReadOutcome readAside(ReadStatement statement, long maxRows, RowSink sink) {
+return relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+}
+
+/** Whether the login may have the engine hold the statement to its scan limit. */
+public boolean canEnforceScanLimit(ReadStatement statement) {
+return !ScanEnforcement.of(statement, gateway.session(deadline).plan()).settings().isEmpty();
+}
+
+/** Streams the whole result in the engine's own Parquet. */
     public ParquetOutcome parquet(ReadStatement statement, ByteSink sink) {
         askedFor = statement;
         ParquetOutcome outcome = relearning(session -> session.parquet(statement, database, deadline, sink), true);
@@ -150,22 +154,15 @@ public final class GatewayCall implements GuardContext, AutoCloseable {
             throw StuckMutation.explain(failure, statement, this);
         } finally {
             // A write that failed may have run in part.
-            facts().clear();
+            cache().clear();
         }
     }
 
-    @Override
-    public boolean isParameterisedView(Optional<String> viewDatabase, String name) {
-        Map<String, String> parameters = Map.of("database", viewDatabase.orElse(""), "name", name);
-        return !text(Guard.internal(IS_VIEW, parameters)).equals("0");
-    }
 
-    @Override
     public long maxQueryBytes() {
         return gateway.session(deadline).plan().limits().maxQueryBytes();
     }
 
-    @Override
     public Optional<EmbeddedDsn> embedded() {
         return profile().isEmbedded() ? profile().dsn().embedded() : Optional.empty();
     }

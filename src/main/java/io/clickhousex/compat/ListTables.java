@@ -1,5 +1,7 @@
 package io.clickhousex.compat;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.CatalogListings;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.setting.Setting;
@@ -36,33 +38,9 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
     /** Room for the keys around the tables, and for a token that holds a name. */
     private static final int ENVELOPE_CHARS = 2_000;
 
-    private static final String CHOSEN = """
-            FROM system.tables
-            WHERE database = {database:String} AND name LIKE {like:String} AND name NOT LIKE {not_like:String}
-            """;
 
-    private static final String COUNTS = "SELECT count(), countIf(name > {after:String}) " + CHOSEN;
+    
 
-    /** One row a table, so that a login with a cap on rows still gets every column. */
-    private static final String PAGE = """
-            WITH page AS (SELECT name %s AND name > {after:String} ORDER BY name LIMIT {size:UInt32})
-            SELECT database, name, engine, create_table_query, dependencies_database, dependencies_table, engine_full,
-                   sorting_key, primary_key, total_rows, total_bytes, total_bytes_uncompressed, parts, active_parts,
-                   total_marks, comment,
-                   CAST(details, 'Array(Tuple(database String, table String, name String, column_type String,
-                                  default_kind String, default_expression String, comment String))') AS columns
-            FROM (SELECT database, name, engine, create_table_query, dependencies_database, dependencies_table,
-                         engine_full, sorting_key, primary_key, total_rows, total_bytes, total_bytes_uncompressed,
-                         parts, active_parts, total_marks, comment
-                  FROM system.tables WHERE database = {database:String} AND name IN page) AS tables
-            LEFT JOIN (SELECT table AS owner,
-                              arraySort((detail, place) -> place,
-                                        groupArray((database, table, name, type, default_kind, default_expression, comment)),
-                                        groupArray(position)) AS details
-                       FROM system.columns
-                       WHERE {detailed:Bool} AND database = {database:String} AND table IN page
-                       GROUP BY table) AS described ON owner = name
-            ORDER BY name""".formatted(CHOSEN);
 
     Tool tool() {
         return new Tool(
@@ -94,9 +72,9 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
         parameters.put("size", Math.min(size, JsonRows.MAX_ROWS));
         try (GatewayCall visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
             visit.skipQueue();
-            ReadStatement page = Guard.internal(PAGE, parameters);
+            CatalogListings listings = new Catalog(visit).listings();
             OfficialResult answer =
-                    OfficialResult.read(JsonRows.Shape.OBJECT, visit.call(), sink -> visit.read(page, size, sink));
+                    OfficialResult.read(JsonRows.Shape.OBJECT, visit.call(), sink -> listings.page(parameters, size, sink));
             List<String> tables = answer.rows().beside(" ".repeat(ENVELOPE_CHARS));
             if (tables.isEmpty()
                     && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {
@@ -108,7 +86,7 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
                         "after",
                         Json.tree(tables.get(tables.size() - 1)).path("name").asText());
             }
-            List<String> counts = visit.rows(Guard.internal(COUNTS, parameters)).get(0);
+            List<String> counts = listings.pageCounts(parameters);
             String next = counts.get(1).equals("0")
                     ? "null"
                     : Json.write(tokens.write(String.valueOf(parameters.get("after")), Instant.now()));

@@ -1,5 +1,8 @@
 package io.clickhousex.compat;
 
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.query.ResultForm;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.CallContext;
@@ -33,19 +36,23 @@ record OfficialResult(JsonRows rows, ReadOutcome outcome, List<String> notes) {
         return new OfficialResult(rows, outcome, notes);
     }
 
-    OfficialResult with(List<String> more) {
+    static CheckedResult<OfficialResult> checked(ReadPipeline pipeline, JsonRows.Shape shape, CallContext call) {
+return pipeline.run(ResultForm.JSON, rows -> read(shape, call, sink -> rows.read(JsonRows.MAX_ROWS, sink)));
+}
+
+OfficialResult with(List<String> more) {
         return new OfficialResult(
                 rows, outcome, Stream.concat(notes.stream(), more.stream()).toList());
     }
 
-    /** Keys beyond {@code columns} and {@code rows} appear only when there is something to say. */
-    ToolReply asTable() {
+    /** Keys beyond {@code columns} and {@code rows} appear only when there is something to say. The checks' notes follow in a second block. */
+ToolReply asTable(List<String> checkNotes) {
         String head = "{\"columns\":" + Json.write(rows.names()) + ",\"rows\":";
         String tail = rows.totalsRow().map(row -> ",\"totals\":" + row).orElse("")
                 + (notes.isEmpty() ? "" : ",\"notes\":" + Json.write(notes))
                 + "}";
-        List<String> kept = rows.beside(head + "[]" + TRUNCATED + tail);
-        return texts(List.of(head + JsonRows.array(kept) + (isCut(kept) ? TRUNCATED : "") + tail));
+        List<String> kept = rows.beside(head + "[]" + TRUNCATED + tail + checkNotes);
+        return texts(head + JsonRows.array(kept) + (isCut(kept) ? TRUNCATED : "") + tail, checkNotes);
     }
 
     /** A bare array has no room for remarks, so they follow in a second block. */
@@ -58,8 +65,10 @@ record OfficialResult(JsonRows rows, ReadOutcome outcome, List<String> notes) {
         }
         rows.totalsRow().ifPresent(row -> remarks.add("Totals: " + row));
         remarks.addAll(notes);
-        String array = JsonRows.array(kept);
-        return texts(remarks.isEmpty() ? List.of(array) : List.of(array, String.join("\n", remarks)));
+        return texts(JsonRows.array(kept), remarks); }
+
+private static ToolReply texts(String result, List<String> remarks) {
+return texts(remarks.isEmpty() ? List.of(result) : List.of(result, String.join("\n", remarks)));
     }
 
     static ToolReply texts(List<String> texts) {

@@ -1,5 +1,8 @@
 package io.clickhousex.compat;
 
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
@@ -52,18 +55,13 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
         String sql = arguments.text(QUERY);
         TypedParameters params = new TypedParameters(arguments.map(PARAMS));
         try (GatewayCall visit = gateway.begin(call, timeout, Optional.empty())) {
-            Optional<ReadStatement> read = allowsWrites(gateway)
-                    ? asRead(sql, params, visit, call.requester())
-                    : Optional.of(Guard.read(sql, params, visit));
-            if (read.isPresent()) {
-                ReadStatement statement = ScanBudget.admit(visit, read.get());
-                return OfficialResult.read(
-                                JsonRows.Shape.ARRAY,
-                                visit.call(),
-                                sink -> visit.read(statement, JsonRows.MAX_ROWS, sink))
-                        .asTable();
-            }
-        }
+            Catalog catalog = new Catalog(visit);
+Optional<ReadStatement> read = allowsWrites(gateway) ? asRead(sql, params, catalog, call.requester()) : Optional.of(Guard.read(sql, params, catalog));
+if (read.isPresent()) {
+CheckedResult<OfficialResult> result = OfficialResult.checked(ReadPipeline.of(visit, read.get()), JsonRows.Shape.ARRAY, call);
+return result.written().asTable(result.notes());
+}
+}
         return write(gateway, Guard.write(sql, params, () -> gateway.maxQueryBytes(call)), call);
     }
 
@@ -105,7 +103,7 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
                                     .returned()
                                     .orElse(OfficialResult.NOTHING))
                     .with(UsageWarnings.fleeting(statement.text()).stream().toList())
-                    .asTable();
+                    .asTable(List.of());
         }
     }
 

@@ -1,5 +1,8 @@
 package io.clickhousex.compat;
 
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.GatewayCall;
@@ -8,7 +11,6 @@ import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.query.ReadNotes;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.bind.TypedParameters;
@@ -72,16 +74,8 @@ record RunChdbQuery(Gateways gateways, Setting<Integer> timeout) {
     private ToolReply call(CallArguments arguments, CallContext call) {
         String sql = arguments.text(QUERY);
         try (GatewayCall visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
-            ReadStatement statement = ScanBudget.admit(
-                    visit, IntendedReading.of(visit, Guard.read(sql, new TypedParameters(Map.of()), visit)));
-            OfficialResult answer = ReadNotes.helping(
-                    visit,
-                    statement,
-                    () -> OfficialResult.read(
-                            JsonRows.Shape.OBJECT,
-                            visit.call(),
-                            sink -> visit.read(statement, JsonRows.MAX_ROWS, sink)));
-            return answer.with(ReadNotes.onFiles(visit, statement)).asArray();
+            CheckedResult<OfficialResult> result = OfficialResult.checked(ReadPipeline.admit(visit, sql, new TypedParameters(Map.of())), JsonRows.Shape.OBJECT, call);
+return result.written().with(result.notes()).asArray();
         }
     }
 

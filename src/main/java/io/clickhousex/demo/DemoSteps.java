@@ -42,7 +42,7 @@ record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream out) {
         List<?> tables = reply.fields().get("tables") instanceof List<?> lines ? lines : List.of(reply.text());
         String shown = tables.stream().map(Object::toString).collect(joining("\n"));
         show("2. Find the tables", "describe_schema", shown);
-        String stored = sample.ask("SELECT name || ' ' || engine FROM system.tables WHERE database = 'shop'");
+        String stored = sample.ask("SHOW FULL TABLES FROM shop").replace('\t', ' ');
         expect(stored.lines().allMatch(shown::contains), "each table with its engine");
     }
 

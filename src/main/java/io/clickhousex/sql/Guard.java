@@ -78,7 +78,13 @@ public final class Guard {
         return statement;
     }
 
-    /** One of our own catalogue queries, under the same rules. */
+    /** A select of ours that is made from a caller's, such as a probe, and is sent in the same way. */
+public static ReadStatement beside(ReadStatement asked, String sql, GuardContext context) {
+ReadStatement admitted = select(sql, Map.of(), context);
+return asked.select(admitted.text());
+}
+
+/** One of our own catalogue queries, under the same rules. */
     public static ReadStatement internal(String constantSql, Map<String, ?> parameters) {
         return read(constantSql, parameters, GuardContext.NONE);
     }

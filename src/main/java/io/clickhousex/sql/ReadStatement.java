@@ -118,7 +118,8 @@ public final class ReadStatement implements Statement {
         return new ReadStatement(newText, parameters, kind, formatDropped, scanLimit, session, List.copyOf(files));
     }
 
-    private ReadStatement select(String part) {
+    /** Another select that is made from parts of this one. */
+ReadStatement select(String part) {
         return new ReadStatement(part, parameters, ReadKind.SELECT, false);
     }
 }

@@ -1,5 +1,6 @@
 package io.clickhousex.sql;
 
+import java.util.Optional;
 import io.clickhousex.sql.lex.OperandBoundaries;
 import io.clickhousex.sql.lex.TableFunctions;
 import io.clickhousex.sql.lex.TableName;
@@ -18,17 +19,18 @@ import java.util.Set;
  * What a statement's text says of the tables that it reads.
  *
  * @param tables may hold a name that turns out to be no table
- * @param indirect whether a table function picks further tables, as {@code merge} does
+ * @param functions the table functions, in lower case
  * @param withoutFinal those of the tables that stand at least once with no FINAL of their own
  */
-public record TableReferences(List<TableName> tables, boolean indirect, List<TableName> withoutFinal) {
-    public static TableReferences in(ReadStatement statement) {
-        Tokens tokens = Tokens.of(statement.text(), statement.parameters());
+public record TableReferences(List<TableName> tables, Set<String> functions, List<TableName> withoutFinal) {
+    public static TableReferences in(ReadStatement statement) { return in(Tokens.of(statement.text(), statement.parameters())); }
+
+public static TableReferences in(Tokens tokens) {
         BitSet positions = TablePositions.in(tokens);
         Set<TableName> tables = new LinkedHashSet<>();
         Set<String> aliases = new HashSet<>();
         Map<String, Span> subqueries = new HashMap<>();
-        boolean indirect = false;
+        Set<String> functions = new HashSet<>();
         Set<TableName> withoutFinal = new LinkedHashSet<>();
         for (int i = 0; i < tokens.size(); i++) {
             if (!tokens.isName(i)) {
@@ -41,8 +43,7 @@ public record TableReferences(List<TableName> tables, boolean indirect, List<Tab
                 aliases.add(word);
             } else if (tokens.is(i + 1, "AS") && tokens.is(i + 2, '(')) {
                 subqueries.put(word, Span.after(tokens, i + 2));
-            } else if (positions.get(i) && called && TableFunctions.staysInside(word)) {
-                indirect |= picksTables(tokens, i);
+            } else if (positions.get(i) && called && (TableFunctions.staysInside(word) || word.matches("file|url|s3"))) { functions.add(word.toLowerCase(Locale.ROOT));
             } else if (positions.get(i) || (tokens.is(i - 1, "IN") && !called && !aliases.contains(word))) {
                 if (tokens.lastPart(i) > i
                         || !subqueries.getOrDefault(word, Span.NONE).holds(i)) {
@@ -53,7 +54,7 @@ public record TableReferences(List<TableName> tables, boolean indirect, List<Tab
                 }
             }
         }
-        return new TableReferences(List.copyOf(tables), indirect, List.copyOf(withoutFinal));
+        return new TableReferences(List.copyOf(tables), functions, List.copyOf(withoutFinal));
     }
 
     /** FINAL follows the name, a view's arguments and any alias. */
@@ -68,25 +69,22 @@ public record TableReferences(List<TableName> tables, boolean indirect, List<Tab
         return tokens.is(next, "FINAL");
     }
 
-    /** The same select with each {@code view(…)} as a plain subquery, which the engine's query tree sees into. */
-    public static ReadStatement withoutViewCalls(ReadStatement select) {
-        Tokens tokens = Tokens.of(select.text(), select.parameters());
-        StringBuilder text = new StringBuilder(select.text());
-        TablePositions.in(tokens).stream()
-                .filter(i -> tokens.is(i, "view") && tokens.is(i + 1, '('))
-                .forEach(i -> text.replace(tokens.start(i), tokens.end(i), "    "));
-        return new ReadStatement(text.toString(), select.parameters(), select.kind(), select.formatDropped());
-    }
+    /** The SQL of each argument of a parameterised view. Empty unless it is called just once. */
+public static Optional<Map<String, String>> argumentsOf(Tokens tokens, TableName view) {
+int[] calls = TablePositions.in(tokens).stream()
+.filter(i -> tokens.isName(i) && TableName.at(tokens, i).name().equals(view.name()))
+.map(i -> tokens.lastPart(i) + 1).filter(open -> tokens.is(open, '(')).toArray();
+if (calls.length != 1) { return Optional.empty(); }
+Map<String, String> arguments = new HashMap<>();
+int end = tokens.partner(calls[0]);
+List<Integer> items = tokens.items(calls[0]);
+for (int i = 0; i < items.size(); i++) {
+arguments.put(tokens.value(items.get(i)), tokens.between(items.get(i) + 2, i + 1 < items.size() ? items.get(i + 1) - 1 : end));
+}
+return Optional.of(arguments);
+}
 
-    /** A table that {@code cluster} names as {@code db.table} is found like any other. */
-    private static boolean picksTables(Tokens tokens, int call) {
-        return switch (tokens.value(call).toLowerCase(Locale.ROOT)) {
-            case "merge" -> true;
-            case "cluster", "clusterallreplicas" ->
-                tokens.items(call + 1).stream().skip(1).limit(1).anyMatch(table -> tokens.lastPart(table) == table);
-            default -> false;
-        };
-    }
+    
 
     /** Where the name of a WITH subquery hides a table's. */
     private record Span(int from, int to) {

@@ -1,11 +1,12 @@
 package io.clickhousex.status;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.sql.lex.TableName;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.clickhousex.catalog.ActivePart;
 import io.clickhousex.catalog.CatalogRow;
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.clickhouse.GatewayCall;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,17 +15,14 @@ import java.util.Map;
 /** The check of parts and partitions for a login that may not read {@code system.parts}. */
 final class CrowdedTables {
     private static final int MAX_TABLES = 10;
-    private static final String SUSPECTS = """
-            SELECT database, name AS table, count() OVER () AS total FROM system.tables
-            WHERE active_parts > %d AND engine LIKE '%%MergeTree' ORDER BY active_parts DESC LIMIT %d""".formatted(HealthCheck.TOO_MANY, MAX_TABLES);
 
     private CrowdedTables() {}
 
     static List<String> problems(GatewayCall visit) {
-        List<CatalogRow> suspects = CatalogRow.all(visit, SUSPECTS, Map.of());
+        List<CatalogRow> suspects = new Catalog(visit).listings().crowded(HealthCheck.TOO_MANY, MAX_TABLES);
         List<String> problems = new ArrayList<>();
         for (CatalogRow suspect : suspects) {
-            QualifiedName table = QualifiedName.of(suspect);
+            TableName table = suspect.table();
             Map<String, Long> parts =
                     ActivePart.of(visit, table).stream().collect(groupingBy(ActivePart::partition, counting()));
             long most = parts.values().stream().max(Long::compare).orElse(0L);

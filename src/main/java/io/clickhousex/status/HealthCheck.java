@@ -1,8 +1,9 @@
 package io.clickhousex.status;
 
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
-import io.clickhousex.catalog.QualifiedName;
 import java.util.List;
 import java.util.function.Function;
 
@@ -24,7 +25,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             FROM (SELECT database, table, count() AS parts FROM %s WHERE active GROUP BY database, table, partition_id)
             GROUP BY database, table HAVING greatest(partitions, most) > 300
             ORDER BY most > 300 DESC, greatest(partitions, most) DESC, database, table""",
-            row -> crowding(QualifiedName.of(row), row.number("partitions"), row.number("most")));
+            row -> crowding(row.table(), row.number("partitions"), row.number("most")));
 
     private static final HealthCheck DISKS = new HealthCheck(
             "disks",
@@ -32,7 +33,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             """
             SELECT name, free_space, total_space, is_broken FROM %s
             WHERE is_broken OR NOT is_remote AND free_space < total_space / 10 ORDER BY free_space""",
-            row -> "Disk " + QualifiedName.quoted(row.text("name"))
+            row -> "Disk " + SqlQuoting.name(row.text("name"))
                     + (row.number("is_broken") == 1
                             ? " is broken."
                             : " has " + CompactText.bytes(row.number("free_space")) + " free of "
@@ -56,7 +57,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             """
             SELECT database, table, is_readonly, absolute_delay, queue_size FROM %s
             WHERE is_readonly OR absolute_delay > 60 ORDER BY is_readonly DESC, absolute_delay DESC""",
-            row -> "Replica " + QualifiedName.of(row)
+            row -> "Replica " + row.table()
                     + (row.number("is_readonly") == 1
                             ? " is read-only: check its connection to Keeper."
                             : " lags " + CompactText.seconds(row.number("absolute_delay")) + " with "
@@ -68,7 +69,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             """
             SELECT database, table, mutation_id, parts_to_do, latest_fail_reason, now() - create_time AS age FROM %s
             WHERE NOT is_done AND (latest_fail_reason != '' OR age > 3600) ORDER BY latest_fail_reason = '', age DESC""",
-            row -> "Mutation " + row.text("mutation_id") + " of " + QualifiedName.of(row) + " has "
+            row -> "Mutation " + row.text("mutation_id") + " of " + row.table() + " has "
                     + CompactText.count(row.number("parts_to_do"), "part") + " to do after "
                     + CompactText.seconds(row.number("age"))
                     + (row.text("latest_fail_reason").isEmpty()
@@ -83,7 +84,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             SELECT query_id, user, toUInt64(elapsed) AS age, memory_usage, normalizeQuery(query) AS shape FROM %s
             WHERE elapsed > 60 ORDER BY elapsed DESC""",
             row -> "Query " + CompactText.prose(row.text("query_id"), 60) + " of "
-                    + QualifiedName.quoted(row.text("user"))
+                    + SqlQuoting.name(row.text("user"))
                     + " has run "
                     + CompactText.seconds(row.number("age")) + " and holds "
                     + CompactText.bytes(row.number("memory_usage")) + ": "
@@ -92,7 +93,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
     /** The gravest first. */
     static final List<HealthCheck> ALL = List.of(DISKS, REPLICAS, MEMORY, PARTS, MUTATIONS, QUERIES);
 
-    static String crowding(QualifiedName table, long partitions, long mostParts) {
+    static String crowding(TableName table, long partitions, long mostParts) {
         String parts =
                 mostParts + " parts in one partition: inserts will be slowed, then refused. Insert in larger batches.";
         String spread = partitions + " partitions (over " + TOO_MANY

@@ -1,5 +1,7 @@
 package io.clickhousex.tools;
 
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.tools.api.ToolArgument.DATABASE;
 import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
@@ -17,7 +19,6 @@ import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
-import io.clickhousex.query.ReadNotes;
 import io.clickhousex.results.MiddleTruncation;
 import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.Guard;
@@ -67,24 +68,23 @@ record AnalyzeQuery(Gateways gateways) {
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
         try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
-            ReadStatement select =
-                    IntendedReading.of(visit, Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), visit));
+            ReadPipeline read = ReadPipeline.of(visit, Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), new Catalog(visit)));
             if (types.contains("analyze")) {
                 visit.login().version().require(26, 7, "The type 'analyze'");
             }
             if (index.isPresent()) {
                 visit.login().version().require(26, 6, "try_index");
             }
-            return ToolReply.of(ReadNotes.helping(visit, select, () -> analyze(visit, select, types, index)));
+            return ToolReply.of(read.explainingErrors(() -> analyze(visit, read, types, index)));
         }
     }
 
-    private static Map<String, Object> analyze(
-            GatewayCall visit, ReadStatement select, List<String> types, Optional<HypotheticalIndex> index) {
+    private static Map<String, Object> analyze(GatewayCall visit, ReadPipeline read, List<String> types, Optional<HypotheticalIndex> index) {
+ReadStatement select = read.statement();
         ScanBudget.admitPlanning(visit, select);
 
         // Before any run, which would teach the engine's condition cache what to skip.
-        List<String> findings = new ArrayList<>(ReadNotes.onFiles(visit, select));
+        List<String> findings = new ArrayList<>(read.notesOnFiles());
         findings.addAll(PlanFindings.of(visit, select));
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("findings", findings);

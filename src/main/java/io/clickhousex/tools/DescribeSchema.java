@@ -1,8 +1,8 @@
 package io.clickhousex.tools;
 
+import io.clickhousex.sql.lex.TableName;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.catalog.describe.DatabaseOverview;
 import io.clickhousex.catalog.describe.SchemaSearch;
@@ -64,7 +64,7 @@ record DescribeSchema(Gateways gateways) implements ToolProvider {
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {
-        Optional<String> database = shortText(arguments, DATABASE).map(QualifiedName::plain);
+        Optional<String> database = shortText(arguments, DATABASE).map(TableName::plain);
         Optional<String> search = shortText(arguments, SEARCH);
         Optional<String> table = shortText(arguments, TABLE);
         boolean values = arguments.flag(VALUES, false);

@@ -1,5 +1,10 @@
 package io.clickhousex.tools;
 
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.query.ResultForm;
+import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.tools.api.ToolArgument.DATABASE;
 import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
@@ -10,7 +15,6 @@ import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.query.ReadNotes;
 import io.clickhousex.results.export.ExportLink;
 import io.clickhousex.results.export.ExportWriter;
 import io.clickhousex.results.export.FinishedExport;
@@ -64,10 +68,8 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
         String name = arguments.text(FILE).strip();
         try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalName(DATABASE))) {
-            String sql = arguments.text(SQL);
-            var parameters = arguments.map(PARAMETERS);
-            ReadStatement statement = IntendedReading.of(visit, Guard.read(sql, parameters, visit));
-            Path folder = visit.profile()
+            ReadPipeline read = ReadPipeline.admit(visit, arguments.text(SQL), arguments.map(PARAMETERS));
+Path folder = visit.profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)
                     .toAbsolutePath();
@@ -75,33 +77,20 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
                     call.requester().remote() ? Optional.of(ExportLink.create(name)) : Optional.empty();
             String file = link.map(own -> own.fileName(gateways.accounts().owner(visit.profile(), call)))
                     .orElse(name);
-            FinishedExport exported = ReadNotes.helping(
-                    visit, statement, () -> ExportWriter.run(visit, ScanBudget.admit(visit, statement), folder, file));
-
-            Map<String, Object> fields = new LinkedHashMap<>();
-            if (link.isPresent()) {
-                fields.put("url", link.get().url(call.requester().baseUrl()));
-            } else {
-                // Joined as text, because without a locale a Path prints other letters as question marks.
-                fields.put("path", folder + File.separator + name);
-            }
-            fields.put("row_count", exported.rows());
-            fields.put("bytes", exported.bytes());
-            exported.totals().ifPresent(totals -> fields.put("totals", totals));
-            List<String> notes = new ArrayList<>(ReadNotes.onExport(visit, statement, exported.outcome()));
-            if (!name.toLowerCase(Locale.ROOT).endsWith(".jsonl")) {
-                exported.outcome().flatMap(ReadNotes::onTuples).ifPresent(notes::add);
-            }
-            notes.addAll(UsageWarnings.inRead(sql, parameters.keySet()));
-            notes.addAll(exported.notes());
-            link.ifPresent(own -> notes.add("Fetching url needs this connection's authentication headers."));
-            if (statement.formatDropped()) {
-                notes.add("FORMAT was ignored: the extension chooses.");
-            }
-            if (!notes.isEmpty()) {
-                fields.put("notes", notes);
-            }
-            return ToolReply.of(fields);
+            ResultForm form = name.toLowerCase(Locale.ROOT).endsWith(".jsonl") ? ResultForm.JSON : ResultForm.SAVED;
+CheckedResult<FinishedExport> result = read.run(form, rows -> ExportWriter.run(visit, rows, folder, file));
+FinishedExport exported = result.written();
+ReplyBuilder reply = new ReplyBuilder().notes(result.notes()).notes(exported.notes());
+if (link.isPresent()) {
+reply.put("url", link.get().url(call.requester().baseUrl())).note("Fetching url needs this connection's authentication headers.");
+} else {
+// Joined as text, because without a locale a Path prints other letters as question marks.
+reply.put("path", folder + File.separator + name);
+}
+reply.value("row_count", exported.rows()).value("bytes", exported.bytes());
+exported.totals().ifPresent(totals -> reply.value("totals", totals));
+if (read.statement().formatDropped()) { reply.note("FORMAT was ignored: the extension chooses."); }
+return ToolReply.of(reply.fields());
         }
     }
 }

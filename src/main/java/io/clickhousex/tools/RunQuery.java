@@ -1,5 +1,11 @@
 package io.clickhousex.tools;
 
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.query.ResultForm;
+import io.clickhousex.results.RowSource;
+import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.tools.api.ToolArgument.DATABASE;
 import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
@@ -11,7 +17,6 @@ import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.query.ReadNotes;
 import io.clickhousex.results.InlineCsv;
 import io.clickhousex.results.RenderedResult;
 import io.clickhousex.results.snapshot.PendingSnapshot;
@@ -62,68 +67,40 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
         try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, timeout, arguments.optionalName(DATABASE))) {
-            String sql = arguments.text(SQL);
-            var parameters = arguments.map(PARAMETERS);
-            ReadStatement given = IntendedReading.of(visit, Guard.read(sql, parameters, visit));
-            List<String> slips = UsageWarnings.inRead(sql, parameters.keySet());
-            return ReadNotes.helping(visit, given, () -> {
-                ReadStatement statement = ScanBudget.admit(visit, given);
-                return ToolReply.of(
-                        snapshot ? snapshot(visit, statement, slips, call) : inline(visit, statement, slips));
-            });
+            ReadPipeline read = ReadPipeline.admit(visit, arguments.text(SQL), arguments.map(PARAMETERS));
+CheckedResult<ReplyBuilder> result = read.run(ResultForm.SHOWN, rows -> snapshot ? snapshot(visit, rows) : inline(visit, rows));
+ReplyBuilder reply = result.written().notesFirst(result.notes());
+if (read.statement().formatDropped()) { reply.note("FORMAT was ignored: results are always CSV."); }
+return ToolReply.of(reply.fields());
         }
     }
 
-    private static Map<String, Object> inline(GatewayCall visit, ReadStatement statement, List<String> slips) {
+
+    private static ReplyBuilder inline(GatewayCall visit, RowSource rows) {
         InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS), visit.call());
-        ReadOutcome outcome =
-                visit.read(statement, visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), ReadNotes.hidingStates(csv));
+        ReadOutcome outcome = rows.read(visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), csv);
         RenderedResult<String> rendered = csv.finish();
-        Map<String, Object> fields = new LinkedHashMap<>();
-        fields.put("data", rendered.body());
-        return describe(fields, visit, statement, csv.shown(outcome), rendered, slips);
+        return describe(new ReplyBuilder().value("data", rendered.body()), csv.shown(outcome), rendered);
     }
 
-    private Map<String, Object> snapshot(
-            GatewayCall visit, ReadStatement statement, List<String> slips, CallContext call) {
-        boolean remote = call.requester().remote();
-        SnapshotStore own = remote ? snapshots.of(gateways.accounts().owner(visit.profile(), call)) : snapshots;
+    private ReplyBuilder snapshot(GatewayCall visit, RowSource rows) {
+        boolean remote = visit.call().requester().remote();
+        SnapshotStore own = remote ? snapshots.of(gateways.accounts().owner(visit.profile(), visit.call())) : snapshots;
         try (PendingSnapshot pending = own.create()) {
-            ReadOutcome outcome = visit.read(
-                    statement, visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), ReadNotes.hidingStates(pending));
+            ReadOutcome outcome = rows.read(visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), pending);
             RenderedResult<Snapshot> rendered = pending.finish();
-            Map<String, Object> fields = new LinkedHashMap<>();
-            fields.put("snapshot_uri", SnapshotResource.uri(rendered.body().id()));
-            if (!remote) {
-                fields.put("snapshot_path", rendered.body().path().toString());
-            }
-            return describe(fields, visit, statement, outcome, rendered, slips);
+            ReplyBuilder reply = new ReplyBuilder().put("snapshot_uri", SnapshotResource.uri(rendered.body().id()))
+                .put("snapshot_path", remote ? "" : rendered.body().path().toString());
+            return describe(reply, outcome, rendered);
         }
     }
 
-    private static Map<String, Object> describe(
-            Map<String, Object> fields,
-            GatewayCall visit,
-            ReadStatement statement,
-            ReadOutcome outcome,
-            RenderedResult<?> rendered,
-            List<String> slips) {
-        fields.put("row_count", outcome.rows());
+    private static ReplyBuilder describe(ReplyBuilder reply, ReadOutcome outcome, RenderedResult<?> rendered) {
+        reply.value("row_count", outcome.rows());
         if (outcome.truncated()) {
-            fields.put("truncated", true);
-            fields.put("row_limit", outcome.rows());
+            reply.value("truncated", true).value("row_limit", outcome.rows());
         }
-        rendered.totals().ifPresent(totals -> fields.put("totals", totals));
-        List<String> notes = new ArrayList<>(ReadNotes.onResult(visit, statement, outcome));
-        notes.addAll(slips);
-        notes.addAll(outcome.notes());
-        notes.addAll(rendered.notes());
-        if (statement.formatDropped()) {
-            notes.add("FORMAT was ignored: results are always CSV.");
-        }
-        if (!notes.isEmpty()) {
-            fields.put("notes", notes);
-        }
-        return fields;
+        rendered.totals().ifPresent(totals -> reply.value("totals", totals));
+        return reply.notes(outcome.notes()).notes(rendered.notes());
     }
 }

@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -107,11 +108,11 @@ class GatewayCallTest {
             assertThat(caller.text(padded)).isEqualTo("262127");
             assertThat(caller.error(padded.replace("')", "x')"))).contains("max_query_size of 262144");
             String sql = "SELECT length({v:String})";
-            assertThat(visit.text(Guard.read(sql, Map.of("v", "~".repeat(131_072)), visit)))
+            assertThat(visit.text(Guard.read(sql, Map.of("v", "~".repeat(131_072)), new Catalog(visit))))
                     .isEqualTo("131072");
-            assertThat(visit.text(Guard.read(sql, Map.of("v", "é".repeat(21_845)), visit)))
+            assertThat(visit.text(Guard.read(sql, Map.of("v", "é".repeat(21_845)), new Catalog(visit))))
                     .isEqualTo("43690");
-            assertThatThrownBy(() -> visit.text(Guard.read(sql, Map.of("v", "é".repeat(21_846)), visit)))
+            assertThatThrownBy(() -> visit.text(Guard.read(sql, Map.of("v", "é".repeat(21_846)), new Catalog(visit))))
                     .hasMessageContainingAll("'v'", "131072");
         }
     }

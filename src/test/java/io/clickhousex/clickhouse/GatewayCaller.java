@@ -1,5 +1,6 @@
 package io.clickhousex.clickhouse;
 
+import io.clickhousex.catalog.Catalog;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.clickhousex.clickhouse.rows.DiscardingSink;
@@ -56,13 +57,13 @@ public final class GatewayCaller implements AutoCloseable {
 
     String text(String sql, CallContext call) {
         try (GatewayCall visit = begin(call)) {
-            return visit.text(Guard.read(sql, Map.of(), visit));
+            return visit.text(Guard.read(sql, Map.of(), new Catalog(visit)));
         }
     }
 
     public ReadOutcome read(String sql, long maxRows) {
         try (GatewayCall visit = begin(CallContext.detached())) {
-            return visit.read(Guard.read(sql, Map.of(), visit), maxRows, DiscardingSink.ROWS);
+            return visit.read(Guard.read(sql, Map.of(), new Catalog(visit)), maxRows, DiscardingSink.ROWS);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.clickhousex.results;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
@@ -68,7 +69,7 @@ public final class ResultQueries implements AutoCloseable {
     public ReadOutcome read(String sql, long maxRows, RowSink sink) {
         try (GatewayCall visit = gateways.of(Optional.of("prod"))
                 .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            return visit.read(Guard.read(sql, Map.of(), visit), maxRows, sink);
+            return visit.read(Guard.read(sql, Map.of(), new Catalog(visit)), maxRows, sink);
         }
     }
 

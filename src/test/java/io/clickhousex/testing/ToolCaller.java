@@ -1,5 +1,7 @@
 package io.clickhousex.testing;
 
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.catalog.Catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,7 +13,6 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
-import io.clickhousex.query.ReadNotes;
 import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.tools.StandardTools;
@@ -125,7 +126,7 @@ public final class ToolCaller implements AutoCloseable {
     public List<String> notesWithoutRunning(String sql) {
         try (GatewayCall call = gateways.of(Optional.empty())
                 .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            return ReadNotes.onQuery(call, Guard.read(sql, Map.of(), call));
+            return ReadPipeline.admit(call, sql, Map.of()).notesWithoutRunning();
         }
     }
 

@@ -1,4 +1,4 @@
-/** The checks of a query and its result, one to a file, and the runner that gives them their budget. */
+/** What a check is, what it can know of a query, and the runner that gives it a budget. */
 @NullMarked
 package io.clickhousex.advice.check;
 

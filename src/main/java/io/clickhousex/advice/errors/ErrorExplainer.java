@@ -1,8 +1,11 @@
 package io.clickhousex.advice.errors;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.sql.lex.DataType;
+import io.clickhousex.catalog.files.FileNotes;
+import io.clickhousex.core.UserException;
 import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.NoteText;
-import io.clickhousex.advice.check.AggregateStateMask;
 import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.sql.ReadStatement;
@@ -15,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Cuts ClickHouse's errors to their cause, and adds the mend. */
-public record ErrorExplainer(NearestNames nearest, ReadStatement statement) {
+public record ErrorExplainer(Catalog catalog, ReadStatement statement) {
     private static final int CANNOT_PARSE_TEXT = 6;
     private static final int ILLEGAL_TYPE_OF_ARGUMENT = 43;
     private static final int UNKNOWN_FUNCTION = 46;
@@ -41,8 +44,16 @@ public record ErrorExplainer(NearestNames nearest, ReadStatement statement) {
     private static final Pattern MEMORY = Pattern.compile("maximum: ([\\d.]+ \\w+)");
     private static final Pattern GRANT = Pattern.compile("(?s)necessary to have (?:the )?grant (.*?)(?:\\. |\\.?$)");
 
-    /** Empty where the server's own words will do. */
-    public Optional<String> reword(QueryFailure failure) {
+    /** The failure in better words, or else as it is. */
+public UserException explain(QueryFailure failure) {
+UserException worded = BestEffort.quietly(() -> reword(failure)).map(UserException::new).orElse(failure);
+return catalog.call().profile().isEmbedded()
+? BestEffort.quietly(() -> Optional.of(FileNotes.explain(catalog.call(), statement, failure, worded.getMessage()))).map(UserException::new).orElse(worded)
+: worded;
+}
+
+/** Empty where the server's own words will do. */
+private Optional<String> reword(QueryFailure failure) {
         String text = failure.serverText();
         Optional<String> message = switch (failure.code()) {
             case ErrorCodes.UNKNOWN_IDENTIFIER -> Optional.of(cause(text) + " " + unknownColumn(text));
@@ -53,7 +64,7 @@ public record ErrorExplainer(NearestNames nearest, ReadStatement statement) {
             case NOT_AN_AGGREGATE -> Optional.of(cause(text) + " Group by it, or aggregate it.");
             case ILLEGAL_TYPE_OF_ARGUMENT ->
                 group(ILLEGAL_TYPES, text)
-                        .flatMap(AggregateStateMask::mergeFor)
+                        .flatMap(DataType::stateReader)
                         .map(merge -> cause(text) + " Read the state with " + merge + "(…).");
             case TYPE_MISMATCH, CANNOT_PARSE_TEXT -> isoTime(text);
             case SYNTAX_ERROR -> syntax(text);
@@ -74,7 +85,7 @@ public record ErrorExplainer(NearestNames nearest, ReadStatement statement) {
                 .map(typed -> "Double quotes make a name; a string takes single quotes. ")
                 .orElse("");
         return quotes
-                + name.flatMap(typed -> BestEffort.quietly(() -> nearest.columns(
+                + name.flatMap(typed -> BestEffort.quietly(() -> new NearestNames(catalog.search()).columns(
                                 typed.substring(typed.lastIndexOf('.') + 1),
                                 TableReferences.in(statement).tables())))
                         // The server knows aliases and the parts of a tuple too.
@@ -85,11 +96,8 @@ public record ErrorExplainer(NearestNames nearest, ReadStatement statement) {
 
     private String unknownTable(String text) {
         return group(NAME, cause(text))
-                .map(typed -> {
-                    int dot = typed.indexOf('.');
-                    return new TableName(typed.substring(0, Math.max(dot, 0)), typed.substring(dot + 1));
-                })
-                .flatMap(typed -> BestEffort.quietly(() -> nearest.tables(typed)))
+                .map(TableName::ofDotted)
+                .flatMap(typed -> BestEffort.quietly(() -> new NearestNames(catalog.search()).tables(typed)))
                 .orElseGet(() -> hint(text, "system.tables lists the tables."));
     }
 

@@ -24,7 +24,7 @@ public final class IndexTrial {
                         "try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
         // The engine builds the index in memory over every row in range, whatever the LIMIT.
         ScanBudget.require(visit, estimate, estimate.mostRows(), "try_index");
-        visit.declare(index.declareOn(table.database(), table.name()));
+        visit.declare(index.declareOn(table.name().database(), table.name().name()));
         return sentence(visit.text(ScanBudget.counted(visit, index.measure(select))), table);
     }
 

@@ -1,5 +1,9 @@
 package io.clickhousex.advice.plan;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.CatalogRow;
+import java.util.function.Supplier;
+import io.clickhousex.sql.lex.TableName;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.QueryFailure;
@@ -15,19 +19,12 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** What the catalogue says of a table. Each query returns one row, as a login may be limited to few. */
-record TableFacts(String database, String name, long rows, String sortingKey, String partitionKey) {
+/** What the catalogue says of a table.  */
+record TableFacts(TableName name, long rows, String sortingKey, String partitionKey) {
     private static final int MOST_NAMES_TO_SEND = 300;
-    private static final String TABLES = """
-            SELECT toJSONString(groupArray([database, name, toString(ifNull(total_rows, 0)), sorting_key, partition_key]))
-            FROM system.tables
-            WHERE has({databases:Array(String)}, database) AND (empty({names:Array(String)}) OR has({names:Array(String)}, name))""";
     private static final String PARTITIONS = """
-            SELECT uniqExact(partition_id) FROM system.parts
+            SELECT uniqExact(partition_id) AS partitions FROM system.parts
             WHERE active AND database = {database:String} AND table = {table:String}""";
-    private static final String COLUMNS = """
-            SELECT toJSONString(groupArray([name, toString(data_compressed_bytes)])) FROM system.columns
-            WHERE database = {database:String} AND table = {table:String}""";
 
     /** By {@code database.table}. Either name may hold dots, so every split is asked for. */
     static Map<String, TableFacts> of(GatewayCall visit, Collection<String> sources) {
@@ -41,38 +38,27 @@ record TableFacts(String database, String name, long rows, String sortingKey, St
         }
         Map<String, TableFacts> found = new HashMap<>();
         if (!databases.isEmpty()) {
-            Map<String, List<String>> parameters = Map.of(
-                    "databases",
-                    List.copyOf(databases),
-                    "names",
-                    names.size() > MOST_NAMES_TO_SEND ? List.of() : List.copyOf(names));
-            for (JsonNode row : Json.tree(ask(visit, TABLES, parameters).orElse("[]"))) {
-                TableFacts table = new TableFacts(
-                        row.path(0).asText(),
-                        row.path(1).asText(),
-                        row.path(2).asLong(),
-                        row.path(3).asText(),
-                        row.path(4).asText());
-                found.put(table.source(), table);
-            }
+            List<String> sent = names.size() > MOST_NAMES_TO_SEND ? List.of() : List.copyOf(names);
+for (CatalogRow row : unlessHidden(() -> new Catalog(visit).listings().sizes(List.copyOf(databases), sent))) {
+found.put(row.table().dotted(), new TableFacts(row.table(), row.number("total_rows"), row.text("sorting_key"), row.text("partition_key")));
+}
         }
         return found;
     }
 
     String source() {
-        return database + "." + name;
+        return name.dotted();
     }
 
     /** Empty without a grant on {@code system.parts}. */
     OptionalLong partitions(GatewayCall visit) {
-        return askOfTable(visit, PARTITIONS).stream().mapToLong(Long::parseLong).findFirst();
+        return unlessHidden(() -> CatalogRow.all(visit, PARTITIONS, name.parameters())).stream().mapToLong(row -> row.number("partitions")).findFirst();
     }
 
     /** Each column's bytes on disk, which are zero while all parts are compact. */
     Map<String, Long> columnBytes(GatewayCall visit) {
         Map<String, Long> bytes = new LinkedHashMap<>();
-        Json.tree(askOfTable(visit, COLUMNS).orElse("[]"))
-                .forEach(row -> bytes.put(row.path(0).asText(), row.path(1).asLong()));
+        unlessHidden(() -> new Catalog(visit).listings().columns(name)).forEach(row -> bytes.put(row.text("name"), row.number("bytes")));
         return bytes;
     }
 
@@ -89,15 +75,5 @@ record TableFacts(String database, String name, long rows, String sortingKey, St
         return sortingKey;
     }
 
-    private Optional<String> askOfTable(GatewayCall visit, String sql) {
-        return ask(visit, sql, Map.of("database", database, "table", name));
-    }
-
-    private static Optional<String> ask(GatewayCall visit, String sql, Map<String, ?> parameters) {
-        try {
-            return Optional.of(visit.text(Guard.internal(sql, parameters)));
-        } catch (QueryFailure hidden) {
-            return Optional.empty();
-        }
-    }
+    private static List<CatalogRow> unlessHidden(Supplier<List<CatalogRow>> rows) { try { return rows.get(); } catch (QueryFailure hidden) { return List.of(); } }
 }

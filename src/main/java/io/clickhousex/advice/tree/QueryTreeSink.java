@@ -8,9 +8,9 @@ import io.clickhousex.core.UserException;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 
-/** The lines of a query tree in bounded memory. A line can be huge, as it holds the value of a scalar subquery. */
-public final class QueryTreeSink implements RowSink {
-    private static final int MAX_LINE_BYTES = 4_000;
+/** The lines of a query tree in bounded memory. A line can be huge, as it holds the value of a constant. */
+final class QueryTreeSink implements RowSink {
+    private static final int MAX_LINE_BYTES = 64 << 10;
     private static final int MAX_BYTES = 2 << 20;
 
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();

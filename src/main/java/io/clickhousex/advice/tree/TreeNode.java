@@ -4,13 +4,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
-
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 /** A line of {@code EXPLAIN QUERY TREE} with the lines below it: a node, or a heading such as WHERE. */
-public final class TreeNode {
+final class TreeNode {
     private static final Pattern NODE = Pattern.compile("([A-Z_ ]+) id: \\d+");
 
     private final String line;
@@ -25,7 +25,7 @@ public final class TreeNode {
         kind = node.lookingAt() ? node.group(1) : "";
     }
 
-    public static TreeNode parse(String dump) {
+    static TreeNode parse(String dump) {
         List<TreeNode> nodes = dump.lines().map(TreeNode::new).toList();
         Deque<TreeNode> open = new ArrayDeque<>(List.of(nodes.get(0)));
         for (TreeNode node : nodes.subList(1, nodes.size())) {
@@ -42,89 +42,34 @@ public final class TreeNode {
     }
 
     /** Such as QUERY or COLUMN. Empty for a heading. */
-    public String kind() {
-        return kind;
-    }
+    String kind() { return kind; }
 
-    public String line() {
-        return line;
-    }
+    String line() { return line; }
 
-    public List<TreeNode> children() {
-        return children;
-    }
+    List<TreeNode> children() { return children; }
 
-    public boolean isQuery() {
-        return kind.equals("QUERY") || kind.equals("UNION");
-    }
-
-    public boolean isTable() {
-        return kind.equals("TABLE") || kind.equals("TABLE_FUNCTION");
-    }
-
-    public String id() {
-        return between(" id: ", ",");
-    }
+    String id() { return StringUtils.substringBefore(StringUtils.substringAfter(line, " id: "), ','); }
 
     /** An attribute whose value has no comma, or the empty string. */
-    public String get(String attribute) {
-        return between(", " + attribute + ": ", ",");
-    }
+    String get(String attribute) { return StringUtils.substringBefore(rest(attribute), ','); }
+
+    boolean isSet(String attribute) { return get(attribute).equals("1"); }
 
     /** An attribute that may hold anything, up to the one that follows it. */
-    public String get(String attribute, String next) {
-        return between(", " + attribute + ": ", ", " + next + ": ");
-    }
+    String get(String attribute, String next) { return StringUtils.substringBeforeLast(rest(attribute), ", " + next + ": "); }
 
-    public String function() {
-        return get("function_name");
-    }
+    /** An attribute that ends the line. */
+    String rest(String attribute) { return StringUtils.substringAfter(line, ", " + attribute + ": "); }
 
-    public boolean isNumber(int number) {
-        return kind.equals("CONSTANT") && get("constant_value").matches("U?Int64_" + number);
-    }
-
-    public Optional<TreeNode> heading(String heading) {
+    Optional<TreeNode> heading(String heading) {
         return children.stream().filter(child -> child.line.equals(heading)).findFirst();
     }
 
     /** The nodes under a heading, out of their lists. */
-    public List<TreeNode> under(String heading) {
-        return heading(heading).map(TreeNode::items).orElse(List.of());
-    }
+    List<TreeNode> under(String heading) { return heading(heading).map(TreeNode::items).orElse(List.of()); }
 
     /** The nodes next below, whatever their headings. */
-    public List<TreeNode> items() {
-        List<TreeNode> items = new ArrayList<>();
-        for (TreeNode child : children) {
-            if (child.kind.isEmpty() || child.kind.equals("LIST")) {
-                items.addAll(child.items());
-            } else {
-                items.add(child);
-            }
-        }
-        return items;
-    }
-
-    /** The wanted nodes at any depth, not looking below those that {@code closed} accepts. */
-    public List<TreeNode> find(Predicate<TreeNode> wanted, Predicate<TreeNode> closed) {
-        List<TreeNode> found = new ArrayList<>();
-        for (TreeNode child : children) {
-            if (wanted.test(child)) {
-                found.add(child);
-            } else if (!closed.test(child)) {
-                found.addAll(child.find(wanted, closed));
-            }
-        }
-        return found;
-    }
-
-    private String between(String opening, String closing) {
-        int start = line.indexOf(opening);
-        if (start < 0) {
-            return "";
-        }
-        int end = line.indexOf(closing, start + opening.length());
-        return line.substring(start + opening.length(), end < 0 ? line.length() : end);
+    List<TreeNode> items() {
+        return children.stream().flatMap(child -> child.kind.isEmpty() || child.kind.equals("LIST") ? child.items().stream() : Stream.of(child)).toList();
     }
 }

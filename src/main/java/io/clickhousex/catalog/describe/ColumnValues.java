@@ -1,5 +1,6 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.sql.lex.DataType;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,7 +17,7 @@ import java.util.function.UnaryOperator;
  *
  * @param id names the column's parameter and its figures
  */
-record ColumnValues(String id, String name, String type) {
+record ColumnValues(String id, String name, DataType type) {
     private static final int ALL_VALUES = 12;
     private static final int SOME_VALUES = 5;
     private static final int KEYS = 20;
@@ -36,7 +37,7 @@ record ColumnValues(String id, String name, String type) {
     String figures() {
         String column = reference();
         List<String> figures = new ArrayList<>();
-        switch (baseType()) {
+        switch (type.unwrapped().name()) {
             case "Map" ->
                 figures.add(
                         commonest("keys", "arrayMap(k -> toString(k), arrayDistinct(mapKeys(" + column + ")))", KEYS));
@@ -58,9 +59,9 @@ record ColumnValues(String id, String name, String type) {
                 figures.add(commonest("top", "if(isNull(" + column + "), [], [" + text + "])", ALL_VALUES));
                 figures.add("countIf(isNull(" + column + ")) AS " + alias("nulls"));
                 figures.add("uniqIf(" + text + ", isNotNull(" + column + ")) AS " + alias("distinct"));
-                if (isNumber() || baseType().matches("Date.*|Time.*|IPv.")) {
+                if (type.isNumber() || type.isTemporal() || type.is("IPv4", "IPv6")) {
                     figures.add(range(column));
-                } else if (baseType().equals("String")) {
+                } else if (type.is("String")) {
                     figures.add(commonest(
                             "keys", "JSONExtractKeys(if(startsWith(" + text + ", '{'), " + text + ", ''))", KEYS));
                 }
@@ -75,9 +76,9 @@ record ColumnValues(String id, String name, String type) {
         List<JsonNode> top = list(row, "top");
         List<String> range = list(row, "range").stream().map(JsonNode::asText).toList();
         if (!keys.isEmpty()) {
-            UnaryOperator<String> quote = baseType().equals("JSON") ? text -> text : SqlQuoting::literal;
-            facts.add((baseType().equals("Map") ? "keys " : "JSON keys ") + shares(keys, KEYS, rows, quote));
-        } else if (baseType().equals("Array")) {
+            UnaryOperator<String> quote = type.is("JSON") ? text -> text : SqlQuoting::literal;
+            facts.add((type.is("Map") ? "keys " : "JSON keys ") + shares(keys, KEYS, rows, quote));
+        } else if (type.is("Array")) {
             facts.add("length " + String.join("..", range));
             if (!top.isEmpty() && count(top.get(0)) * 100 >= rows) {
                 facts.add("has "
@@ -85,7 +86,7 @@ record ColumnValues(String id, String name, String type) {
                                 top,
                                 ALL_VALUES,
                                 rows,
-                                type.matches(".*(String|Enum).*") ? SqlQuoting::literal : text -> text));
+                                type.contains("String", "FixedString", "Enum8", "Enum16") ? SqlQuoting::literal : text -> text));
             }
         } else if (top.size() > ALL_VALUES) {
             facts.addAll(many(top, range, Math.min(rows, row.number(id + " distinct")), rows));
@@ -137,7 +138,7 @@ record ColumnValues(String id, String name, String type) {
     }
 
     private String quoted(String text) {
-        return isNumber() || baseType().matches("Bool|Tuple") ? text : SqlQuoting.literal(text);
+        return type.isNumber() || type.is("Bool", "Tuple") ? text : SqlQuoting.literal(text);
     }
 
     private List<JsonNode> list(CatalogRow row, String figure) {
@@ -156,11 +157,5 @@ record ColumnValues(String id, String name, String type) {
         return "`" + id + " " + figure + "`";
     }
 
-    private boolean isNumber() {
-        return baseType().matches("U?Int\\d+|B?Float\\d+|Decimal.*");
-    }
-
-    private String baseType() {
-        return new ResultColumn(name, type).baseType();
-    }
+    
 }

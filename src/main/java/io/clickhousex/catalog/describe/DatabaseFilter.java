@@ -1,9 +1,9 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.sql.lex.SqlQuoting;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.catalog.CatalogRow;
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
@@ -13,10 +13,6 @@ import java.util.Optional;
 
 /** Which databases a listing covers: the one asked for, or all but ClickHouse's own. */
 final class DatabaseFilter {
-    /** A condition on a column {@code database}. The parameter is empty for all. */
-    static final String CHOSEN = """
-            (database = {database:String}
-             OR {database:String} = '' AND database NOT IN ('', 'system', 'information_schema', 'INFORMATION_SCHEMA'))""";
 
     private static final String NEAREST = """
             SELECT name FROM system.databases ORDER BY editDistance(name, {database:String}), name LIMIT 5""";
@@ -26,18 +22,18 @@ final class DatabaseFilter {
 
     private DatabaseFilter() {}
 
-    /** The value of {@link #CHOSEN}'s parameter. A mistyped name must not look like an empty database. */
+    /** The name, or the empty string for all. A mistyped name must not look like an empty database. */
     static String require(GatewayCall visit, Optional<String> database) {
         database.ifPresent(name -> {
             List<String> nearest = CatalogRow.all(visit, NEAREST, Map.of("database", name)).stream()
                     .map(row -> row.text("name"))
                     .toList();
             if (!nearest.contains(name)) {
-                throw new UserException("No database " + QualifiedName.quoted(name) + " is visible to this login."
+                throw new UserException("No database " + SqlQuoting.name(name) + " is visible to this login."
                         + (nearest.isEmpty()
                                 ? ""
                                 : nearest.stream()
-                                        .map(QualifiedName::quoted)
+                                        .map(SqlQuoting::name)
                                         .collect(joining(", ", " Nearest: ", "."))));
             }
         });

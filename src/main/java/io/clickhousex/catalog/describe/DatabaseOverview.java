@@ -1,12 +1,14 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.CatalogListings;
+import io.clickhousex.sql.lex.SqlQuoting;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import java.util.ArrayList;
@@ -23,27 +25,17 @@ public final class DatabaseOverview {
     private static final long SMALL_BYTES = 1 << 20;
     private static final int FAMILIES_A_LINE = 25;
 
-    private static final String DATABASES = """
-            SELECT database, comment, tables, bytes, count() OVER () AS databases, sum(tables) OVER () AS all_tables
-            FROM (SELECT name AS database, comment FROM system.databases WHERE %1$s) AS named
-            LEFT JOIN (SELECT database, count() AS tables, sumIf(total_bytes, engine != 'Merge') AS bytes FROM system.tables
-                       WHERE %1$s AND NOT startsWith(name, '.inner') GROUP BY database) AS sized USING database
-            ORDER BY bytes DESC, tables DESC, database LIMIT 500""".formatted(DatabaseFilter.CHOSEN);
 
-    /** A view with a table of its own reports that table's size. */
-    private static final String TABLES = """
-            SELECT database, name AS table, engine, total_rows AS rows, total_bytes AS bytes, comment AS remark
-            FROM system.tables WHERE %s AND NOT startsWith(name, '.inner')
-            ORDER BY bytes DESC, database, name LIMIT 10000""".formatted(DatabaseFilter.CHOSEN);
 
     private DatabaseOverview() {}
 
     public static ReplyBuilder of(GatewayCall visit, Optional<String> database) {
-        Map<String, String> parameters = Map.of("database", DatabaseFilter.require(visit, database));
-        List<CatalogRow> databases = CatalogRow.all(visit, DATABASES, parameters);
+        String chosen = DatabaseFilter.require(visit, database);
+CatalogListings listings = new Catalog(visit).listings();
+        List<CatalogRow> databases = listings.databases(chosen);
         List<String> heads =
                 LineBudget.within(databases.stream().map(DatabaseOverview::head).toList(), DATABASE_CHARS);
-        List<List<NumberedTables>> entries = entries(CatalogRow.all(visit, TABLES, parameters));
+        List<List<NumberedTables>> entries = entries(listings.tables(chosen));
         int room =
                 MAX_CHARS - heads.stream().mapToInt(head -> head.length() + 3).sum();
         List<String> lines =
@@ -71,7 +63,7 @@ public final class DatabaseOverview {
     }
 
     private static String head(CatalogRow database) {
-        return QualifiedName.quoted(database.text("database")) + " "
+        return SqlQuoting.name(database.text("database")) + " "
                 + CompactText.count(database.number("tables"), "table")
                 + (database.number("bytes") > 0 ? " " + CompactText.bytes(database.number("bytes")) : "")
                 + CompactText.comment(database.text("comment"), COMMENT_CHARS);
@@ -112,7 +104,7 @@ public final class DatabaseOverview {
         CatalogRow first = family.first();
         String name = entry.size() == 1
                 ? family.name()
-                : QualifiedName.quoted(first.text("database")) + "."
+                : SqlQuoting.name(first.text("database")) + "."
                         + entry.stream().map(NumberedTables::stem).sorted().collect(joining(",", "{", "}"))
                         + family.numbers();
         return name + (tables(entry) > 1 ? " " + tables(entry) + " tables" : "") + " " + first.text("engine")

@@ -1,10 +1,10 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.sql.lex.SqlQuoting;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import io.clickhousex.catalog.CatalogRow;
-import io.clickhousex.catalog.QualifiedName;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -77,11 +77,11 @@ record NumberedTables(List<CatalogRow> members, String stem, String numbers) {
 
     /** Whether its members' names need no quotes. */
     boolean isBare() {
-        return QualifiedName.quoted(first().text("table")).equals(first().text("table"));
+        return SqlQuoting.name(first().text("table")).equals(first().text("table"));
     }
 
     String name() {
-        return QualifiedName.quoted(first().text("database")) + "."
-                + (isBare() ? stem + numbers : QualifiedName.quoted(stem + numbers));
+        return SqlQuoting.name(first().text("database")) + "."
+                + (isBare() ? stem + numbers : SqlQuoting.name(stem + numbers));
     }
 }

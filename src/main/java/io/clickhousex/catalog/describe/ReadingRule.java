@@ -1,7 +1,7 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.catalog.QualifiedName;
-
+import io.clickhousex.sql.lex.DataType;
+import io.clickhousex.sql.lex.SqlQuoting;
 /** How a table must be read for a right answer. */
 final class ReadingRule {
     private ReadingRule() {}
@@ -27,13 +27,5 @@ final class ReadingRule {
 
     /** The call that reads an aggregate column, such as {@code quantilesMerge(0.5)(load)}. Empty for other types. */
     static String ofColumn(String name, String type) {
-        boolean simple = type.startsWith("SimpleAggregateFunction(");
-        if (!simple && !type.startsWith("AggregateFunction(")) {
-            return "";
-        }
-        // A state's version may come before its function.
-        String call = simple ? "$1$2" : "$1Merge$2";
-        return type.replaceFirst("(?s)^\\w+\\((?:\\d+, )?(\\w+)(\\(.*?\\))?.*", call) + "(" + QualifiedName.quoted(name)
-                + ")";
-    }
+        return DataType.stateReader(type).filter(function -> DataType.of(type).name().endsWith("AggregateFunction")).map(function -> function + "(" + SqlQuoting.name(name) + ")").orElse(""); }
 }

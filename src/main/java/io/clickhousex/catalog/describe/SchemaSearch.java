@@ -1,9 +1,11 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
@@ -21,34 +23,14 @@ public final class SchemaSearch {
     private static final int MAX_WORDS = 10;
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\s,.%*`\"]+");
 
-    /**
-     * More words matched comes first, and a word may match a column's table. Then a whole name beats a part of one, which
-     * beats a comment. Size counts too, so that a comment in a large table beats a name in a tiny one. The old
-     * analyzer sorts beside a window only by columns that are selected.
-     */
-    private static final String MATCHES =
-            """
-            SELECT database, table, column, type, comment, rows, matched, score, count() OVER () AS total FROM (
-                WITH {words:Array(String)} AS words, lowerUTF8(if(column = '', table, column)) AS own
-                SELECT database, table, column, type, comment, rows,
-                       arraySum(w -> multiIf(own = w OR own = w || 's', 5, position(own, w) > 0, 3, position(lowerUTF8(comment), w) > 0, 2, 0), words) AS fit,
-                       arrayCount(w -> position(lowerUTF8(concat(database, ' ', table, ' ', column, ' ', comment)), w) > 0, words) AS matched,
-                       fit + (column = '') + log10(1 + ifNull(rows, 1000)) / 2 AS score
-                FROM (SELECT database, table, name AS column, type, comment FROM system.columns WHERE %1$s
-                      UNION ALL SELECT database, name AS table, '', engine, comment FROM system.tables WHERE %1$s) AS named
-                JOIN (SELECT database, name AS table, total_rows AS rows FROM system.tables WHERE %1$s) AS sized USING (database, table)
-                WHERE fit > 0 AND NOT startsWith(table, '.inner'))
-            ORDER BY matched DESC, score DESC, database, table, column
-            LIMIT 5000""".formatted(DatabaseFilter.CHOSEN + " AND ({table:String} = '' OR table = {table:String})");
 
     private SchemaSearch() {}
 
     public static ReplyBuilder of(GatewayCall visit, String text, Optional<String> database, Optional<String> table) {
         List<String> words = words(text);
-        QualifiedName scope = table.map(name -> TableLookup.find(visit, name, database))
-                .orElseGet(() -> new QualifiedName(DatabaseFilter.require(visit, database), ""));
-        List<CatalogRow> matches = CatalogRow.all(
-                visit, MATCHES, Map.of("words", words, "database", scope.database(), "table", scope.table()));
+        TableName scope = table.map(name -> TableLookup.find(visit, name, database))
+                .orElseGet(() -> new TableName(DatabaseFilter.require(visit, database), ""));
+        List<CatalogRow> matches = new Catalog(visit).search().matches(words, scope);
         List<NumberedTables> families =
                 NumberedTables.fold(matches, row -> row.text("column") + " " + row.text("type"));
         List<String> lines =
@@ -85,7 +67,7 @@ public final class SchemaSearch {
     private static String line(NumberedTables family) {
         CatalogRow first = family.first();
         boolean isTable = first.text("column").isEmpty();
-        return family.name() + (isTable ? "" : "." + QualifiedName.quoted(first.text("column")))
+        return family.name() + (isTable ? "" : "." + SqlQuoting.name(first.text("column")))
                 + " " + CompactText.prose(first.text("type"), 80)
                 + (isTable && first.has("rows") ? " " + CompactText.rows(family.sum("rows")) : "")
                 + CompactText.comment(first.text("comment"), 160);

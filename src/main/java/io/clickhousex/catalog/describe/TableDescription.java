@@ -1,11 +1,14 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.sql.DdlReader;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.catalog.TableInfo;
+import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.catalog.ReplyBuilder;
-import io.clickhousex.catalog.TableDefinition;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
@@ -21,31 +24,22 @@ public final class TableDescription {
     private static final int LIST_CHARS = 1_500;
     private static final int CLAUSE_CHARS = 400;
 
-    private static final String COLUMNS = """
-            SELECT name, type, default_kind, default_expression, comment, count() OVER () AS total FROM system.columns
-            WHERE database = {database:String} AND table = {table:String} ORDER BY position LIMIT 1000""";
 
-    /** DDL escapes some characters of a name, so only its longest plain run is looked for. */
-    private static final String POSSIBLE_FEEDERS = """
-            SELECT database, name AS table, left(create_table_query, 2000) AS head, as_select FROM system.tables
-            WHERE engine = 'MaterializedView' AND position(replaceOne(create_table_query, as_select, ''),
-                arraySort(run -> -length(run), extractAll({table:String}, '[[:word:]]+'))[1]) > 0
-            ORDER BY database, name""";
 
     private TableDescription() {}
 
     public static ReplyBuilder of(GatewayCall visit, String table, Optional<String> database, boolean values) {
-        QualifiedName name = TableLookup.find(visit, table, database);
-        TableDefinition definition =
-                TableDefinition.of(visit, name).orElseThrow(() -> new UserException(name + " was just dropped."));
-        Optional<TableDefinition> storage = definition.storage().flatMap(other -> TableDefinition.of(visit, other));
+        TableName name = TableLookup.find(visit, table, database);
+        Catalog catalog = new Catalog(visit);
+TableInfo definition = catalog.freshTable(name).orElseThrow(() -> new UserException(name + " was just dropped."));
+        Optional<TableInfo> storage = definition.storage().flatMap(catalog::freshTable);
         ReplyBuilder report = new ReplyBuilder()
                 .put("table", head(definition))
                 .put("read", ReadingRule.of(storage.orElse(definition).engineClause()))
                 .put("keys", keys(storage.orElse(definition)))
                 .put(
                         "indexes",
-                        storage.orElse(definition).indexes().stream()
+                        DdlReader.indexes(storage.orElse(definition).ddl()).stream()
                                 .map(TableDescription::clause)
                                 .toList(),
                         LIST_CHARS)
@@ -59,10 +53,10 @@ public final class TableDescription {
                     .ifPresent(other -> report.note("Its rows are in " + other
                             + ", which is not visible here: its keys and need for FINAL are unknown."));
         }
-        if (definition.row().text("ddl").isEmpty()) {
+        if (definition.ddl().isEmpty()) {
             report.note("Its DDL could not be read, so indexes and TTL are unknown.");
         }
-        List<CatalogRow> columns = CatalogRow.all(visit, COLUMNS, name.parameters());
+        List<CatalogRow> columns = catalog.listings().columns(name);
         Map<String, String> seen = values ? ValueSample.of(visit, definition, storage, columns, report) : Map.of();
         List<String> lines = LineBudget.within(
                 columns.stream().map(column -> line(column, seen)).toList(), COLUMN_CHARS);
@@ -73,11 +67,11 @@ public final class TableDescription {
                     + ". Pass search with table to find one.");
         }
         return report.put("columns", lines)
-                .put("fed_by", feeders(visit, name), LIST_CHARS)
+                .put("fed_by", feeders(catalog, name), LIST_CHARS)
                 .put("feeds", dependents(definition.row()), LIST_CHARS);
     }
 
-    private static String head(TableDefinition definition) {
+    private static String head(TableInfo definition) {
         CatalogRow row = definition.row();
         // The arguments of other engines are addresses and logins.
         boolean showsArguments = definition.engine().matches(".*MergeTree|Distributed|Merge|Buffer|Join");
@@ -93,7 +87,7 @@ public final class TableDescription {
                 + CompactText.comment(row.text("comment"), 1_000);
     }
 
-    private static List<String> keys(TableDefinition definition) {
+    private static List<String> keys(TableInfo definition) {
         CatalogRow row = definition.row();
         String primary = row.text("primary_key").equals(row.text("sorting_key")) ? "" : row.text("primary_key");
         return Stream.of(
@@ -101,7 +95,7 @@ public final class TableDescription {
                         Map.entry("PRIMARY KEY ", primary),
                         Map.entry("PARTITION BY ", row.text("partition_key")),
                         Map.entry("SAMPLE BY ", row.text("sampling_key")),
-                        Map.entry("TTL ", definition.ttl()))
+                        Map.entry("TTL ", DdlReader.ttl(definition.ddl())))
                 .filter(key -> !key.getValue().isEmpty())
                 .map(key -> key.getKey() + clause(key.getValue()))
                 .toList();
@@ -110,7 +104,7 @@ public final class TableDescription {
     private static String line(CatalogRow column, Map<String, String> values) {
         String name = column.text("name");
         String call = ReadingRule.ofColumn(name, column.text("type"));
-        return QualifiedName.quoted(name) + " " + clause(column.text("type"))
+        return SqlQuoting.name(name) + " " + clause(column.text("type"))
                 + clause(" " + column.text("default_kind") + " " + column.text("default_expression"))
                         .stripTrailing()
                 + (call.isEmpty() ? "" : " read as " + call)
@@ -118,10 +112,8 @@ public final class TableDescription {
                 + (values.containsKey(name) ? " | " + values.get(name) : "");
     }
 
-    private static List<String> feeders(GatewayCall visit, QualifiedName name) {
-        return CatalogRow.all(visit, POSSIBLE_FEEDERS, name.parameters()).stream()
-                .filter(view -> TableDefinition.target(view.text("head")).equals(Optional.of(name)))
-                .map(view -> QualifiedName.of(view) + ": " + clause(view.text("as_select")))
+    private static List<String> feeders(Catalog catalog, TableName name) { return catalog.listings().feeders(name).stream()
+                .map(view -> view.table() + ": " + clause(view.text("as_select")))
                 .toList();
     }
 
@@ -129,7 +121,7 @@ public final class TableDescription {
         List<String> databases = row.texts("dependencies_database");
         List<String> tables = row.texts("dependencies_table");
         return IntStream.range(0, tables.size())
-                .mapToObj(i -> new QualifiedName(databases.get(i), tables.get(i)).toString())
+                .mapToObj(i -> new TableName(databases.get(i), tables.get(i)).toString())
                 .sorted()
                 .toList();
     }

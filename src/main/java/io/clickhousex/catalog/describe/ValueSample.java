@@ -1,11 +1,12 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.sql.lex.DataType;
+import io.clickhousex.catalog.TableInfo;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.ReplyBuilder;
-import io.clickhousex.catalog.TableDefinition;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
@@ -25,13 +26,12 @@ final class ValueSample {
     /** A summary for each column that has one. The report is told what the sample is, or why there is none. */
     static Map<String, String> of(
             GatewayCall visit,
-            TableDefinition table,
-            Optional<TableDefinition> storage,
+            TableInfo table,
+            Optional<TableInfo> storage,
             List<CatalogRow> columns,
             ReplyBuilder report) {
         List<CatalogRow> readable = columns.stream()
-                .filter(column -> !column.text("type").contains("AggregateFunction(")
-                        || column.text("type").startsWith("Simple"))
+                .filter(column -> !DataType.of(column.text("type")).contains("AggregateFunction"))
                 .filter(column -> !column.text("default_kind").equals("EPHEMERAL"))
                 .toList();
         if (readable.isEmpty()) {
@@ -40,11 +40,11 @@ final class ValueSample {
         }
         List<ColumnValues> sampled = IntStream.range(0, Math.min(readable.size(), MAX_COLUMNS))
                 .mapToObj(i -> new ColumnValues(
-                        "c" + i, readable.get(i).text("name"), readable.get(i).text("type")))
+                        "c" + i, readable.get(i).text("name"), DataType.of(readable.get(i).text("type"))))
                 .toList();
         Map<String, Object> names = new HashMap<>();
         sampled.forEach(column -> names.put(column.id(), column.name()));
-        TableDefinition read = storage.orElse(table);
+        TableInfo read = storage.orElse(table);
         long budget = Math.min(
                 ROW_BUDGET, visit.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(ROW_BUDGET));
         try {

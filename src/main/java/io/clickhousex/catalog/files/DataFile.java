@@ -1,5 +1,6 @@
 package io.clickhousex.catalog.files;
 
+import io.clickhousex.catalog.Catalog;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.clickhouse.GatewayCall;
@@ -230,7 +231,7 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
     }
 
     private List<List<String>> rows(String sql, Map<String, ?> parameters) {
-        return visit.rows(Guard.read(sql, parameters, visit));
+        return visit.rows(Guard.read(sql, parameters, new Catalog(visit)));
     }
 
     private static Optional<String> real(Path folder) {

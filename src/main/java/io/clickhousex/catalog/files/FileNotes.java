@@ -174,8 +174,7 @@ public final class FileNotes {
 
     private static List<FileFinding> ofFile(DataFile file, DataFile.Match match) {
         FileRead read = file.read();
-        FileFinding[] findings = file.visit()
-                .facts()
+        FileFinding[] findings = file.visit().cache()
                 .recall(
                         file.key("file", match),
                         FileFinding[].class,

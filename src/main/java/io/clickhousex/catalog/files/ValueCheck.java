@@ -84,8 +84,7 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
         String select = checked.stream()
                 .map(column -> firstChanged(column).formatted(SqlQuoting.identifier(column.name())))
                 .collect(joining(", "));
-        String[] cells = file.visit()
-                .facts()
+        String[] cells = file.visit().cache()
                 .recall(
                         file.key(select, whole),
                         String[].class,

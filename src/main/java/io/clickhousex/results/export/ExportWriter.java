@@ -1,5 +1,6 @@
 package io.clickhousex.results.export;
 
+import io.clickhousex.results.RowSource;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ParquetOutcome;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
@@ -22,22 +23,22 @@ import java.util.Optional;
 /** Streams one result to a new file. A result that is not whole leaves none. */
 public final class ExportWriter {
     private final GatewayCall visit;
-    private final ReadStatement statement;
+    private final RowSource source;
     private final PendingFile file;
     private final List<String> notes = new ArrayList<>();
 
-    private ExportWriter(GatewayCall visit, ReadStatement statement, PendingFile file) {
+    private ExportWriter(GatewayCall visit, RowSource source, PendingFile file) {
         this.visit = visit;
-        this.statement = statement;
+        this.source = source;
         this.file = file;
     }
 
-    public static FinishedExport run(GatewayCall visit, ReadStatement statement, Path folder, String name) {
+    public static FinishedExport run(GatewayCall visit, RowSource source, Path folder, String name) {
         ExportFormat format = ExportFormat.of(name);
         long maxBytes = visit.profile().get(ProfileSettings.EXPORT_MAX_BYTES);
         try (PendingFile file =
                 new PendingFile(new ExportFolder(folder), name, maxBytes, ExportExpiry.of(visit.profile(), folder))) {
-            ExportWriter export = new ExportWriter(visit, statement, file);
+            ExportWriter export = new ExportWriter(visit, source, file);
             return switch (format) {
                 case CSV -> export.csv();
                 case TSV -> export.tsv();
@@ -66,7 +67,7 @@ public final class ExportWriter {
 
     private FinishedExport text(RowWriter writer) throws IOException {
         TextRows rows = new TextRows(writer, visit.call().memory());
-        ReadOutcome outcome = visit.read(statement, Long.MAX_VALUE, rows);
+        ReadOutcome outcome = source.read(Long.MAX_VALUE, rows);
         requireWhole(outcome.truncated(), outcome.rows());
         writer.finish();
         return publish(outcome, rows.finish(writer));
@@ -74,19 +75,19 @@ public final class ExportWriter {
 
     private FinishedExport parquet() throws IOException {
         ParquetFile parquet = new ParquetFile(file);
-        ParquetOutcome outcome = visit.parquet(statement, parquet);
+        ParquetOutcome outcome = visit.parquet(source.statement(), parquet);
         requireWhole(outcome.truncated(), outcome.rows());
         notes.addAll(outcome.notes());
-        notes.addAll(ParquetTypeNotes.of(visit, statement, parquet.footer().getSchema()));
+        notes.addAll(ParquetTypeNotes.of(visit, source.statement(), parquet.footer().getSchema()));
         if (outcome.totalsDropped()) {
             notes.add("Parquet holds no totals row; run_query returns it.");
         }
-        return new FinishedExport(outcome.rows(), file.publish(), Optional.empty(), notes, Optional.empty());
+        return new FinishedExport(outcome.rows(), file.publish(), Optional.empty(), notes);
     }
 
     private ReadOutcome readWatchingForFormulas(RowSink sink) {
         FormulaWatch watch = new FormulaWatch(sink, file);
-        ReadOutcome outcome = visit.read(statement, Long.MAX_VALUE, watch);
+        ReadOutcome outcome = source.read(Long.MAX_VALUE, watch);
         requireWhole(outcome.truncated(), outcome.rows());
         watch.note().ifPresent(notes::add);
         return outcome;
@@ -95,7 +96,7 @@ public final class ExportWriter {
     private FinishedExport publish(ReadOutcome outcome, RenderedResult<?> rendered) throws IOException {
         notes.addAll(outcome.notes());
         notes.addAll(rendered.notes());
-        return new FinishedExport(outcome.rows(), file.publish(), rendered.totals(), notes, Optional.of(outcome));
+        return new FinishedExport(outcome.rows(), file.publish(), rendered.totals(), notes);
     }
 
     private static void requireWhole(boolean truncated, long rows) {

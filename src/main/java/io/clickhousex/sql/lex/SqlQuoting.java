@@ -1,10 +1,14 @@
 package io.clickhousex.sql.lex;
 
+import java.util.regex.Pattern;
 import io.clickhousex.core.UserException;
 import java.util.HexFormat;
 
 /** Turns any text into one name or one string. */
 public final class SqlQuoting {
+private static final Pattern BARE_NAME = Pattern.compile("[A-Za-z_]\\w*");
+
+
     private SqlQuoting() {}
 
     public static String identifier(String name) {
@@ -15,7 +19,12 @@ public final class SqlQuoting {
         return "'" + escaped(text).replace("'", "\\'") + "'";
     }
 
-    /** The form of a tab-separated field, in which ClickHouse reads a parameter. */
+    /** Any one name, quoted only if it must be. */
+public static String name(String name) {
+return BARE_NAME.matcher(name).matches() ? name : identifier(name);
+}
+
+/** The form of a tab-separated field, in which ClickHouse reads a parameter. */
     public static String escaped(String text) {
         return text.replace("\\", "\\\\")
                 .replace("\t", "\\t")

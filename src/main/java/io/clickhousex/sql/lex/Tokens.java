@@ -96,7 +96,12 @@ public final class Tokens {
         return kind(index) == TokenKind.END ? "" : text.substring(starts[index], ends[index]);
     }
 
-    /** The other bracket of a pair. */
+    /** The text from one token up to another, which is left out. */
+public String between(int from, int to) {
+return from < to ? text.substring(starts[from], ends[to - 1]) : "";
+}
+
+/** The other bracket of a pair. */
     public int partner(int bracket) {
         return partners[bracket];
     }

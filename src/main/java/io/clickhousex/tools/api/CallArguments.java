@@ -1,9 +1,9 @@
 package io.clickhousex.tools.api;
 
+import io.clickhousex.sql.lex.TableName;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
@@ -56,7 +56,7 @@ public final class CallArguments {
 
     /** One name, as it is or in the quotes that SQL and our own listings give it. */
     public Optional<String> optionalName(ToolArgument argument) {
-        return optionalText(argument).map(QualifiedName::plain);
+        return optionalText(argument).map(TableName::plain);
     }
 
     public boolean flag(ToolArgument argument, boolean absent) {

@@ -1,5 +1,6 @@
 package io.clickhousex.advice.plan;
 
+import io.clickhousex.catalog.Catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.clickhouse.GatewayCall;
@@ -25,7 +26,7 @@ class OlderServerFindingsTest {
                         .of(Optional.empty())
                         .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
             ScanEstimate estimate = new ScanEstimate(
-                    visit, Guard.select("SELECT sum(id) FROM idle_index WHERE k = 4", Map.of(), visit));
+                    visit, Guard.select("SELECT sum(id) FROM idle_index WHERE k = 4", Map.of(), new Catalog(visit)));
             assertThat(PlanFindings.of(visit, estimate, new ServerVersion("26.6.1.1")))
                     .hasSize(2)
                     .allMatch(finding -> finding.contains("try_index"));

@@ -1,8 +1,8 @@
 package io.clickhousex.catalog.describe;
 
+import io.clickhousex.sql.lex.SqlQuoting;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.catalog.QualifiedName;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.TestClickHouse;
@@ -42,9 +42,9 @@ class OddSchemaTest {
     @ValueSource(
             strings = {"a.b", "two words", "it's", "back`tick", "say \"x\"", "Größe_注文", "%(x)s", "x; DROP TABLE y --"})
     void anyNameIsDescribedAndSampled(String name) {
-        String quoted = QualifiedName.quoted(name);
+        String quoted = SqlQuoting.name(name);
         String table = QUOTED + quoted;
-        String view = QUOTED + QualifiedName.quoted(name + " view");
+        String view = QUOTED + SqlQuoting.name(name + " view");
         SERVER.execute("CREATE TABLE %s (%s UInt8, INDEX %2$s %2$s TYPE minmax) ENGINE = MergeTree ORDER BY tuple()"
                 .formatted(table, quoted));
         SERVER.execute("INSERT INTO " + table + " SELECT 7 FROM numbers(300000)");

@@ -29,19 +29,19 @@ final class AggregateTaints {
         return ARG_MAX.matcher(function).matches();
     }
 
-    /** The marks of the function's value over these rows. */
+    /** The taints of the function's value over these rows. */
     static Set<ValueTaint> of(String function, List<Set<ValueTaint>> arguments, StaleRowState rows) {
-        Set<ValueTaint> marks = EnumSet.noneOf(ValueTaint.class);
+        Set<ValueTaint> taints = EnumSet.noneOf(ValueTaint.class);
         boolean max = MAX.matcher(function).matches();
         int version = max ? 0 : 1;
         boolean picksNewest = (max || isArgMax(function))
                 && arguments.get(version).contains(ValueTaint.VERSION)
                 && !any(arguments, version + 1, ValueTaint.STALE);
         if (picksNewest && arguments.get(0).contains(ValueTaint.VERSION)) {
-            marks.add(ValueTaint.LATEST);
+            taints.add(ValueTaint.LATEST);
         }
         if (any(arguments, 0, ValueTaint.DELETION)) {
-            marks.add(ValueTaint.DELETION);
+            taints.add(ValueTaint.DELETION);
         }
         boolean blind = BLIND_TO_REPEATS.matcher(function).matches()
                 && !any(arguments, 0, ValueTaint.STALE)
@@ -49,9 +49,9 @@ final class AggregateTaints {
         boolean sound =
                 !rows.repeats() || sumsBySign(function, arguments) || (!rows.isFiltered() && (picksNewest || blind));
         if (!sound || any(arguments, 0, ValueTaint.WRONG)) {
-            marks.add(ValueTaint.WRONG);
+            taints.add(ValueTaint.WRONG);
         }
-        return marks;
+        return taints;
     }
 
     private static boolean any(List<Set<ValueTaint>> arguments, int from, ValueTaint mark) {

@@ -1,6 +1,14 @@
 package io.clickhousex.advice.check.stale;
 
-import io.clickhousex.advice.tree.TreeNode;
+import io.clickhousex.advice.tree.ColumnRef;
+import io.clickhousex.advice.tree.Constant;
+import io.clickhousex.advice.tree.Expression;
+import io.clickhousex.advice.tree.FunctionCall;
+import io.clickhousex.advice.tree.Lambda;
+import io.clickhousex.advice.tree.Relation;
+import io.clickhousex.advice.tree.SortKey;
+import io.clickhousex.advice.tree.Subquery;
+import io.clickhousex.advice.tree.WindowSpec;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -10,20 +18,20 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Works out the marks of the expressions in one query tree. */
+/** Works out the taints of the expressions in one query tree. */
 final class ExpressionTaints {
     private static final Set<ValueTaint> CONTAGIOUS = Set.of(ValueTaint.STALE, ValueTaint.WRONG, ValueTaint.DELETION);
     private static final Pattern IN = Pattern.compile("in|(global)?([nN]ot)?([nN]ull)?In(IgnoreSet)?");
     private static final Pattern CONVERSION = Pattern.compile(
             "(?i)_?CAST|toNullable|assumeNotNull|materialize|to(U?Int|Float|Decimal)\\d+|toDateTime64|toUnixTimestamp.*");
-    private static final Pattern NULLABLE = Pattern.compile("(LowCardinality\\()?Nullable\\(");
+    
     private static final Pattern RANKING = Pattern.compile("(?i)row_number|rank|dense_?rank");
 
-    private final Function<TreeNode, StaleRowState> subqueries;
-    private final Map<String, Function<TreeNode, Set<ValueTaint>>> columnsBySource = new HashMap<>();
-    private final Map<String, Set<ValueTaint>> aggregated = new HashMap<>();
+    private final Function<Relation, StaleRowState> subqueries;
+    private final Map<Integer, Function<ColumnRef, Set<ValueTaint>>> columnsBySource = new HashMap<>();
+    private final Map<Expression, Set<ValueTaint>> aggregated = new HashMap<>();
 
-    ExpressionTaints(Function<TreeNode, StaleRowState> subqueries) {
+    ExpressionTaints(Function<Relation, StaleRowState> subqueries) {
         this.subqueries = subqueries;
     }
 
@@ -33,118 +41,107 @@ final class ExpressionTaints {
         return all;
     }
 
-    /** Says how to judge the columns that name this node as their source. */
-    void define(TreeNode source, Function<TreeNode, Set<ValueTaint>> columns) {
+    /** Says how to judge the columns that name this relation as their source. */
+    void define(Relation source, Function<ColumnRef, Set<ValueTaint>> columns) {
         columnsBySource.put(source.id(), columns);
     }
 
     /** Judges an aggregate before the rows are grouped, and returns whether it sums by the sign. */
-    boolean aggregate(TreeNode function, StaleRowState rows) {
-        List<Set<ValueTaint>> arguments = each(function.under("ARGUMENTS"), rows);
-        aggregated.put(function.id(), aggregateOf(function, arguments, rows));
+    boolean aggregate(FunctionCall function, StaleRowState rows) {
+        List<Set<ValueTaint>> arguments = each(function.arguments(), rows);
+        aggregated.put(function, aggregateOf(function, arguments, rows));
         rows.heedDeletion(union(arguments));
         return AggregateTaints.sumsBySign(function.function(), arguments);
     }
 
-    List<Set<ValueTaint>> each(List<TreeNode> nodes, StaleRowState rows) {
+    List<Set<ValueTaint>> each(List<Expression> nodes, StaleRowState rows) {
         return nodes.stream().map(node -> of(node, rows)).toList();
     }
 
-    Set<ValueTaint> of(TreeNode node, StaleRowState rows) {
-        if (node.isQuery()) {
-            return valueOf(subqueries.apply(node));
-        }
-        if (node.kind().equals("COLUMN") && node.children().isEmpty()) {
-            return rows.now(columnsBySource
-                    .getOrDefault(node.get("source_id"), unknown -> Set.of())
-                    .apply(node));
-        }
-        if (!node.kind().equals("FUNCTION")) {
-            // An alias column, a folded constant, a lambda or a sort stands for what is below it.
-            return union(each(node.items(), rows));
-        }
-        return switch (node.get("function_type")) {
-            case "aggregate" -> aggregated.getOrDefault(node.id(), Set.of());
-            case "window" -> window(node, rows);
-            default -> ordinary(node, rows);
-        };
-    }
+    Set<ValueTaint> of(Expression node, StaleRowState rows) {
+        if (node instanceof Subquery subquery) { return valueOf(subqueries.apply(subquery.relation())); }
+if (node instanceof ColumnRef column) {
+return column.definition().isPresent() ? of(column.definition().get(), rows) : rows.now(columnsBySource.getOrDefault(column.source(), unknown -> Set.of()).apply(column));
+}
+if (node instanceof FunctionCall call) {
+return call.isAggregate() ? aggregated.getOrDefault(call, Set.of()) : call.window().isPresent() ? window(call, rows) : ordinary(call, rows);
+}
+return node instanceof Lambda lambda ? of(lambda.body(), rows) : Set.of();
+}
 
     /** Whether the condition holds for current rows alone, as {@code (id, ver) IN (SELECT id, max(ver) …)} does. */
-    boolean picksCurrent(TreeNode condition, StaleRowState rows) {
-        List<TreeNode> sides = condition.items();
+    boolean picksCurrent(Expression condition, StaleRowState rows) {
+        List<Expression> sides = condition.arguments();
         String function = condition.function();
         if (sides.size() != 2) {
             return false;
         }
-        boolean equality = function.equals("equals") || condition.kind().equals("COLUMN");
+        boolean equality = function.equals("equals") ;
         boolean membership = function.matches("in|globalIn|nullIn")
                 && sides.get(0).function().equals("tuple");
         if (!equality && !membership && !function.matches("less(OrEquals)?")) {
             return false;
         }
-        Set<ValueTaint> marks = union(each(sides, rows));
-        if (marks.contains(ValueTaint.RANK)) {
+        Set<ValueTaint> taints = union(each(sides, rows));
+        if (taints.contains(ValueTaint.RANK)) {
             return sides.stream().anyMatch(side -> side.isNumber(function.equals("less") ? 2 : 1));
         }
         return (equality || membership)
-                && marks.containsAll(Set.of(ValueTaint.STALE, ValueTaint.VERSION, ValueTaint.LATEST));
+                && taints.containsAll(Set.of(ValueTaint.STALE, ValueTaint.VERSION, ValueTaint.LATEST));
     }
 
     /** Whether the first changing value that these sorts go by is the version, descending. */
-    boolean sortsNewestFirst(List<TreeNode> sorts, StaleRowState rows) {
+    boolean sortsNewestFirst(List<SortKey> sorts, StaleRowState rows) {
         return sorts.stream()
-                .filter(sort -> of(sort, rows).contains(ValueTaint.STALE))
+                .filter(sort -> of(sort.value(), rows).contains(ValueTaint.STALE))
                 .limit(1)
-                .anyMatch(sort -> of(sort, rows).contains(ValueTaint.VERSION)
-                        && sort.get("sort_direction").equals("DESCENDING"));
+                .anyMatch(sort -> of(sort.value(), rows).contains(ValueTaint.VERSION)
+                        && sort.descending());
     }
 
-    private Set<ValueTaint> ordinary(TreeNode call, StaleRowState rows) {
+    private Set<ValueTaint> ordinary(Expression call, StaleRowState rows) {
         String function = call.function();
-        List<TreeNode> nodes = call.under("ARGUMENTS");
-        if (function.equals("exists")) {
-            StaleRowState found = subqueries.apply(nodes.get(0));
+        List<Expression> nodes = call.arguments();
+        if (function.equals("exists") && nodes.get(0) instanceof Subquery subquery) { StaleRowState found = subqueries.apply(subquery.relation());
             found.project(List.of());
             return contagious(asSet(found));
         }
         if (IN.matcher(function).matches()
-                && (nodes.get(1).isQuery() || nodes.get(1).isTable())) {
-            return contagious(union(List.of(of(nodes.get(0), rows), asSet(subqueries.apply(nodes.get(1))))));
+                && nodes.get(1) instanceof Subquery set) {
+            return contagious(union(List.of(of(nodes.get(0), rows), asSet(subqueries.apply(set.relation())))));
         }
         List<Set<ValueTaint>> arguments = each(nodes, rows);
-        Set<ValueTaint> marks = union(arguments);
+        Set<ValueTaint> taints = union(arguments);
         if (function.equals("minus")
-                && isSumOfSign(nodes.get(0), arguments.get(0), "_1")
-                && isSumOfSign(nodes.get(1), arguments.get(1), "_-1")) {
+                && isSumOfSign(nodes.get(0), arguments.get(0), 1)
+                && isSumOfSign(nodes.get(1), arguments.get(1), -1)) {
             return Set.of(ValueTaint.DELETION);
         }
         if (CONVERSION.matcher(function).matches()) {
-            return marks;
+            return taints;
         }
         if (function.equals("tuple")) {
-            marks.removeAll(Set.of(ValueTaint.SIGNED, ValueTaint.RANK));
-            return marks;
+            taints.removeAll(Set.of(ValueTaint.SIGNED, ValueTaint.RANK));
+            return taints;
         }
-        marks = contagious(marks);
+        taints = contagious(taints);
         if (keepsSign(function, nodes, arguments)) {
-            marks.add(ValueTaint.SIGNED);
+            taints.add(ValueTaint.SIGNED);
         }
-        return marks;
+        return taints;
     }
 
     /** One half of {@code sumIf(x, sign = 1) - sumIf(x, sign = -1)}. */
-    private static boolean isSumOfSign(TreeNode call, Set<ValueTaint> marks, String sign) {
-        List<TreeNode> arguments = call.under("ARGUMENTS");
+    private static boolean isSumOfSign(Expression call, Set<ValueTaint> taints, int sign) {
+        List<Expression> arguments = call.arguments();
         return call.function().matches("sumIf|countIf")
-                && marks.contains(ValueTaint.DELETION)
-                && arguments.get(arguments.size() - 1).items().stream()
-                        .anyMatch(side -> side.get("constant_value").endsWith(sign));
+                && taints.contains(ValueTaint.DELETION)
+                && arguments.get(arguments.size() - 1).arguments().stream().anyMatch(side -> side.isNumber(sign));
     }
 
-    private static boolean keepsSign(String function, List<TreeNode> nodes, List<Set<ValueTaint>> arguments) {
+    private static boolean keepsSign(String function, List<Expression> nodes, List<Set<ValueTaint>> arguments) {
         long signed = arguments.stream()
-                .filter(marks -> marks.contains(ValueTaint.SIGNED))
+                .filter(taints -> taints.contains(ValueTaint.SIGNED))
                 .count();
         return switch (function) {
             case "multiply", "divide", "negate" -> signed == 1;
@@ -158,18 +155,16 @@ final class ExpressionTaints {
         };
     }
 
-    private static boolean isNegative(TreeNode node) {
-        return node.function().equals("negate") || node.get("constant_value").contains("_-");
+    private static boolean isNegative(Expression node) {
+        return node.function().equals("negate") || (node instanceof Constant constant && constant.literal().startsWith("-"));
     }
 
-    private Set<ValueTaint> window(TreeNode call, StaleRowState rows) {
-        TreeNode window = call.under("WINDOW").get(0);
-        List<TreeNode> sorts = window.under("ORDER BY");
-        List<Set<ValueTaint>> arguments = each(call.under("ARGUMENTS"), rows);
+    private Set<ValueTaint> window(FunctionCall call, StaleRowState rows) { WindowSpec window = call.window().orElseThrow(); List<SortKey> sorts = window.order();
+        List<Set<ValueTaint>> arguments = each(call.arguments(), rows);
         if (!rows.repeats()) {
-            return contagious(union(each(call.items(), rows)));
+            return contagious(union(each(call.parts(), rows)));
         }
-        Set<ValueTaint> partition = union(each(window.under("PARTITION BY"), rows));
+        Set<ValueTaint> partition = union(each(window.partition(), rows));
         if (rows.isFiltered() || partition.contains(ValueTaint.STALE) || partition.contains(ValueTaint.WRONG)) {
             return Set.of(ValueTaint.WRONG);
         }
@@ -189,17 +184,16 @@ final class ExpressionTaints {
                 : Set.of(ValueTaint.WRONG);
     }
 
-    private static Set<ValueTaint> aggregateOf(TreeNode call, List<Set<ValueTaint>> arguments, StaleRowState rows) {
+    private static Set<ValueTaint> aggregateOf(Expression call, List<Set<ValueTaint>> arguments, StaleRowState rows) {
         return rows.repeats() && AggregateTaints.isArgMax(call.function()) && skipsNull(call, arguments)
                 ? Set.of(ValueTaint.WRONG)
                 : AggregateTaints.of(call.function(), arguments, rows);
     }
 
     /** An aggregate passes over a current value that is NULL, and so gives an outdated one. */
-    private static boolean skipsNull(TreeNode call, List<Set<ValueTaint>> arguments) {
+    private static boolean skipsNull(Expression call, List<Set<ValueTaint>> arguments) {
         return arguments.get(0).contains(ValueTaint.STALE)
-                && NULLABLE.matcher(call.under("ARGUMENTS").get(0).get("result_type"))
-                        .lookingAt();
+                && call.argument(0).type().isNullable();
     }
 
     /** A set does not count its members. */
@@ -209,16 +203,16 @@ final class ExpressionTaints {
     }
 
     private static Set<ValueTaint> valueOf(StaleRowState rows) {
-        Set<ValueTaint> marks = union(rows.columns());
-        marks.remove(ValueTaint.DELETION);
+        Set<ValueTaint> taints = union(rows.columns());
+        taints.remove(ValueTaint.DELETION);
         if (rows.areWrong()) {
-            marks.add(ValueTaint.WRONG);
+            taints.add(ValueTaint.WRONG);
         }
-        return marks;
+        return taints;
     }
 
-    private static Set<ValueTaint> contagious(Set<ValueTaint> marks) {
-        Set<ValueTaint> kept = union(List.of(marks));
+    private static Set<ValueTaint> contagious(Set<ValueTaint> taints) {
+        Set<ValueTaint> kept = union(List.of(taints));
         kept.retainAll(CONTAGIOUS);
         return kept;
     }

@@ -62,10 +62,10 @@ final class StaleRowState {
         return deletable;
     }
 
-    /** A value's marks at this step. */
-    Set<ValueTaint> now(Set<ValueTaint> marks) {
+    /** A value's taints at this step. */
+    Set<ValueTaint> now(Set<ValueTaint> taints) {
         Set<ValueTaint> now = EnumSet.noneOf(ValueTaint.class);
-        now.addAll(marks);
+        now.addAll(taints);
         if (versions != Versions.NONE && !repeats() && now.remove(ValueTaint.STALE) && versions == Versions.ANY_ONE) {
             now.add(ValueTaint.WRONG);
         }

@@ -1,5 +1,8 @@
 package io.clickhousex.advice.check.stale;
 
+import io.clickhousex.catalog.CatalogRow;
+import io.clickhousex.core.Json;
+import io.clickhousex.catalog.TableInfo;
 import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -152,13 +155,13 @@ class FinalNoteTest {
     @Test
     void keeperArgumentsAreNotTakenForColumns() {
         assertThat(versioned("SharedReplacingMergeTree", "('/t/{uuid}/{shard}', '{replica}', ver, gone) ORDER BY id"))
-                .extracting(StaleSource.Versioned::version, StaleSource.Versioned::deletion)
+                .extracting(VersionedTable::version, VersionedTable::deletion)
                 .containsExactly("ver", "gone");
         assertThat(versioned("ReplicatedVersionedCollapsingMergeTree", "('/t', 'r', `the sign`, v) ORDER BY id"))
-                .extracting(StaleSource.Versioned::version, StaleSource.Versioned::deletion)
+                .extracting(VersionedTable::version, VersionedTable::deletion)
                 .containsExactly("v", "the sign");
         assertThat(versioned("ReplicatedReplacingMergeTree", "('/t', 'r') ORDER BY (a, b)"))
-                .extracting(StaleSource.Versioned::version, StaleSource.Versioned::deletion)
+                .extracting(VersionedTable::version, VersionedTable::deletion)
                 .containsExactly("", "");
     }
 
@@ -229,8 +232,7 @@ class FinalNoteTest {
         }
     }
 
-    private static StaleSource.Versioned versioned(String engine, String rest) {
-        return StaleSource.Versioned.of(
-                new EngineLookup.Entry(new TableName("d", "t"), engine, engine + rest, "", "", Set.of(), false));
-    }
+    private static VersionedTable versioned(String engine, String rest) {
+Map<String, ?> row = Map.of("database", "d", "table", "t", "engine", engine, "engine_full", engine + rest, "always_final", 0);
+return VersionedTable.of(new TableInfo(new CatalogRow(Json.MAPPER.valueToTree(row)))).orElseThrow(); }
 }

@@ -1,4 +1,4 @@
-package io.clickhousex.advice.check;
+package io.clickhousex.advice.check.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,11 +14,10 @@ import java.util.regex.Pattern;
 
 /** Shows a placeholder for each aggregate state, whose bytes are long and tell a reader nothing. */
 public final class AggregateStateMask implements RowSink {
-    private static final String PLACEHOLDER = "<state>";
+    static final String PLACEHOLDER = "<state>";
     private static final byte[] PLACEHOLDER_BYTES = PLACEHOLDER.getBytes(UTF_8);
 
-    /** The function and its parameters. A number before them is the state's version. */
-    private static final Pattern STATE = Pattern.compile("\\bAggregateFunction\\((?:\\d+, )?(\\w+)(\\([^()]*\\))?");
+    
 
     private final RowSink sink;
     private final BitSet hidden;
@@ -33,40 +32,7 @@ public final class AggregateStateMask implements RowSink {
         this.hidden = hidden;
     }
 
-    static boolean holdsState(ResultColumn column) {
-        return column.type().contains("AggregateFunction(")
-                && STATE.matcher(column.type()).find();
-    }
-
-    public static Optional<String> note(List<ResultColumn> columns) {
-        List<String> mends = columns.stream()
-                .filter(AggregateStateMask::holdsState)
-                .map(AggregateStateMask::mend)
-                .toList();
-        return mends.isEmpty()
-                ? Optional.empty()
-                : Optional.of(PLACEHOLDER + " stands for a binary aggregate state; select " + NoteText.some(mends)
-                        + ", with GROUP BY as needed.");
-    }
-
-    private static String mend(ResultColumn column) {
-        Matcher state = STATE.matcher(column.type());
-        String name = NoteText.identifier(column.name());
-        if (!state.find()) {
-            return name;
-        }
-        return state.start() == 0 ? merge(state) + "(" + name + ")" : merge(state) + " of the states in " + name;
-    }
-
-    /** The function that reads the first state among these types. */
-    public static Optional<String> mergeFor(String types) {
-        Matcher state = STATE.matcher(types);
-        return state.find() ? Optional.of(merge(state)) : Optional.empty();
-    }
-
-    private static String merge(Matcher state) {
-        return state.group(1) + "Merge" + (state.group(2) == null ? "" : NoteText.brief(state.group(2)));
-    }
+static boolean holdsState(ResultColumn column) { return column.dataType().contains("AggregateFunction"); }
 
     @Override
     public void columns(List<ResultColumn> columns) {

@@ -1,5 +1,7 @@
-package io.clickhousex.advice.check;
+package io.clickhousex.advice.check.values;
 
+import io.clickhousex.advice.check.CheckedQuery;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.advice.BestEffort;
@@ -10,22 +12,16 @@ import java.util.List;
 import java.util.Optional;
 
 /** Names the fields of named tuples, since their text holds only the values. */
-public final class TupleFieldCheck {
+public final class TupleFieldCheck implements ColumnTypeCheck {
     private static final int MAX_COLUMN_CHARS = 400;
 
-    private TupleFieldCheck() {}
+    
 
-    public static Optional<String> note(List<ResultColumn> columns) {
-        List<String> shapes = columns.stream()
-                .filter(column ->
-                        column.type().contains("Tuple(") || column.type().contains("Nested("))
-                .filter(column -> !AggregateStateMask.holdsState(column))
-                .flatMap(column -> BestEffort.quietly(() -> Optional.of(DataType.of(column.type())))
-                        .filter(TupleFieldCheck::hasNames)
-                        .map(type -> NoteText.identifier(column.name()) + " "
-                                + NoteText.brief(shape(type), MAX_COLUMN_CHARS))
-                        .stream())
-                .toList();
+    @Override
+public Optional<String> note(ReadOutcome result, CheckedQuery query) {
+List<String> shapes = result.columns().stream()
+.filter(column -> !AggregateStateMask.holdsState(column) && hasNames(column.dataType()))
+.map(column -> NoteText.identifier(column.name()) + " " + NoteText.brief(shape(column.dataType()), MAX_COLUMN_CHARS)).toList();
         return shapes.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Tuple fields are in this order: " + NoteText.some(shapes) + ".");
@@ -33,7 +29,7 @@ public final class TupleFieldCheck {
 
     /** The text of a JSON value has its own keys. */
     private static boolean hasNames(DataType type) {
-        return !type.name().equals("JSON")
+        return !type.is("JSON", "Enum8", "Enum16")
                 && type.arguments().stream().anyMatch(part -> !part.field().isEmpty() || hasNames(part));
     }
 

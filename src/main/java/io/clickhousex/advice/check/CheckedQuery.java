@@ -1,0 +1,90 @@
+package io.clickhousex.advice.check;
+
+import java.util.ArrayList;
+import io.clickhousex.advice.BestEffort;
+import io.clickhousex.catalog.Catalog;
+import java.util.function.Function;
+import io.clickhousex.clickhouse.GatewayCall;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.clickhousex.advice.tree.QueryTree;
+import io.clickhousex.advice.tree.QueryTreeLoader;
+import io.clickhousex.advice.tree.ReachedTables;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.advice.tree.SqlWriter;
+import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.core.UserException;
+/** All that the checks can know of one query. Each part is fetched when a check first asks, and then shared. */
+public final class CheckedQuery {
+    private final GatewayCall call;
+    private final ReadStatement statement;
+    private final Optional<ResultSample> result;
+    private final Prober prober;
+    private final List<Note> notes = new ArrayList<>();
+    private @Nullable ReachedTables reached;
+    private @Nullable QueryWords words;
+    private boolean askedForTree;
+private Optional<QueryTree> tree = Optional.empty();
+    private String checkName = "";
+
+    /** The result is absent if the query has not run, or if its rows went straight to a file. */
+    public CheckedQuery(GatewayCall call, ReadStatement statement, Optional<ResultSample> result) {
+        this.call = call;
+        this.statement = statement;
+        this.result = result;
+        prober = new Prober(call, statement, result.map(sample -> sample.outcome().rowsRead()).orElse(0L));
+    }
+
+    public GatewayCall call() { return call; }
+
+    public ReadStatement statement() { return statement; }
+
+    public Optional<ResultSample> result() { return result; }
+
+    public Catalog catalog() { return new Catalog(call); }
+
+    public ReachedTables reached() {
+        if (reached == null) {
+            reached = new ReachedTables(catalog(), Tokens.of(statement.text(), statement.parameters()));
+        }
+        return reached;
+    }
+
+    /** The text of the query and of its views, from which a check takes its suspicion. */
+    public QueryWords words() {
+        if (words == null) {
+            words = new QueryWords(reached());
+        }
+        return words;
+    }
+
+    /** Throws a {@link UserException} if the server gives none. */
+    public QueryTree tree() { return treeIfAny().orElseThrow(() -> new UserException("The server gave no query tree.")); }
+
+    public Optional<QueryTree> treeIfAny() {
+        if (!askedForTree) {
+askedForTree = true;
+            tree = BestEffort.quietly(() -> Optional.of(QueryTreeLoader.load(call, statement, reached())));
+        }
+        return tree;
+    }
+
+    /** The first row of a select that is written from the tree. Empty if it was over the budget, or failed. */
+    public Optional<ProbeRow> probe(Function<SqlWriter, String> select) { return probe(select, 1).map(ProbeRow::firstOf); }
+
+    Optional<ResultSample> probe(Function<SqlWriter, String> select, int maxRows) { return prober.run(checkName, tree(), select, maxRows); }
+
+    /** Whether an earlier check has measured a fault. */
+    public boolean isKnownToMislead() { return notes.stream().anyMatch(note -> note.severity() == Note.Severity.MEASURED); }
+
+    List<Note> notes() { return notes; }
+
+    void beginCheck(Check check) { checkName = check.getClass().getSimpleName(); }
+
+    /** A login that may never read the catalogue is not told so with every result. */
+    Optional<String> catalogFault() {
+        return Optional.ofNullable(reached).flatMap(ReachedTables::fault)
+            .filter(fault -> !(fault instanceof Catalog.Unreadable) || call.cache().isNews(List.of("unreadable"))).map(UserException::getMessage);
+    }
+}

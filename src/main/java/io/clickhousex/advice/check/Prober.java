@@ -1,0 +1,82 @@
+package io.clickhousex.advice.check;
+
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.clickhouse.rows.DiscardingSink;
+import java.time.Duration;
+import io.clickhousex.sql.ExplainKind;
+import java.util.function.Function;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.sql.Guard;
+import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.advice.tree.QueryTree;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.ScanLimit;
+import io.clickhousex.advice.tree.SqlWriter;
+import io.clickhousex.core.UserException;
+/** Sends the probes of one query, which are reads like any other, within one budget of time and rows. */
+final class Prober {
+    private static final Duration TIME = Duration.ofSeconds(1);
+    private static final long LEAST_ROWS = 5_000_000;
+    private static final int MOST_PROBES = 16;
+
+    private final GatewayCall call;
+    private final ReadStatement statement;
+    private Duration timeLeft = TIME;
+    private long rowsLeft;
+    private int probesLeft = MOST_PROBES;
+
+    Prober(GatewayCall call, ReadStatement statement, long rowsOfQuery) {
+        this.call = call;
+        this.statement = statement;
+        rowsLeft = Math.max(LEAST_ROWS, 2 * rowsOfQuery);
+    }
+
+    Optional<ResultSample> run(String checkName, QueryTree tree, Function<SqlWriter, String> select, int maxRows) {
+        if (timeLeft.isNegative() || rowsLeft <= 0 || probesLeft-- <= 0) {
+            return Optional.empty();
+        }
+        long start = System.nanoTime();
+        try (GatewayCall brief = call.within(timeLeft)) {
+            SqlWriter writer = new SqlWriter(tree);
+            String sql = "/* mcp-clickhousex probe: " + checkName + " */ " + select.apply(writer) + writer.settingsClause();
+            ReadStatement probe = Guard.beside(statement, sql, new Catalog(brief));
+            return admit(brief, probe, mostRows(tree, writer)).map(admitted -> read(brief, admitted, maxRows));
+        } catch (UserException refusedOrLate) {
+            LoggerFactory.getLogger(Prober.class).debug("A probe gave no answer", refusedOrLate);
+            return Optional.empty();
+        } finally {
+            timeLeft = timeLeft.minusNanos(System.nanoTime() - start);
+        }
+    }
+
+    /** The engine holds a probe to the rows that are left. A login that cannot ask for that goes by the estimate. */
+    private Optional<ReadStatement> admit(GatewayCall brief, ReadStatement probe, double mostRows) {
+        long limit = Math.min(rowsLeft, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(rowsLeft));
+        boolean mayStopEarly = mostRows > limit && probe.text().contains(" LIMIT ") && !probe.text().matches("(?s).* (GROUP|ORDER) BY .*");
+        ReadStatement limited = probe.within(new ScanLimit(limit, mayStopEarly));
+        if (mostRows <= limit || brief.canEnforceScanLimit(limited)) {
+            return Optional.of(limited);
+        }
+        // An estimate would run the subqueries.
+        boolean fits = probe.eagerSubqueries(1).isEmpty()
+            && brief.rows(probe.explain(ExplainKind.ESTIMATE)).stream().mapToLong(table -> Long.parseLong(table.get(3))).sum() <= limit;
+        return fits ? Optional.of(probe) : Optional.empty();
+    }
+
+    private ResultSample read(GatewayCall brief, ReadStatement probe, int maxRows) {
+        long before = rowsLeft;
+        // A probe whose rows are counted as it goes has read them all if it fails.
+        rowsLeft = probe.scanLimit().filter(ScanLimit::mayStopEarly).isPresent() ? 0 : rowsLeft;
+        ResultSample sample = ResultSample.of(DiscardingSink.ROWS, sink -> brief.readAside(probe, maxRows, sink));
+        rowsLeft = before - sample.outcome().rowsRead();
+        return sample;
+    }
+
+    /** By the catalogue. Infinite if a table's size is unknown. */
+    private static double mostRows(QueryTree tree, SqlWriter writer) {
+        return writer.tables().stream().filter(table -> !table.name().dotted().equals("system.one"))
+            .mapToDouble(table -> tree.tableOf(table).stream().flatMapToLong(info -> info.rows().stream()).asDoubleStream().findFirst().orElse(Double.POSITIVE_INFINITY)).sum();
+    }
+}

@@ -1,0 +1,54 @@
+package io.clickhousex.advice.check.stale;
+
+import io.clickhousex.advice.tree.ColumnRef;
+import io.clickhousex.sql.lex.DataType;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.Set;
+import io.clickhousex.catalog.TableInfo;
+import io.clickhousex.sql.lex.TableName;
+import static java.util.stream.Collectors.toSet;
+/**
+ * A table that keeps outdated rows until a merge.
+ *
+ * @param keys the columns that all versions of a row share
+ * @param version the column that tells the newest row, or empty
+ * @param deletion the sign or {@code is_deleted} column, or empty
+ */
+record VersionedTable(TableName name, String engine, Set<String> keys, String version, String deletion) {
+    /** Where the engine has no version, its users order by one of their own. */
+    private static final Pattern OWN_VERSION = Pattern.compile("(?i)(.*_)?(v|ver|version|rev|revision|seq|offset|lsn)");
+
+    static Optional<VersionedTable> of(TableInfo table) {
+        if (table.isAlwaysFinal() || !table.engine().matches(".*(Replacing|Collapsing)MergeTree")) {
+            return Optional.empty();
+        }
+        List<String> columns = table.engineArguments().stream()
+            // The first two are Keeper's path and the replica.
+            .skip(table.engine().matches("(Replicated|Shared).*") ? 2 : 0).map(argument -> argument.get(0)).toList();
+        String first = columns.isEmpty() ? "" : columns.get(0);
+        String second = columns.size() < 2 ? "" : columns.get(1);
+        Set<String> keys = table.columns().stream()
+            .filter(column -> column.inSortingKey() || (column.inPartitionKey() && DataType.of(column.type()).isTemporal()))
+            .map(TableInfo.Column::name).collect(toSet());
+        return Optional.of(table.engine().contains("Collapsing")
+            ? new VersionedTable(table.name(), table.engine(), keys, second, first)
+            : new VersionedTable(table.name(), table.engine(), keys, first, second));
+    }
+
+    boolean collapses() { return engine.contains("Collapsing"); }
+
+    Set<ValueTaint> taints(ColumnRef column) {
+        String name = column.name();
+        if (name.equals(deletion)) {
+            return collapses() ? EnumSet.of(ValueTaint.STALE, ValueTaint.DELETION, ValueTaint.SIGNED) : EnumSet.of(ValueTaint.STALE, ValueTaint.DELETION);
+        }
+        if (!name.equals(version) && keys.stream().anyMatch(key -> (name + ".").startsWith(key + "."))) {
+            return EnumSet.noneOf(ValueTaint.class);
+        }
+        boolean ordersVersions = name.equals(version) || column.type().isDateTime() || (version.isEmpty() && OWN_VERSION.matcher(name).matches());
+        return ordersVersions ? EnumSet.of(ValueTaint.STALE, ValueTaint.VERSION) : EnumSet.of(ValueTaint.STALE);
+    }
+}

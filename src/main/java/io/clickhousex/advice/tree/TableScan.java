@@ -1,0 +1,20 @@
+package io.clickhousex.advice.tree;
+
+import java.util.List;
+import io.clickhousex.advice.NoteText;
+import java.util.Optional;
+import io.clickhousex.sql.lex.TableName;
+/**
+ * A read of a table or a table function.
+ *
+ * @param name the table's, or the function's with no database
+ * @param call present for a table function
+ * @param isWhole false for a read that we cannot repeat, such as one with SAMPLE
+ */
+public record TableScan(int id, TableName name, Optional<FunctionCall> call, boolean isFinal, boolean isWhole) implements Relation {
+    @Override
+    public List<Relation> inputs() { return List.of(); }
+
+    /** As a note names it. */
+    public String label() { return call.isPresent() ? name.name() + "(…)" : NoteText.table(name); }
+}

@@ -1,0 +1,16 @@
+package io.clickhousex.advice.tree;
+
+import java.util.List;
+import io.clickhousex.sql.lex.TableName;
+/**
+ * A read of a view whose select the login can see.
+ *
+ * @param isWhole false if its parameters stand at default values, since their real ones are not known
+ */
+public record ViewScan(int id, TableName name, Relation query, boolean isWhole) implements Relation {
+    @Override
+    public List<Relation> inputs() { return List.of(query); }
+
+    @Override
+    public List<String> columnNames() { return query.columnNames(); }
+}

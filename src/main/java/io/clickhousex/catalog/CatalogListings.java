@@ -1,0 +1,105 @@
+package io.clickhousex.catalog;
+
+import io.clickhousex.sql.DdlReader;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.sql.Guard;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.sql.lex.TableName;
+/** Lists from the catalogue, as they are now. An empty name of a database stands for all but ClickHouse's own. */
+public record CatalogListings(GatewayCall call) {
+    /** A condition on a column {@code database}. The parameter is empty for all. */
+    static final String CHOSEN = """
+            (database = {database:String}
+             OR {database:String} = '' AND database NOT IN ('', 'system', 'information_schema', 'INFORMATION_SCHEMA'))""";
+
+    private static final String DATABASES = """
+            SELECT database, comment, tables, bytes, count() OVER () AS databases, sum(tables) OVER () AS all_tables
+            FROM (SELECT name AS database, comment FROM system.databases WHERE %1$s) AS named
+            LEFT JOIN (SELECT database, count() AS tables, sumIf(total_bytes, engine != 'Merge') AS bytes FROM system.tables
+                       WHERE %1$s AND NOT startsWith(name, '.inner') GROUP BY database) AS sized USING database
+            ORDER BY bytes DESC, tables DESC, database LIMIT 500""".formatted(CHOSEN);
+
+    /** A view with a table of its own reports that table's size. */
+    private static final String TABLES = """
+            SELECT database, name AS table, engine, total_rows AS rows, total_bytes AS bytes, comment AS remark
+            FROM system.tables WHERE %s AND NOT startsWith(name, '.inner')
+            ORDER BY bytes DESC, database, name LIMIT 10000""".formatted(CHOSEN);
+
+    private static final String COLUMNS = """
+            SELECT name, type, default_kind, default_expression, comment, data_compressed_bytes AS bytes, count() OVER () AS total
+            FROM system.columns
+            WHERE database = {database:String} AND table = {table:String} ORDER BY position LIMIT 1000""";
+
+    /** DDL escapes some characters of a name, so only its longest plain run is looked for. */
+    private static final String POSSIBLE_FEEDERS = """
+            SELECT database, name AS table, create_table_query AS ddl, as_select FROM system.tables
+            WHERE engine = 'MaterializedView' AND position(replaceOne(create_table_query, as_select, ''),
+                arraySort(run -> -length(run), extractAll({table:String}, '[[:word:]]+'))[1]) > 0
+            ORDER BY database, name""";
+
+    private static final String CROWDED = """
+            SELECT database, name AS table, count() OVER () AS total FROM system.tables
+            WHERE active_parts > {parts:UInt32} AND engine LIKE '%MergeTree' ORDER BY active_parts DESC LIMIT {most:UInt32}""";
+
+    private static final String LIKE = """
+            FROM system.tables
+            WHERE database = {database:String} AND name LIKE {like:String} AND name NOT LIKE {not_like:String}
+            """;
+
+    private static final String COUNTS = "SELECT count(), countIf(name > {after:String}) " + LIKE;
+
+    /** One row a table, so that a login with a cap on rows still gets every column. */
+    private static final String PAGE = """
+            WITH page AS (SELECT name %s AND name > {after:String} ORDER BY name LIMIT {size:UInt32})
+            SELECT database, name, engine, create_table_query, dependencies_database, dependencies_table, engine_full,
+                   sorting_key, primary_key, total_rows, total_bytes, total_bytes_uncompressed, parts, active_parts,
+                   total_marks, comment,
+                   CAST(details, 'Array(Tuple(database String, table String, name String, column_type String,
+                                  default_kind String, default_expression String, comment String))') AS columns
+            FROM (SELECT database, name, engine, create_table_query, dependencies_database, dependencies_table,
+                         engine_full, sorting_key, primary_key, total_rows, total_bytes, total_bytes_uncompressed,
+                         parts, active_parts, total_marks, comment
+                  FROM system.tables WHERE database = {database:String} AND name IN page) AS tables
+            LEFT JOIN (SELECT table AS owner,
+                              arraySort((detail, place) -> place,
+                                        groupArray((database, table, name, type, default_kind, default_expression, comment)),
+                                        groupArray(position)) AS details
+                       FROM system.columns
+                       WHERE {detailed:Bool} AND database = {database:String} AND table IN page
+                       GROUP BY table) AS described ON owner = name
+            ORDER BY name""".formatted(LIKE);
+
+    private static final String SIZES = """
+            SELECT database, name AS table, total_rows, sorting_key, partition_key FROM system.tables
+            WHERE has({databases:Array(String)}, database) AND (empty({names:Array(String)}) OR has({names:Array(String)}, name))""";
+
+    public List<CatalogRow> databases(String database) { return CatalogRow.all(call, DATABASES, Map.of("database", database)); }
+
+    public List<CatalogRow> tables(String database) { return CatalogRow.all(call, TABLES, Map.of("database", database)); }
+
+    public List<CatalogRow> columns(TableName table) { return CatalogRow.all(call, COLUMNS, table.parameters()); }
+
+    /** The materialised views that write to the table. */
+    public List<CatalogRow> feeders(TableName table) {
+        return CatalogRow.all(call, POSSIBLE_FEEDERS, table.parameters()).stream()
+            .filter(view -> DdlReader.target(view.text("ddl")).equals(Optional.of(table))).toList();
+    }
+
+    /** The tables with more active parts than this. */
+    public List<CatalogRow> crowded(long parts, int most) { return CatalogRow.all(call, CROWDED, Map.of("parts", parts, "most", most)); }
+
+    /** The rows and keys of the tables with these names, or of all if none is named, in any of these databases. */
+    public List<CatalogRow> sizes(List<String> databases, List<String> names) {
+        return CatalogRow.all(call, SIZES, Map.of("databases", databases, "names", names));
+    }
+
+    /** A page of tables in the official server's columns. Takes database, like, not_like, after, size and detailed. */
+    public ReadOutcome page(Map<String, ?> parameters, long maxRows, RowSink sink) { return call.read(Guard.internal(PAGE, parameters), maxRows, sink); }
+
+    /** How many tables such pages hold in all, and how many of them come after this one. */
+    public List<String> pageCounts(Map<String, ?> parameters) { return call.rows(Guard.internal(COUNTS, parameters)).get(0); }
+}

@@ -9,11 +9,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.clickhousex.advice.check.CheckRunner;
+import io.clickhousex.advice.errors.ErrorExplainer;
+import io.clickhousex.clickhouse.transport.RequestSender;
 import io.clickhousex.core.UserException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,7 +94,48 @@ class ArchitectureTest {
 
     @Test
     void driverTypesStayInTheGateway() {
-        assertConfined("com.clickhouse..", "clickhouse");
+        assertConfined("com.clickhouse..", "clickhouse.transport");
+    }
+
+    @Test
+    void onlyTheGatewaySendsRequests() {
+        assertOnlyUsers(RequestSender.class, "clickhouse");
+    }
+
+    @Test
+    void onlyThePipelineRunsChecksAndExplainsErrors() {
+        assertOnlyUsers(CheckRunner.class, "query");
+        assertOnlyUsers(ErrorExplainer.class, "query");
+    }
+
+    @Test
+    void onlyTheCatalogueReadsTheSystemsTablesAndColumns() throws IOException {
+        List<String> readers = new ArrayList<>();
+        for (Path file : sources()) {
+            if (Pattern.compile("(FROM|JOIN) system\\.(tables|columns)")
+                    .matcher(Files.readString(file))
+                    .find()) {
+                readers.add(file.getParent().getFileName().toString());
+            }
+        }
+        assertThat(readers).containsOnly("catalog");
+    }
+
+    @Test
+    void aPackageHasAtMostTwentyClasses() throws IOException {
+        assertThat(sources().stream().collect(Collectors.groupingBy(Path::getParent, Collectors.counting())))
+                .allSatisfy((folder, classes) ->
+                        assertThat(classes).as(folder.toString()).isLessThanOrEqualTo(20));
+    }
+
+    @Test
+    void classNamesAreUniqueAndMostlyOfSeveralWords() throws IOException {
+        List<String> names =
+                sources().stream().map(file -> file.getFileName().toString()).toList();
+        assertThat(names)
+                .doesNotHaveDuplicates()
+                .filteredOn(name -> name.matches("[A-Z][a-z]*\\.java"))
+                .hasSizeLessThan(names.size() / 5);
     }
 
     /** A plugin's class loader sees nothing else. */
@@ -107,6 +158,23 @@ class ArchitectureTest {
                 .filteredOn(javaPackage -> !javaPackage.isAnnotatedWith(NullMarked.class))
                 .as("packages without a @NullMarked package-info.java")
                 .isEmpty();
+    }
+
+    private static List<Path> sources() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            return files.filter(file -> file.getFileName().toString().matches("\\w+\\.java"))
+                    .toList();
+        }
+    }
+
+    private static void assertOnlyUsers(Class<?> type, String user) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ROOT + "." + user + "..", type.getPackageName())
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(type)
+                .check(MAIN);
     }
 
     private static void assertConfined(String library, String... owners) {

@@ -3,7 +3,6 @@ package io.clickhousex.advice;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
-import org.apache.commons.lang3.StringUtils;
 
 /** Keeps a note short, whatever the names in it. */
 public final class NoteText {
@@ -28,8 +27,8 @@ public final class NoteText {
     }
 
     public static String table(TableName table) {
-return new TableName(brief(table.database()), brief(table.name())).toString();
-}
+        return new TableName(brief(table.database()), brief(table.name())).toString();
+    }
 
     public static String some(List<String> items) {
         return items.size() <= MAX_ITEMS

@@ -1,7 +1,7 @@
 package io.clickhousex.catalog;
 
-import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 
 /** An active part of a MergeTree table, with the usual number of rows in one of its granules. */

@@ -1,20 +1,22 @@
 package io.clickhousex.catalog;
 
-import io.clickhousex.config.dsn.EmbeddedDsn;
-import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.transport.ErrorCodes;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.sql.rules.GuardContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.clickhousex.clickhouse.transport.QueryFailure;
 import java.util.stream.Stream;
-import io.clickhousex.sql.lex.TableName;
-import io.clickhousex.core.UserException;
+
 /** The tables and columns that one call's login can see. Facts about a table are remembered for a short while. */
 public record Catalog(GatewayCall call) implements GuardContext {
-    private static final String IN_DATABASE = "database = if({database:String} = '', currentDatabase(), {database:String})";
+    private static final String IN_DATABASE =
+            "database = if({database:String} = '', currentDatabase(), {database:String})";
 
     /** The plain tables of a small database come along, since the next query is likely to read them. */
     private static final String TABLES = """
@@ -30,7 +32,8 @@ public record Catalog(GatewayCall call) implements GuardContext {
             WHERE table = {table:String} OR length(create_table_query) < 4000""";
 
     private static final String ONE_TABLE = TABLES.formatted(IN_DATABASE, "0");
-    private static final String WITH_NEIGHBOURS = TABLES.formatted(IN_DATABASE, "(SELECT count() <= 30 FROM system.tables WHERE " + IN_DATABASE + ") = 1");
+    private static final String WITH_NEIGHBOURS =
+            TABLES.formatted(IN_DATABASE, "(SELECT count() <= 30 FROM system.tables WHERE " + IN_DATABASE + ") = 1");
 
     /** Only the engines that keep outdated rows, or may read a table that does. */
     private static final String MATCHING = """
@@ -54,17 +57,24 @@ public record Catalog(GatewayCall call) implements GuardContext {
 
     /** Thrown when the login may not read the catalogue at all. */
     public static final class Unreadable extends UserException {
-        Unreadable() { super("The login cannot read system.tables."); }
+        Unreadable() {
+            super("The login cannot read system.tables.");
+        }
     }
 
-    public CatalogListings listings() { return new CatalogListings(call); }
+    public CatalogListings listings() {
+        return new CatalogListings(call);
+    }
 
-    public CatalogSearch search() { return new CatalogSearch(call); }
+    public CatalogSearch search() {
+        return new CatalogSearch(call);
+    }
 
     /** A table that is newer than what is remembered of its database is seen at once. */
     public Optional<TableInfo> table(TableName name) {
         return find(name, recall(List.of("database", name.database()), WITH_NEIGHBOURS, name.parameters()))
-            .or(() -> find(name, recall(List.of("table", name.database(), name.name()), ONE_TABLE, name.parameters())));
+                .or(() -> find(
+                        name, recall(List.of("table", name.database(), name.name()), ONE_TABLE, name.parameters())));
     }
 
     /** As it is now, whatever is remembered. */
@@ -77,9 +87,14 @@ public record Catalog(GatewayCall call) implements GuardContext {
         String home = table.name().database();
         String uuid = table.row().text("uuid");
         return switch (table.engine()) {
-            case "MaterializedView" -> List.of(table.storage().orElse(new TableName(home, uuid.matches("[0-]+") ? ".inner." + table.name().name() : ".inner_id." + uuid)));
+            case "MaterializedView" ->
+                List.of(table.storage()
+                        .orElse(new TableName(
+                                home,
+                                uuid.matches("[0-]+") ? ".inner." + table.name().name() : ".inner_id." + uuid)));
             case "Merge" -> merged(table.engineArguments(), home);
-            case "Buffer", "Alias" -> TableInfo.named(table.engineArguments(), home).stream().toList();
+            case "Buffer", "Alias" ->
+                TableInfo.named(table.engineArguments(), home).stream().toList();
             default -> table.storage().stream().toList();
         };
     }
@@ -93,38 +108,60 @@ public record Catalog(GatewayCall call) implements GuardContext {
             return List.of();
         }
         String first = String.join(".", arguments.get(1));
-        return first.contains(".") ? List.of(TableName.ofDotted(first)) : TableInfo.named(arguments.subList(1, arguments.size()), "").stream().toList();
+        return first.contains(".")
+                ? List.of(TableName.ofDotted(first))
+                : TableInfo.named(arguments.subList(1, arguments.size()), "").stream()
+                        .toList();
     }
 
     @Override
     public boolean isParameterisedView(Optional<String> database, String name) {
-        return !call.text(Guard.internal(IS_VIEW, Map.of("database", database.orElse(""), "name", name))).equals("0");
+        return !call.text(Guard.internal(IS_VIEW, Map.of("database", database.orElse(""), "name", name)))
+                .equals("0");
     }
 
     @Override
-    public long maxQueryBytes() { return call.maxQueryBytes(); }
+    public long maxQueryBytes() {
+        return call.maxQueryBytes();
+    }
 
     @Override
-    public Optional<EmbeddedDsn> embedded() { return call.embedded(); }
+    public Optional<EmbeddedDsn> embedded() {
+        return call.embedded();
+    }
 
     private List<TableName> merged(List<List<String>> arguments, String home) {
         boolean isPattern = arguments.size() > 1 && arguments.get(0).size() > 1;
         String given = arguments.size() > 1 ? TableInfo.last(arguments.get(0)) : "";
         String database = given.isEmpty() ? home : given;
         String names = TableInfo.last(arguments.get(arguments.size() - 1));
-        return recall(List.of("matching", database, names, "" + isPattern), MATCHING, Map.of("database", database, "pattern", isPattern, "table", names))
-            .stream().map(CatalogRow::table).toList();
+        return recall(
+                        List.of("matching", database, names, "" + isPattern),
+                        MATCHING,
+                        Map.of("database", database, "pattern", isPattern, "table", names))
+                .stream()
+                .map(CatalogRow::table)
+                .toList();
     }
 
     private static Optional<TableInfo> find(TableName name, List<CatalogRow> rows) {
-        return rows.stream().filter(row -> row.text("table").equals(name.name())).findFirst().map(TableInfo::new);
+        return rows.stream()
+                .filter(row -> row.text("table").equals(name.name()))
+                .findFirst()
+                .map(TableInfo::new);
     }
 
     private List<CatalogRow> recall(List<String> question, String select, Map<String, ?> parameters) {
-        List<String> key = Stream.concat(question.stream(), call.database().stream()).toList();
-        return call.cache().recall(key, Rows.class, () -> fetch(select, parameters),
-                text -> new Rows(text.equals(REFUSED) ? Optional.empty() : Optional.of(CatalogRow.parse(text))))
-            .ifAllowed().orElseThrow(Unreadable::new);
+        List<String> key =
+                Stream.concat(question.stream(), call.database().stream()).toList();
+        return call.cache()
+                .recall(
+                        key,
+                        Rows.class,
+                        () -> fetch(select, parameters),
+                        text -> new Rows(text.equals(REFUSED) ? Optional.empty() : Optional.of(CatalogRow.parse(text))))
+                .ifAllowed()
+                .orElseThrow(Unreadable::new);
     }
 
     private String fetch(String select, Map<String, ?> parameters) {
@@ -132,7 +169,9 @@ public record Catalog(GatewayCall call) implements GuardContext {
             return CatalogRow.fetch(call, select, parameters);
         } catch (QueryFailure failure) {
             return switch (failure.code()) {
-                case ErrorCodes.ACCESS_DENIED, ErrorCodes.QUERY_CACHE_WITH_SYSTEM_TABLE, ErrorCodes.QUERY_CACHE_WITH_NONDETERMINISTIC -> REFUSED;
+                case ErrorCodes.ACCESS_DENIED,
+                        ErrorCodes.QUERY_CACHE_WITH_SYSTEM_TABLE,
+                        ErrorCodes.QUERY_CACHE_WITH_NONDETERMINISTIC -> REFUSED;
                 default -> throw failure;
             };
         }

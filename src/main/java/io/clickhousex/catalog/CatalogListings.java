@@ -1,14 +1,15 @@
 package io.clickhousex.catalog;
 
-import io.clickhousex.sql.DdlReader;
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.sql.DdlReader;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.clickhousex.clickhouse.rows.ReadOutcome;
-import io.clickhousex.clickhouse.rows.RowSink;
-import io.clickhousex.sql.lex.TableName;
+
 /** Lists from the catalogue, as they are now. An empty name of a database stands for all but ClickHouse's own. */
 public record CatalogListings(GatewayCall call) {
     /** A condition on a column {@code database}. The parameter is empty for all. */
@@ -77,20 +78,29 @@ public record CatalogListings(GatewayCall call) {
             SELECT database, name AS table, total_rows, sorting_key, partition_key FROM system.tables
             WHERE has({databases:Array(String)}, database) AND (empty({names:Array(String)}) OR has({names:Array(String)}, name))""";
 
-    public List<CatalogRow> databases(String database) { return CatalogRow.all(call, DATABASES, Map.of("database", database)); }
+    public List<CatalogRow> databases(String database) {
+        return CatalogRow.all(call, DATABASES, Map.of("database", database));
+    }
 
-    public List<CatalogRow> tables(String database) { return CatalogRow.all(call, TABLES, Map.of("database", database)); }
+    public List<CatalogRow> tables(String database) {
+        return CatalogRow.all(call, TABLES, Map.of("database", database));
+    }
 
-    public List<CatalogRow> columns(TableName table) { return CatalogRow.all(call, COLUMNS, table.parameters()); }
+    public List<CatalogRow> columns(TableName table) {
+        return CatalogRow.all(call, COLUMNS, table.parameters());
+    }
 
     /** The materialised views that write to the table. */
     public List<CatalogRow> feeders(TableName table) {
         return CatalogRow.all(call, POSSIBLE_FEEDERS, table.parameters()).stream()
-            .filter(view -> DdlReader.target(view.text("ddl")).equals(Optional.of(table))).toList();
+                .filter(view -> DdlReader.target(view.text("ddl")).equals(Optional.of(table)))
+                .toList();
     }
 
     /** The tables with more active parts than this. */
-    public List<CatalogRow> crowded(long parts, int most) { return CatalogRow.all(call, CROWDED, Map.of("parts", parts, "most", most)); }
+    public List<CatalogRow> crowded(long parts, int most) {
+        return CatalogRow.all(call, CROWDED, Map.of("parts", parts, "most", most));
+    }
 
     /** The rows and keys of the tables with these names, or of all if none is named, in any of these databases. */
     public List<CatalogRow> sizes(List<String> databases, List<String> names) {
@@ -98,8 +108,12 @@ public record CatalogListings(GatewayCall call) {
     }
 
     /** A page of tables in the official server's columns. Takes database, like, not_like, after, size and detailed. */
-    public ReadOutcome page(Map<String, ?> parameters, long maxRows, RowSink sink) { return call.read(Guard.internal(PAGE, parameters), maxRows, sink); }
+    public ReadOutcome page(Map<String, ?> parameters, long maxRows, RowSink sink) {
+        return call.read(Guard.internal(PAGE, parameters), maxRows, sink);
+    }
 
     /** How many tables such pages hold in all, and how many of them come after this one. */
-    public List<String> pageCounts(Map<String, ?> parameters) { return call.rows(Guard.internal(COUNTS, parameters)).get(0); }
+    public List<String> pageCounts(Map<String, ?> parameters) {
+        return call.rows(Guard.internal(COUNTS, parameters)).get(0);
+    }
 }

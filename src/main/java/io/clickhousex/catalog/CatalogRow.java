@@ -1,10 +1,10 @@
 package io.clickhousex.catalog;
 
-import io.clickhousex.sql.lex.TableName;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Map;
 
@@ -13,16 +13,17 @@ public record CatalogRow(JsonNode json) {
     /** The rows travel as one cell, which a login that is capped at a few result rows can still read. */
     public static List<CatalogRow> all(GatewayCall call, String select, Map<String, ?> parameters) {
         return parse(fetch(call, select, parameters));
-}
+    }
 
-static String fetch(GatewayCall call, String select, Map<String, ?> parameters) {
-String packed = "SELECT arrayStringConcat(groupArray(formatRowNoNewline('JSONEachRow', *)), ',') FROM (" + select + ")";
-return "[" + call.text(Guard.internal(packed, parameters)) + "]";
-}
+    static String fetch(GatewayCall call, String select, Map<String, ?> parameters) {
+        String packed =
+                "SELECT arrayStringConcat(groupArray(formatRowNoNewline('JSONEachRow', *)), ',') FROM (" + select + ")";
+        return "[" + call.text(Guard.internal(packed, parameters)) + "]";
+    }
 
-static List<CatalogRow> parse(String fetched) {
-return Json.tree(fetched).valueStream().map(CatalogRow::new).toList();
-}
+    static List<CatalogRow> parse(String fetched) {
+        return Json.tree(fetched).valueStream().map(CatalogRow::new).toList();
+    }
 
     public boolean has(String column) {
         return json.hasNonNull(column);
@@ -42,6 +43,8 @@ return Json.tree(fetched).valueStream().map(CatalogRow::new).toList();
         return json.required(column).valueStream().map(JsonNode::asText).toList();
     }
 
-/** From the columns {@code database} and {@code table}. */
-public TableName table() { return new TableName(text("database"), text("table")); }
+    /** From the columns {@code database} and {@code table}. */
+    public TableName table() {
+        return new TableName(text("database"), text("table"));
+    }
 }

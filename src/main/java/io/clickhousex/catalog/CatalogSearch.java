@@ -1,11 +1,12 @@
 package io.clickhousex.catalog;
 
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import io.clickhousex.sql.lex.TableName;
+
 /** Finds tables and columns by inexact names. The server ranks them, so a reply is short whatever the catalogue. */
 public record CatalogSearch(GatewayCall call) {
     private static final int MAX_TABLES = 20;
@@ -91,30 +92,55 @@ public record CatalogSearch(GatewayCall call) {
 
     /** Tables and columns with these words in a name or a comment. Either part of the scope may be empty. */
     public List<CatalogRow> matches(List<String> words, TableName scope) {
-        return CatalogRow.all(call, MATCHES, Map.of("words", words, "database", scope.database(), "table", scope.name()));
+        return CatalogRow.all(
+                call, MATCHES, Map.of("words", words, "database", scope.database(), "table", scope.name()));
     }
 
     /** The tables that a tool's argument may mean, each with a {@code doubt} from 0 to 5. */
     public List<CatalogRow> candidates(String text, String database) {
         TableName written = TableName.parse(text).orElse(new TableName("", text));
-        return CatalogRow.all(call, CANDIDATES, Map.of("text", text, "qualifier", written.database(), "table", written.name(), "database", database));
+        return CatalogRow.all(
+                call,
+                CANDIDATES,
+                Map.of("text", text, "qualifier", written.database(), "table", written.name(), "database", database));
     }
 
     /** The first columns of these tables, by a {@code rank} of nearness that is 9 for no match. */
     public List<CatalogRow> nearestColumns(String typed, List<TableName> tables) {
         List<TableName> some = tables.stream().limit(MAX_TABLES).toList();
-        return CatalogRow.all(call, NEAREST_COLUMNS, Map.of("typed", typed.toLowerCase(Locale.ROOT), "words", words(typed),
-            "databases", some.stream().map(TableName::database).toList(), "names", some.stream().map(TableName::name).toList()));
+        return CatalogRow.all(
+                call,
+                NEAREST_COLUMNS,
+                Map.of(
+                        "typed",
+                        typed.toLowerCase(Locale.ROOT),
+                        "words",
+                        words(typed),
+                        "databases",
+                        some.stream().map(TableName::database).toList(),
+                        "names",
+                        some.stream().map(TableName::name).toList()));
     }
 
     /** A table that is near only by one of its columns has 7 as its {@code best}. */
     public List<CatalogRow> nearestTables(TableName typed) {
-        return CatalogRow.all(call, NEAREST_TABLES, Map.of("typed", typed.name().toLowerCase(Locale.ROOT), "words", words(typed.name()), "database", typed.database()));
+        return CatalogRow.all(
+                call,
+                NEAREST_TABLES,
+                Map.of(
+                        "typed",
+                        typed.name().toLowerCase(Locale.ROOT),
+                        "words",
+                        words(typed.name()),
+                        "database",
+                        typed.database()));
     }
 
     /** Without a plural's s, and without words as short as id, which match everywhere. */
     private static List<String> words(String typed) {
-        return Stream.of(typed.split("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})", -1)).filter(word -> word.length() > 2)
-            .map(word -> word.toLowerCase(Locale.ROOT).replaceFirst("(?<=...)s$", "")).toList();
+        return Stream.of(typed.split("[^\\p{L}\\p{N}]+|(?<=\\p{Ll})(?=\\p{Lu})", -1))
+                .filter(word -> word.length() > 2)
+                .map(word -> word.toLowerCase(Locale.ROOT).replaceFirst("(?<=...)s$", ""))
+                .toList();
     }
 }

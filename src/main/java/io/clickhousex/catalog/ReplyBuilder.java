@@ -10,9 +10,12 @@ public final class ReplyBuilder {
     private final Map<String, Object> fields = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
 
-    public ReplyBuilder value(String key, Object value) { fields.put(key, value); return this; }
+    public ReplyBuilder value(String key, Object value) {
+        fields.put(key, value);
+        return this;
+    }
 
-/** An empty text is left out. */
+    /** An empty text is left out. */
     public ReplyBuilder put(String key, String text) {
         if (!text.isEmpty()) {
             fields.put(key, text);
@@ -52,11 +55,17 @@ public final class ReplyBuilder {
         return this;
     }
 
-    public ReplyBuilder notes(List<String> more) { notes.addAll(more); return this; }
+    public ReplyBuilder notes(List<String> more) {
+        notes.addAll(more);
+        return this;
+    }
 
-public ReplyBuilder notesFirst(List<String> more) { notes.addAll(0, more); return this; }
+    public ReplyBuilder notesFirst(List<String> more) {
+        notes.addAll(0, more);
+        return this;
+    }
 
-public void withdraw(String note) {
+    public void withdraw(String note) {
         notes.remove(note);
     }
 

@@ -1,7 +1,7 @@
 package io.clickhousex.clickhouse;
 
-import io.clickhousex.clickhouse.login.ScanEnforcement;
 import io.clickhousex.clickhouse.login.LoginSettings;
+import io.clickhousex.clickhouse.login.ScanEnforcement;
 import io.clickhousex.clickhouse.rows.ByteSink;
 import io.clickhousex.clickhouse.rows.ParquetOutcome;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
@@ -16,14 +16,11 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.RemoteCaller;
 import io.clickhousex.core.UserException;
-import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Statement;
 import io.clickhousex.sql.WriteStatement;
-import io.clickhousex.sql.rules.GuardContext;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -88,16 +85,18 @@ public final class GatewayCall implements AutoCloseable {
     }
 
     /** As {@link #read}, for a query of ours that the caller did not ask for. */
-public ReadOutcome readAside(ReadStatement statement, long maxRows, RowSink sink) {
-return relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
-}
+    public ReadOutcome readAside(ReadStatement statement, long maxRows, RowSink sink) {
+        return relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+    }
 
-/** Whether the login may have the engine hold the statement to its scan limit. */
-public boolean canEnforceScanLimit(ReadStatement statement) {
-return !ScanEnforcement.of(statement, gateway.session(deadline).plan()).settings().isEmpty();
-}
+    /** Whether the login may have the engine hold the statement to its scan limit. */
+    public boolean canEnforceScanLimit(ReadStatement statement) {
+        return !ScanEnforcement.of(statement, gateway.session(deadline).plan())
+                .settings()
+                .isEmpty();
+    }
 
-/** Streams the whole result in the engine's own Parquet. */
+    /** Streams the whole result in the engine's own Parquet. */
     public ParquetOutcome parquet(ReadStatement statement, ByteSink sink) {
         askedFor = statement;
         ParquetOutcome outcome = relearning(session -> session.parquet(statement, database, deadline, sink), true);
@@ -157,7 +156,6 @@ return !ScanEnforcement.of(statement, gateway.session(deadline).plan()).settings
             cache().clear();
         }
     }
-
 
     public long maxQueryBytes() {
         return gateway.session(deadline).plan().limits().maxQueryBytes();

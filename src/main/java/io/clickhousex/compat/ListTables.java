@@ -8,8 +8,6 @@ import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
-import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
@@ -37,10 +35,6 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
 
     /** Room for the keys around the tables, and for a token that holds a name. */
     private static final int ENVELOPE_CHARS = 2_000;
-
-
-    
-
 
     Tool tool() {
         return new Tool(
@@ -73,8 +67,8 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
         try (GatewayCall visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
             visit.skipQueue();
             CatalogListings listings = new Catalog(visit).listings();
-            OfficialResult answer =
-                    OfficialResult.read(JsonRows.Shape.OBJECT, visit.call(), sink -> listings.page(parameters, size, sink));
+            OfficialResult answer = OfficialResult.read(
+                    JsonRows.Shape.OBJECT, visit.call(), sink -> listings.page(parameters, size, sink));
             List<String> tables = answer.rows().beside(" ".repeat(ENVELOPE_CHARS));
             if (tables.isEmpty()
                     && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {

@@ -1,12 +1,12 @@
 package io.clickhousex.compat;
 
-import io.clickhousex.query.CheckedResult;
-import io.clickhousex.query.ReadPipeline;
-import io.clickhousex.query.ResultForm;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.query.ResultForm;
 import io.clickhousex.results.TextRows;
 import io.clickhousex.tools.api.ToolReply;
 import java.util.ArrayList;
@@ -37,16 +37,16 @@ record OfficialResult(JsonRows rows, ReadOutcome outcome, List<String> notes) {
     }
 
     static CheckedResult<OfficialResult> checked(ReadPipeline pipeline, JsonRows.Shape shape, CallContext call) {
-return pipeline.run(ResultForm.JSON, rows -> read(shape, call, sink -> rows.read(JsonRows.MAX_ROWS, sink)));
-}
+        return pipeline.run(ResultForm.JSON, rows -> read(shape, call, sink -> rows.read(JsonRows.MAX_ROWS, sink)));
+    }
 
-OfficialResult with(List<String> more) {
+    OfficialResult with(List<String> more) {
         return new OfficialResult(
                 rows, outcome, Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     /** Keys beyond {@code columns} and {@code rows} appear only when there is something to say. The checks' notes follow in a second block. */
-ToolReply asTable(List<String> checkNotes) {
+    ToolReply asTable(List<String> checkNotes) {
         String head = "{\"columns\":" + Json.write(rows.names()) + ",\"rows\":";
         String tail = rows.totalsRow().map(row -> ",\"totals\":" + row).orElse("")
                 + (notes.isEmpty() ? "" : ",\"notes\":" + Json.write(notes))
@@ -65,10 +65,11 @@ ToolReply asTable(List<String> checkNotes) {
         }
         rows.totalsRow().ifPresent(row -> remarks.add("Totals: " + row));
         remarks.addAll(notes);
-        return texts(JsonRows.array(kept), remarks); }
+        return texts(JsonRows.array(kept), remarks);
+    }
 
-private static ToolReply texts(String result, List<String> remarks) {
-return texts(remarks.isEmpty() ? List.of(result) : List.of(result, String.join("\n", remarks)));
+    private static ToolReply texts(String result, List<String> remarks) {
+        return texts(remarks.isEmpty() ? List.of(result) : List.of(result, String.join("\n", remarks)));
     }
 
     static ToolReply texts(List<String> texts) {

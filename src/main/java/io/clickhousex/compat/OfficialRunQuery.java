@@ -1,9 +1,6 @@
 package io.clickhousex.compat;
 
-import io.clickhousex.query.CheckedResult;
-import io.clickhousex.query.ReadPipeline;
 import io.clickhousex.catalog.Catalog;
-import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
@@ -13,6 +10,8 @@ import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.UsageWarnings;
@@ -56,12 +55,15 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
         TypedParameters params = new TypedParameters(arguments.map(PARAMS));
         try (GatewayCall visit = gateway.begin(call, timeout, Optional.empty())) {
             Catalog catalog = new Catalog(visit);
-Optional<ReadStatement> read = allowsWrites(gateway) ? asRead(sql, params, catalog, call.requester()) : Optional.of(Guard.read(sql, params, catalog));
-if (read.isPresent()) {
-CheckedResult<OfficialResult> result = OfficialResult.checked(ReadPipeline.of(visit, read.get()), JsonRows.Shape.ARRAY, call);
-return result.written().asTable(result.notes());
-}
-}
+            Optional<ReadStatement> read = allowsWrites(gateway)
+                    ? asRead(sql, params, catalog, call.requester())
+                    : Optional.of(Guard.read(sql, params, catalog));
+            if (read.isPresent()) {
+                CheckedResult<OfficialResult> result =
+                        OfficialResult.checked(ReadPipeline.of(visit, read.get()), JsonRows.Shape.ARRAY, call);
+                return result.written().asTable(result.notes());
+            }
+        }
         return write(gateway, Guard.write(sql, params, () -> gateway.maxQueryBytes(call)), call);
     }
 

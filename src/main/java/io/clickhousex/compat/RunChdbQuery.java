@@ -1,18 +1,13 @@
 package io.clickhousex.compat;
 
-import io.clickhousex.query.CheckedResult;
-import io.clickhousex.query.ReadPipeline;
-import io.clickhousex.catalog.Catalog;
-import io.clickhousex.advice.plan.ScanBudget;
-import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
 import io.clickhousex.sql.bind.TypedParameters;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.FixedPrompt;
@@ -74,8 +69,9 @@ record RunChdbQuery(Gateways gateways, Setting<Integer> timeout) {
     private ToolReply call(CallArguments arguments, CallContext call) {
         String sql = arguments.text(QUERY);
         try (GatewayCall visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
-            CheckedResult<OfficialResult> result = OfficialResult.checked(ReadPipeline.admit(visit, sql, new TypedParameters(Map.of())), JsonRows.Shape.OBJECT, call);
-return result.written().with(result.notes()).asArray();
+            CheckedResult<OfficialResult> result = OfficialResult.checked(
+                    ReadPipeline.admit(visit, sql, new TypedParameters(Map.of())), JsonRows.Shape.OBJECT, call);
+            return result.written().with(result.notes()).asArray();
         }
     }
 

@@ -1,31 +1,32 @@
 package io.clickhousex.query;
 
-import io.clickhousex.advice.check.values.AggregateStateMask;
-import io.clickhousex.catalog.Catalog;
 import io.clickhousex.advice.check.Check;
 import io.clickhousex.advice.check.CheckRunner;
 import io.clickhousex.advice.check.CheckedQuery;
-import java.time.Duration;
+import io.clickhousex.advice.check.ResultSample;
+import io.clickhousex.advice.check.values.AggregateStateMask;
+import io.clickhousex.advice.check.values.MisreadFileCheck;
 import io.clickhousex.advice.errors.ErrorExplainer;
-import java.util.function.Function;
-import io.clickhousex.clickhouse.GatewayCall;
-import io.clickhousex.sql.Guard;
+import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.files.IntendedReading;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.results.RowSource;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.UsageWarnings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import io.clickhousex.advice.check.values.MisreadFileCheck;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.clickhousex.clickhouse.transport.QueryFailure;
-import io.clickhousex.clickhouse.rows.ReadOutcome;
-import io.clickhousex.sql.ReadStatement;
-import io.clickhousex.advice.check.ResultSample;
-import io.clickhousex.clickhouse.rows.RowSink;
-import io.clickhousex.results.RowSource;
-import io.clickhousex.advice.plan.ScanBudget;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import io.clickhousex.sql.UsageWarnings;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The one path of a caller's read: guard, scan budget, run, check, and help with an error. */
 public final class ReadPipeline {
     /** For the catalogue, the query tree and the files. Probes have a shorter limit within it. */
@@ -43,26 +44,38 @@ public final class ReadPipeline {
 
     /** Throws a {@link UserException} if the guard refuses the text. */
     public static ReadPipeline admit(GatewayCall call, String sql, Map<String, ? extends @Nullable Object> parameters) {
-        return new ReadPipeline(call, Guard.read(sql, parameters, new Catalog(call)), UsageWarnings.inRead(sql, parameters.keySet()));
+        return new ReadPipeline(
+                call, Guard.read(sql, parameters, new Catalog(call)), UsageWarnings.inRead(sql, parameters.keySet()));
     }
 
     /** For a tool that had to ask the guard in a way of its own. */
-    public static ReadPipeline of(GatewayCall call, ReadStatement admitted) { return new ReadPipeline(call, admitted, List.of()); }
+    public static ReadPipeline of(GatewayCall call, ReadStatement admitted) {
+        return new ReadPipeline(call, admitted, List.of());
+    }
 
-    public ReadStatement statement() { return statement; }
+    public ReadStatement statement() {
+        return statement;
+    }
 
     /** Has the writer run the read, and checks what it got. */
     public <T> CheckedResult<T> run(ResultForm form, Function<RowSource, T> writer) {
         SampledRead read = explainingErrors(() -> new SampledRead(ScanBudget.admit(call, statement), form));
         T written = explainingErrors(() -> writer.apply(read));
-        return new CheckedResult<>(written, Stream.concat(notes(StandardChecks.of(statement, form), read.sample).stream(), usageNotes.stream()).toList());
+        return new CheckedResult<>(
+                written,
+                Stream.concat(notes(StandardChecks.of(statement, form), read.sample).stream(), usageNotes.stream())
+                        .toList());
     }
 
     /** The notes that need no result. */
-    public List<String> notesWithoutRunning() { return notes(StandardChecks.of(statement, ResultForm.SHOWN), Optional.empty()); }
+    public List<String> notesWithoutRunning() {
+        return notes(StandardChecks.of(statement, ResultForm.SHOWN), Optional.empty());
+    }
 
     /** Only those on files that the engine misreads. */
-    public List<String> notesOnFiles() { return notes(List.of(new MisreadFileCheck()), Optional.empty()); }
+    public List<String> notesOnFiles() {
+        return notes(List.of(new MisreadFileCheck()), Optional.empty());
+    }
 
     /** Does the work. If the server rejects the statement, its error is cut to the cause and given a mend. */
     public <T> T explainingErrors(Supplier<T> work) {
@@ -92,7 +105,9 @@ public final class ReadPipeline {
         }
 
         @Override
-        public ReadStatement statement() { return budgeted; }
+        public ReadStatement statement() {
+            return budgeted;
+        }
 
         @Override
         public ReadOutcome read(long maxRows, RowSink sink) {

@@ -1,15 +1,16 @@
 package io.clickhousex.query;
 
-import io.clickhousex.advice.check.values.AggregateStateCheck;
-import java.util.ArrayList;
 import io.clickhousex.advice.check.Check;
-import java.util.List;
+import io.clickhousex.advice.check.stale.UnmergedRowsCheck;
+import io.clickhousex.advice.check.values.AggregateStateCheck;
 import io.clickhousex.advice.check.values.MisreadFileCheck;
-import io.clickhousex.sql.rules.ReadKind;
-import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.advice.check.values.TimeZoneCheck;
 import io.clickhousex.advice.check.values.TupleFieldCheck;
-import io.clickhousex.advice.check.stale.UnmergedRowsCheck;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.rules.ReadKind;
+import java.util.ArrayList;
+import java.util.List;
+
 /** The one list of checks. Among notes that are equally certain, this order decides which are given. */
 final class StandardChecks {
     private StandardChecks() {}

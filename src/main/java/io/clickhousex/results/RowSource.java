@@ -1,8 +1,9 @@
 package io.clickhousex.results;
 
 import io.clickhousex.clickhouse.rows.ReadOutcome;
-import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.sql.ReadStatement;
+
 /** A read that is admitted and within its budget, for a writer to run once. */
 public interface RowSource {
     ReadStatement statement();

@@ -1,11 +1,10 @@
 package io.clickhousex.sql;
 
-import io.clickhousex.sql.lex.TypedPlaceholder;
 import io.clickhousex.sql.bind.SqlLiterals;
-import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.sql.lex.TokenKind;
 import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.lex.TypedPlaceholder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,60 +34,68 @@ public final class DdlReader {
     }
 
     /** The engine with its arguments. For a materialised view, that of its own table. */
-public static Optional<String> engine(String ddl) {
-Tokens tokens = Tokens.of(ddl, Map.of());
-int name = topLevel(tokens, 0, "ENGINE") + 2;
-return tokens.is(name - 1, '=') ? Optional.of(tokens.between(name, tokens.is(name + 1, '(') ? tokens.after(name + 1) : name + 1)) : Optional.empty();
-}
+    public static Optional<String> engine(String ddl) {
+        Tokens tokens = Tokens.of(ddl, Map.of());
+        int name = topLevel(tokens, 0, "ENGINE") + 2;
+        return tokens.is(name - 1, '=')
+                ? Optional.of(tokens.between(name, tokens.is(name + 1, '(') ? tokens.after(name + 1) : name + 1))
+                : Optional.empty();
+    }
 
-/** The table's own TTL, or the empty string. */
-public static String ttl(String ddl) {
-Tokens tokens = Tokens.of(ddl, Map.of());
-int start = topLevel(tokens, topLevel(tokens, 0, "ENGINE"), "TTL", "AS");
-return tokens.is(start, "TTL") ? tokens.between(start + 1, topLevel(tokens, start, "SETTINGS", "COMMENT", "AS", "DEFINER", "SQL")) : "";
-}
+    /** The table's own TTL, or the empty string. */
+    public static String ttl(String ddl) {
+        Tokens tokens = Tokens.of(ddl, Map.of());
+        int start = topLevel(tokens, topLevel(tokens, 0, "ENGINE"), "TTL", "AS");
+        return tokens.is(start, "TTL")
+                ? tokens.between(start + 1, topLevel(tokens, start, "SETTINGS", "COMMENT", "AS", "DEFINER", "SQL"))
+                : "";
+    }
 
-/** Each skip index as it is defined, and each projection by its name. */
-public static List<String> indexes(String ddl) {
-Tokens tokens = Tokens.of(ddl, Map.of());
-int list = topLevel(tokens, 0, "(", "AS");
-List<String> indexes = new ArrayList<>();
-for (int start : tokens.is(list, '(') ? tokens.items(list) : List.<Integer>of()) {
-if (tokens.text(start).equals("INDEX")) {
-indexes.add(tokens.between(start + 1, topLevel(tokens, start, ",", ")")));
-} else if (tokens.text(start).equals("PROJECTION")) {
-indexes.add(tokens.between(start, start + 2));
-}
-}
-return indexes;
-}
+    /** Each skip index as it is defined, and each projection by its name. */
+    public static List<String> indexes(String ddl) {
+        Tokens tokens = Tokens.of(ddl, Map.of());
+        int list = topLevel(tokens, 0, "(", "AS");
+        List<String> indexes = new ArrayList<>();
+        for (int start : tokens.is(list, '(') ? tokens.items(list) : List.<Integer>of()) {
+            if (tokens.text(start).equals("INDEX")) {
+                indexes.add(tokens.between(start + 1, topLevel(tokens, start, ",", ")")));
+            } else if (tokens.text(start).equals("PROJECTION")) {
+                indexes.add(tokens.between(start, start + 2));
+            }
+        }
+        return indexes;
+    }
 
-/** The first of these tokens at the depth of {@code from}, or the end. The engine writes its keywords in capitals. */
-private static int topLevel(Tokens tokens, int from, String... texts) {
-int at = from;
-while (at < tokens.size() && (!List.of(texts).contains(tokens.text(at)) || tokens.is(at - 1, '.'))) {
-at = tokens.after(at);
-}
-return at;
-}
+    /** The first of these tokens at the depth of {@code from}, or the end. The engine writes its keywords in capitals. */
+    private static int topLevel(Tokens tokens, int from, String... texts) {
+        int at = from;
+        while (at < tokens.size() && (!List.of(texts).contains(tokens.text(at)) || tokens.is(at - 1, '.'))) {
+            at = tokens.after(at);
+        }
+        return at;
+    }
 
-/** The table that a materialised view names after TO. */
+    /** The table that a materialised view names after TO. */
     public static Optional<TableName> target(String createView) {
         Tokens tokens = Tokens.of(createView, Map.of());
         int to = topLevel(tokens, 0, "TO", "(", "AS");
-return tokens.is(to, "TO") && tokens.is(to + 2, '.') ? Optional.of(TableName.at(tokens, to + 1)) : Optional.empty();
-}
+        return tokens.is(to, "TO") && tokens.is(to + 2, '.')
+                ? Optional.of(TableName.at(tokens, to + 1))
+                : Optional.empty();
+    }
 
     /** A view's select with SQL in place of each parameter: its argument, or else its type's default value. */
-public static String withArguments(String select, Map<String, String> arguments) {
+    public static String withArguments(String select, Map<String, String> arguments) {
         Tokens tokens = Tokens.of(select, Map.of());
         StringBuilder text = new StringBuilder(select);
         for (int i = tokens.size() - 1; i >= 0; i--) {
             if (tokens.kind(i) == TokenKind.TYPED_PLACEHOLDER) {
                 String placeholder = tokens.text(i);
                 String type = placeholder.substring(placeholder.indexOf(':') + 1, placeholder.length() - 1);
-                String value = arguments.getOrDefault(TypedPlaceholder.of(placeholder).name(), "defaultValueOfTypeName(" + SqlLiterals.of(type) + ")");
-text.replace(tokens.start(i), tokens.end(i), "CAST(" + value + ", " + SqlLiterals.of(type) + ")");
+                String value = arguments.getOrDefault(
+                        TypedPlaceholder.of(placeholder).name(),
+                        "defaultValueOfTypeName(" + SqlLiterals.of(type) + ")");
+                text.replace(tokens.start(i), tokens.end(i), "CAST(" + value + ", " + SqlLiterals.of(type) + ")");
             }
         }
         return text.toString();
@@ -106,6 +113,4 @@ text.replace(tokens.start(i), tokens.end(i), "CAST(" + value + ", " + SqlLiteral
         }
         return select;
     }
-
-    
 }

@@ -79,12 +79,12 @@ public final class Guard {
     }
 
     /** A select of ours that is made from a caller's, such as a probe, and is sent in the same way. */
-public static ReadStatement beside(ReadStatement asked, String sql, GuardContext context) {
-ReadStatement admitted = select(sql, Map.of(), context);
-return asked.select(admitted.text());
-}
+    public static ReadStatement beside(ReadStatement asked, String sql, GuardContext context) {
+        ReadStatement admitted = select(sql, Map.of(), context);
+        return asked.select(admitted.text());
+    }
 
-/** One of our own catalogue queries, under the same rules. */
+    /** One of our own catalogue queries, under the same rules. */
     public static ReadStatement internal(String constantSql, Map<String, ?> parameters) {
         return read(constantSql, parameters, GuardContext.NONE);
     }

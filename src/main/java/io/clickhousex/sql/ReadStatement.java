@@ -119,7 +119,7 @@ public final class ReadStatement implements Statement {
     }
 
     /** Another select that is made from parts of this one. */
-ReadStatement select(String part) {
+    ReadStatement select(String part) {
         return new ReadStatement(part, parameters, ReadKind.SELECT, false);
     }
 }

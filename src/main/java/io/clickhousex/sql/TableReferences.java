@@ -1,6 +1,5 @@
 package io.clickhousex.sql;
 
-import java.util.Optional;
 import io.clickhousex.sql.lex.OperandBoundaries;
 import io.clickhousex.sql.lex.TableFunctions;
 import io.clickhousex.sql.lex.TableName;
@@ -13,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,9 +23,11 @@ import java.util.Set;
  * @param withoutFinal those of the tables that stand at least once with no FINAL of their own
  */
 public record TableReferences(List<TableName> tables, Set<String> functions, List<TableName> withoutFinal) {
-    public static TableReferences in(ReadStatement statement) { return in(Tokens.of(statement.text(), statement.parameters())); }
+    public static TableReferences in(ReadStatement statement) {
+        return in(Tokens.of(statement.text(), statement.parameters()));
+    }
 
-public static TableReferences in(Tokens tokens) {
+    public static TableReferences in(Tokens tokens) {
         BitSet positions = TablePositions.in(tokens);
         Set<TableName> tables = new LinkedHashSet<>();
         Set<String> aliases = new HashSet<>();
@@ -43,7 +45,10 @@ public static TableReferences in(Tokens tokens) {
                 aliases.add(word);
             } else if (tokens.is(i + 1, "AS") && tokens.is(i + 2, '(')) {
                 subqueries.put(word, Span.after(tokens, i + 2));
-            } else if (positions.get(i) && called && (TableFunctions.staysInside(word) || word.matches("file|url|s3"))) { functions.add(word.toLowerCase(Locale.ROOT));
+            } else if (positions.get(i)
+                    && called
+                    && (TableFunctions.staysInside(word) || word.matches("file|url|s3"))) {
+                functions.add(word.toLowerCase(Locale.ROOT));
             } else if (positions.get(i) || (tokens.is(i - 1, "IN") && !called && !aliases.contains(word))) {
                 if (tokens.lastPart(i) > i
                         || !subqueries.getOrDefault(word, Span.NONE).holds(i)) {
@@ -70,21 +75,25 @@ public static TableReferences in(Tokens tokens) {
     }
 
     /** The SQL of each argument of a parameterised view. Empty unless it is called just once. */
-public static Optional<Map<String, String>> argumentsOf(Tokens tokens, TableName view) {
-int[] calls = TablePositions.in(tokens).stream()
-.filter(i -> tokens.isName(i) && TableName.at(tokens, i).name().equals(view.name()))
-.map(i -> tokens.lastPart(i) + 1).filter(open -> tokens.is(open, '(')).toArray();
-if (calls.length != 1) { return Optional.empty(); }
-Map<String, String> arguments = new HashMap<>();
-int end = tokens.partner(calls[0]);
-List<Integer> items = tokens.items(calls[0]);
-for (int i = 0; i < items.size(); i++) {
-arguments.put(tokens.value(items.get(i)), tokens.between(items.get(i) + 2, i + 1 < items.size() ? items.get(i + 1) - 1 : end));
-}
-return Optional.of(arguments);
-}
-
-    
+    public static Optional<Map<String, String>> argumentsOf(Tokens tokens, TableName view) {
+        int[] calls = TablePositions.in(tokens).stream()
+                .filter(i -> tokens.isName(i) && TableName.at(tokens, i).name().equals(view.name()))
+                .map(i -> tokens.lastPart(i) + 1)
+                .filter(open -> tokens.is(open, '('))
+                .toArray();
+        if (calls.length != 1) {
+            return Optional.empty();
+        }
+        Map<String, String> arguments = new HashMap<>();
+        int end = tokens.partner(calls[0]);
+        List<Integer> items = tokens.items(calls[0]);
+        for (int i = 0; i < items.size(); i++) {
+            arguments.put(
+                    tokens.value(items.get(i)),
+                    tokens.between(items.get(i) + 2, i + 1 < items.size() ? items.get(i + 1) - 1 : end));
+        }
+        return Optional.of(arguments);
+    }
 
     /** Where the name of a WITH subquery hides a table's. */
     private record Span(int from, int to) {

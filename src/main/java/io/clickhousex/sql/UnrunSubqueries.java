@@ -1,11 +1,12 @@
 package io.clickhousex.sql;
 
-import java.util.BitSet;
 import io.clickhousex.sql.lex.EagerSubqueries;
-import java.util.List;
-import java.util.stream.Stream;
 import io.clickhousex.sql.lex.TablePositions;
 import io.clickhousex.sql.lex.Tokens;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** The engine runs a scalar subquery to build a query tree. In a wrapper that takes no row, it is only analysed. */
 public final class UnrunSubqueries {
     /** The string by which a wrapper is known in the tree. */
@@ -23,10 +24,12 @@ public final class UnrunSubqueries {
         String text = select.text();
         Tokens tokens = Tokens.of(text, select.parameters());
         return Stream.of(
-                wrapped(text, tokens, "SELECT * FROM (", NO_ROW + " LIMIT 0"),
-                wrapped(text, tokens, "SELECT * APPLY any FROM (SELECT * FROM (", NO_ROW + " LIMIT 0" + NO_ROW),
-                wrapped(text, tokens, "", ""))
-            .distinct().map(select::select).toList();
+                        wrapped(text, tokens, "SELECT * FROM (", NO_ROW + " LIMIT 0"),
+                        wrapped(text, tokens, "SELECT * APPLY any FROM (SELECT * FROM (", NO_ROW + " LIMIT 0" + NO_ROW),
+                        wrapped(text, tokens, "", ""))
+                .distinct()
+                .map(select::select)
+                .toList();
     }
 
     /** Each {@code view(…)} also becomes a plain subquery, which the tree sees into. */

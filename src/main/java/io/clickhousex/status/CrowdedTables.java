@@ -1,13 +1,13 @@
 package io.clickhousex.status;
 
-import io.clickhousex.catalog.Catalog;
-import io.clickhousex.sql.lex.TableName;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.clickhousex.catalog.ActivePart;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.sql.lex.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.clickhousex.status;
 
-import io.clickhousex.sql.lex.SqlQuoting;
-import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.function.Function;
 
@@ -18,14 +18,11 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
     static final int TOO_MANY = 300;
 
     static final HealthCheck PARTS = new HealthCheck(
-            "parts",
-            "parts",
-            """
+            "parts", "parts", """
             SELECT database, table, count() AS partitions, max(parts) AS most
             FROM (SELECT database, table, count() AS parts FROM %s WHERE active GROUP BY database, table, partition_id)
             GROUP BY database, table HAVING greatest(partitions, most) > 300
-            ORDER BY most > 300 DESC, greatest(partitions, most) DESC, database, table""",
-            row -> crowding(row.table(), row.number("partitions"), row.number("most")));
+            ORDER BY most > 300 DESC, greatest(partitions, most) DESC, database, table""", row -> crowding(row.table(), row.number("partitions"), row.number("most")));
 
     private static final HealthCheck DISKS = new HealthCheck(
             "disks",

@@ -1,7 +1,5 @@
 package io.clickhousex.tools;
 
-import io.clickhousex.query.ReadPipeline;
-import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.tools.api.ToolArgument.DATABASE;
 import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
@@ -10,7 +8,7 @@ import static java.util.stream.Collectors.joining;
 import io.clickhousex.advice.plan.IndexTrial;
 import io.clickhousex.advice.plan.PlanFindings;
 import io.clickhousex.advice.plan.ScanBudget;
-import io.clickhousex.catalog.files.IntendedReading;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.rows.TextResult;
@@ -19,6 +17,7 @@ import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
+import io.clickhousex.query.ReadPipeline;
 import io.clickhousex.results.MiddleTruncation;
 import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.Guard;
@@ -68,7 +67,8 @@ record AnalyzeQuery(Gateways gateways) {
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
         try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
-            ReadPipeline read = ReadPipeline.of(visit, Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), new Catalog(visit)));
+            ReadPipeline read = ReadPipeline.of(
+                    visit, Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), new Catalog(visit)));
             if (types.contains("analyze")) {
                 visit.login().version().require(26, 7, "The type 'analyze'");
             }
@@ -79,8 +79,9 @@ record AnalyzeQuery(Gateways gateways) {
         }
     }
 
-    private static Map<String, Object> analyze(GatewayCall visit, ReadPipeline read, List<String> types, Optional<HypotheticalIndex> index) {
-ReadStatement select = read.statement();
+    private static Map<String, Object> analyze(
+            GatewayCall visit, ReadPipeline read, List<String> types, Optional<HypotheticalIndex> index) {
+        ReadStatement select = read.statement();
         ScanBudget.admitPlanning(visit, select);
 
         // Before any run, which would teach the engine's condition cache what to skip.

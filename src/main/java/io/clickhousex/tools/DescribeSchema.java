@@ -1,6 +1,5 @@
 package io.clickhousex.tools;
 
-import io.clickhousex.sql.lex.TableName;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 
 import io.clickhousex.catalog.ReplyBuilder;
@@ -13,6 +12,7 @@ import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;

@@ -1,26 +1,20 @@
 package io.clickhousex.tools;
 
-import io.clickhousex.query.CheckedResult;
-import io.clickhousex.query.ReadPipeline;
-import io.clickhousex.catalog.ReplyBuilder;
-import io.clickhousex.query.ResultForm;
-import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.tools.api.ToolArgument.DATABASE;
 import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 
-import io.clickhousex.advice.plan.ScanBudget;
-import io.clickhousex.catalog.files.IntendedReading;
+import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.query.ResultForm;
 import io.clickhousex.results.export.ExportLink;
 import io.clickhousex.results.export.ExportWriter;
 import io.clickhousex.results.export.FinishedExport;
-import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.ReadStatement;
-import io.clickhousex.sql.UsageWarnings;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
@@ -29,11 +23,8 @@ import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.ToolReply;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -69,7 +60,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
         try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalName(DATABASE))) {
             ReadPipeline read = ReadPipeline.admit(visit, arguments.text(SQL), arguments.map(PARAMETERS));
-Path folder = visit.profile()
+            Path folder = visit.profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)
                     .toAbsolutePath();
@@ -78,19 +69,22 @@ Path folder = visit.profile()
             String file = link.map(own -> own.fileName(gateways.accounts().owner(visit.profile(), call)))
                     .orElse(name);
             ResultForm form = name.toLowerCase(Locale.ROOT).endsWith(".jsonl") ? ResultForm.JSON : ResultForm.SAVED;
-CheckedResult<FinishedExport> result = read.run(form, rows -> ExportWriter.run(visit, rows, folder, file));
-FinishedExport exported = result.written();
-ReplyBuilder reply = new ReplyBuilder().notes(result.notes()).notes(exported.notes());
-if (link.isPresent()) {
-reply.put("url", link.get().url(call.requester().baseUrl())).note("Fetching url needs this connection's authentication headers.");
-} else {
-// Joined as text, because without a locale a Path prints other letters as question marks.
-reply.put("path", folder + File.separator + name);
-}
-reply.value("row_count", exported.rows()).value("bytes", exported.bytes());
-exported.totals().ifPresent(totals -> reply.value("totals", totals));
-if (read.statement().formatDropped()) { reply.note("FORMAT was ignored: the extension chooses."); }
-return ToolReply.of(reply.fields());
+            CheckedResult<FinishedExport> result = read.run(form, rows -> ExportWriter.run(visit, rows, folder, file));
+            FinishedExport exported = result.written();
+            ReplyBuilder reply = new ReplyBuilder().notes(result.notes()).notes(exported.notes());
+            if (link.isPresent()) {
+                reply.put("url", link.get().url(call.requester().baseUrl()))
+                        .note("Fetching url needs this connection's authentication headers.");
+            } else {
+                // Joined as text, because without a locale a Path prints other letters as question marks.
+                reply.put("path", folder + File.separator + name);
+            }
+            reply.value("row_count", exported.rows()).value("bytes", exported.bytes());
+            exported.totals().ifPresent(totals -> reply.value("totals", totals));
+            if (read.statement().formatDropped()) {
+                reply.note("FORMAT was ignored: the extension chooses.");
+            }
+            return ToolReply.of(reply.fields());
         }
     }
 }

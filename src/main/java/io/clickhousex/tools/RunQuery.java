@@ -1,39 +1,30 @@
 package io.clickhousex.tools;
 
-import io.clickhousex.query.CheckedResult;
-import io.clickhousex.query.ReadPipeline;
-import io.clickhousex.catalog.ReplyBuilder;
-import io.clickhousex.query.ResultForm;
-import io.clickhousex.results.RowSource;
-import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.tools.api.ToolArgument.DATABASE;
 import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 
-import io.clickhousex.advice.plan.ScanBudget;
-import io.clickhousex.catalog.files.IntendedReading;
+import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
+import io.clickhousex.query.CheckedResult;
+import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.query.ResultForm;
 import io.clickhousex.results.InlineCsv;
 import io.clickhousex.results.RenderedResult;
+import io.clickhousex.results.RowSource;
 import io.clickhousex.results.snapshot.PendingSnapshot;
 import io.clickhousex.results.snapshot.Snapshot;
 import io.clickhousex.results.snapshot.SnapshotStore;
-import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.ReadStatement;
-import io.clickhousex.sql.UsageWarnings;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolReply;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Runs one read, and returns its rows inline or as a snapshot. */
@@ -68,13 +59,15 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
         try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, timeout, arguments.optionalName(DATABASE))) {
             ReadPipeline read = ReadPipeline.admit(visit, arguments.text(SQL), arguments.map(PARAMETERS));
-CheckedResult<ReplyBuilder> result = read.run(ResultForm.SHOWN, rows -> snapshot ? snapshot(visit, rows) : inline(visit, rows));
-ReplyBuilder reply = result.written().notesFirst(result.notes());
-if (read.statement().formatDropped()) { reply.note("FORMAT was ignored: results are always CSV."); }
-return ToolReply.of(reply.fields());
+            CheckedResult<ReplyBuilder> result =
+                    read.run(ResultForm.SHOWN, rows -> snapshot ? snapshot(visit, rows) : inline(visit, rows));
+            ReplyBuilder reply = result.written().notesFirst(result.notes());
+            if (read.statement().formatDropped()) {
+                reply.note("FORMAT was ignored: results are always CSV.");
+            }
+            return ToolReply.of(reply.fields());
         }
     }
-
 
     private static ReplyBuilder inline(GatewayCall visit, RowSource rows) {
         InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS), visit.call());
@@ -89,8 +82,9 @@ return ToolReply.of(reply.fields());
         try (PendingSnapshot pending = own.create()) {
             ReadOutcome outcome = rows.read(visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), pending);
             RenderedResult<Snapshot> rendered = pending.finish();
-            ReplyBuilder reply = new ReplyBuilder().put("snapshot_uri", SnapshotResource.uri(rendered.body().id()))
-                .put("snapshot_path", remote ? "" : rendered.body().path().toString());
+            ReplyBuilder reply = new ReplyBuilder()
+                    .put("snapshot_uri", SnapshotResource.uri(rendered.body().id()))
+                    .put("snapshot_path", remote ? "" : rendered.body().path().toString());
             return describe(reply, outcome, rendered);
         }
     }

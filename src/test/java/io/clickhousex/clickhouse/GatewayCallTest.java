@@ -1,10 +1,10 @@
 package io.clickhousex.clickhouse;
 
-import io.clickhousex.catalog.Catalog;
 import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;

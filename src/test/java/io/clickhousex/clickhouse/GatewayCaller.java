@@ -1,8 +1,8 @@
 package io.clickhousex.clickhouse;
 
-import io.clickhousex.catalog.Catalog;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.rows.DiscardingSink;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.tls.SystemTrust;

@@ -14,6 +14,8 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the notes cost in round trips, by the server's own log. */
 @ExtendWith(TrapTables.class)
@@ -48,7 +50,7 @@ class RoundTripCostTest {
             assertThat(sent()).isEqualTo(2);
 
             tools.query("SELECT count() FROM traps.buyers");
-            assertThat(sent()).isEqualTo(3);
+            assertThat(sent()).isEqualTo(2);
             tools.query("SELECT min(name) FROM traps.buyers");
             assertThat(sent()).isOne();
         }
@@ -58,7 +60,7 @@ class RoundTripCostTest {
     void aReplacingTableCostsOneTreeForEachNewQuery() {
         try (ToolCaller tools = tagged(Login.ADMIN)) {
             tools.query("SELECT count() FROM dw.orders");
-            assertThat(sent()).isEqualTo(4);
+            assertThat(sent()).isEqualTo(3);
             assertThat(tools.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
             assertThat(sent()).isEqualTo(2);
             assertThat(tools.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
@@ -94,7 +96,8 @@ class RoundTripCostTest {
 
             tools.query("SELECT * FROM crowd.sales_0");
             tools.query("SELECT * FROM crowd.sales_1999");
-            assertThat(sent()).isEqualTo(3);
+            // In a large database, each table is looked up when it is first read.
+            assertThat(sent()).isEqualTo(4);
 
             assertThat(tools.error("SELECT * FROM crowd.sales"))
                     .contains("Nearest: crowd.sales_0, crowd.sales_1")
@@ -102,6 +105,24 @@ class RoundTripCostTest {
             assertThat(sent()).isEqualTo(2);
         } finally {
             SERVER.execute("DROP DATABASE crowd");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count() FROM dw.orders WHERE order_id < (SELECT max(number) FROM numbers(3000000))",
+                "WITH (SELECT max(number) FROM numbers(3000000)) AS top SELECT sum(net_amt) / top FROM dw.orders",
+                "SELECT count() FROM dw.orders WHERE has((SELECT groupUniqArray(number % 9) FROM numbers(3000000)), ver)"
+            })
+    void theTreeDoesNotRunAScalarSubqueryAgain(String sql) {
+        try (ToolCaller tools = tagged(Login.ADMIN)) {
+            assertThat(tools.notes(sql)).singleElement().asString().contains("without FINAL");
+            SERVER.execute("SYSTEM FLUSH LOGS");
+            assertThat(SERVER.query(
+                            "SELECT count() > 0, max(read_rows) < 1000 FROM system.query_log WHERE log_comment = {tag:String} AND type = 'QueryFinish' AND startsWith(query, 'EXPLAIN')",
+                            Map.of("param_tag", tag)))
+                    .isEqualTo("1\t1\n");
         }
     }
 

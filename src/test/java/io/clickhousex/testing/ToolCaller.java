@@ -1,7 +1,5 @@
 package io.clickhousex.testing;
 
-import io.clickhousex.query.ReadPipeline;
-import io.clickhousex.catalog.Catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,8 +11,8 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
+import io.clickhousex.query.ReadPipeline;
 import io.clickhousex.results.snapshot.SnapshotStore;
-import io.clickhousex.sql.Guard;
 import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolReply;

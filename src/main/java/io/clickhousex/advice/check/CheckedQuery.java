@@ -1,20 +1,21 @@
 package io.clickhousex.advice.check;
 
-import java.util.ArrayList;
 import io.clickhousex.advice.BestEffort;
-import io.clickhousex.catalog.Catalog;
-import java.util.function.Function;
-import io.clickhousex.clickhouse.GatewayCall;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.clickhousex.advice.tree.QueryTree;
 import io.clickhousex.advice.tree.QueryTreeLoader;
 import io.clickhousex.advice.tree.ReachedTables;
-import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.advice.tree.SqlWriter;
-import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.lex.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** All that the checks can know of one query. Each part is fetched when a check first asks, and then shared. */
 public final class CheckedQuery {
     private final GatewayCall call;
@@ -25,7 +26,7 @@ public final class CheckedQuery {
     private @Nullable ReachedTables reached;
     private @Nullable QueryWords words;
     private boolean askedForTree;
-private Optional<QueryTree> tree = Optional.empty();
+    private Optional<QueryTree> tree = Optional.empty();
     private String checkName = "";
 
     /** The result is absent if the query has not run, or if its rows went straight to a file. */
@@ -33,16 +34,27 @@ private Optional<QueryTree> tree = Optional.empty();
         this.call = call;
         this.statement = statement;
         this.result = result;
-        prober = new Prober(call, statement, result.map(sample -> sample.outcome().rowsRead()).orElse(0L));
+        prober = new Prober(
+                call,
+                statement,
+                result.map(sample -> sample.outcome().rowsRead()).orElse(0L));
     }
 
-    public GatewayCall call() { return call; }
+    public GatewayCall call() {
+        return call;
+    }
 
-    public ReadStatement statement() { return statement; }
+    public ReadStatement statement() {
+        return statement;
+    }
 
-    public Optional<ResultSample> result() { return result; }
+    public Optional<ResultSample> result() {
+        return result;
+    }
 
-    public Catalog catalog() { return new Catalog(call); }
+    public Catalog catalog() {
+        return new Catalog(call);
+    }
 
     public ReachedTables reached() {
         if (reached == null) {
@@ -60,31 +72,46 @@ private Optional<QueryTree> tree = Optional.empty();
     }
 
     /** Throws a {@link UserException} if the server gives none. */
-    public QueryTree tree() { return treeIfAny().orElseThrow(() -> new UserException("The server gave no query tree.")); }
+    public QueryTree tree() {
+        return treeIfAny().orElseThrow(() -> new UserException("The server gave no query tree."));
+    }
 
     public Optional<QueryTree> treeIfAny() {
         if (!askedForTree) {
-askedForTree = true;
+            askedForTree = true;
             tree = BestEffort.quietly(() -> Optional.of(QueryTreeLoader.load(call, statement, reached())));
         }
         return tree;
     }
 
     /** The first row of a select that is written from the tree. Empty if it was over the budget, or failed. */
-    public Optional<ProbeRow> probe(Function<SqlWriter, String> select) { return probe(select, 1).map(ProbeRow::firstOf); }
+    public Optional<ProbeRow> probe(Function<SqlWriter, String> select) {
+        return probe(select, 1).map(ProbeRow::firstOf);
+    }
 
-    Optional<ResultSample> probe(Function<SqlWriter, String> select, int maxRows) { return prober.run(checkName, tree(), select, maxRows); }
+    Optional<ResultSample> probe(Function<SqlWriter, String> select, int maxRows) {
+        return prober.run(checkName, tree(), select, maxRows);
+    }
 
     /** Whether an earlier check has measured a fault. */
-    public boolean isKnownToMislead() { return notes.stream().anyMatch(note -> note.severity() == Note.Severity.MEASURED); }
+    public boolean isKnownToMislead() {
+        return notes.stream().anyMatch(note -> note.severity() == Note.Severity.MEASURED);
+    }
 
-    List<Note> notes() { return notes; }
+    List<Note> notes() {
+        return notes;
+    }
 
-    void beginCheck(Check check) { checkName = check.getClass().getSimpleName(); }
+    void beginCheck(Check check) {
+        checkName = check.getClass().getSimpleName();
+    }
 
     /** A login that may never read the catalogue is not told so with every result. */
     Optional<String> catalogFault() {
-        return Optional.ofNullable(reached).flatMap(ReachedTables::fault)
-            .filter(fault -> !(fault instanceof Catalog.Unreadable) || call.cache().isNews(List.of("unreadable"))).map(UserException::getMessage);
+        return Optional.ofNullable(reached)
+                .flatMap(ReachedTables::fault)
+                .filter(fault ->
+                        !(fault instanceof Catalog.Unreadable) || call.cache().isNews(List.of("unreadable")))
+                .map(UserException::getMessage);
     }
 }

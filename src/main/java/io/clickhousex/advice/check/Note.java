@@ -12,9 +12,15 @@ public record Note(Severity severity, String text) {
         READING_AID
     }
 
-    public static Note measured(String text) { return new Note(Severity.MEASURED, text); }
+    public static Note measured(String text) {
+        return new Note(Severity.MEASURED, text);
+    }
 
-    public static Note possible(String text) { return new Note(Severity.POSSIBLE, text); }
+    public static Note possible(String text) {
+        return new Note(Severity.POSSIBLE, text);
+    }
 
-    public static Note readingAid(String text) { return new Note(Severity.READING_AID, text); }
+    public static Note readingAid(String text) {
+        return new Note(Severity.READING_AID, text);
+    }
 }

@@ -1,20 +1,21 @@
 package io.clickhousex.advice.check;
 
-import io.clickhousex.catalog.Catalog;
-import io.clickhousex.clickhouse.rows.DiscardingSink;
-import java.time.Duration;
-import io.clickhousex.sql.ExplainKind;
-import java.util.function.Function;
-import io.clickhousex.clickhouse.GatewayCall;
-import io.clickhousex.sql.Guard;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.advice.tree.QueryTree;
+import io.clickhousex.advice.tree.SqlWriter;
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.DiscardingSink;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.ExplainKind;
+import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.ScanLimit;
-import io.clickhousex.advice.tree.SqlWriter;
-import io.clickhousex.core.UserException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
 /** Sends the probes of one query, which are reads like any other, within one budget of time and rows. */
 final class Prober {
     private static final Duration TIME = Duration.ofSeconds(1);
@@ -40,7 +41,8 @@ final class Prober {
         long start = System.nanoTime();
         try (GatewayCall brief = call.within(timeLeft)) {
             SqlWriter writer = new SqlWriter(tree);
-            String sql = "/* mcp-clickhousex probe: " + checkName + " */ " + select.apply(writer) + writer.settingsClause();
+            String sql =
+                    "/* mcp-clickhousex probe: " + checkName + " */ " + select.apply(writer) + writer.settingsClause();
             ReadStatement probe = Guard.beside(statement, sql, new Catalog(brief));
             return admit(brief, probe, mostRows(tree, writer)).map(admitted -> read(brief, admitted, maxRows));
         } catch (UserException refusedOrLate) {
@@ -53,15 +55,21 @@ final class Prober {
 
     /** The engine holds a probe to the rows that are left. A login that cannot ask for that goes by the estimate. */
     private Optional<ReadStatement> admit(GatewayCall brief, ReadStatement probe, double mostRows) {
-        long limit = Math.min(rowsLeft, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(rowsLeft));
-        boolean mayStopEarly = mostRows > limit && probe.text().contains(" LIMIT ") && !probe.text().matches("(?s).* (GROUP|ORDER) BY .*");
+        long limit = Math.min(
+                rowsLeft, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(rowsLeft));
+        boolean mayStopEarly = mostRows > limit
+                && probe.text().contains(" LIMIT ")
+                && !probe.text().matches("(?s).* (GROUP|ORDER) BY .*");
         ReadStatement limited = probe.within(new ScanLimit(limit, mayStopEarly));
         if (mostRows <= limit || brief.canEnforceScanLimit(limited)) {
             return Optional.of(limited);
         }
         // An estimate would run the subqueries.
         boolean fits = probe.eagerSubqueries(1).isEmpty()
-            && brief.rows(probe.explain(ExplainKind.ESTIMATE)).stream().mapToLong(table -> Long.parseLong(table.get(3))).sum() <= limit;
+                && brief.rows(probe.explain(ExplainKind.ESTIMATE)).stream()
+                                .mapToLong(table -> Long.parseLong(table.get(3)))
+                                .sum()
+                        <= limit;
         return fits ? Optional.of(probe) : Optional.empty();
     }
 
@@ -76,7 +84,13 @@ final class Prober {
 
     /** By the catalogue. Infinite if a table's size is unknown. */
     private static double mostRows(QueryTree tree, SqlWriter writer) {
-        return writer.tables().stream().filter(table -> !table.name().dotted().equals("system.one"))
-            .mapToDouble(table -> tree.tableOf(table).stream().flatMapToLong(info -> info.rows().stream()).asDoubleStream().findFirst().orElse(Double.POSITIVE_INFINITY)).sum();
+        return writer.tables().stream()
+                .filter(table -> !table.name().dotted().equals("system.one"))
+                .mapToDouble(table -> tree.tableOf(table).stream()
+                        .flatMapToLong(info -> info.rows().stream())
+                        .asDoubleStream()
+                        .findFirst()
+                        .orElse(Double.POSITIVE_INFINITY))
+                .sum();
     }
 }

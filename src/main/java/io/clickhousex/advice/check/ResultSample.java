@@ -1,17 +1,19 @@
 package io.clickhousex.advice.check;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.clickhousex.clickhouse.rows.PlainCells;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.rows.RowSink;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps the first rows of a result as text while it streams to its sink, so that checks can look at them. */
 public final class ResultSample implements RowSink {
     private static final int MAX_ROWS = 500;
@@ -25,7 +27,9 @@ public final class ResultSample implements RowSink {
     private @Nullable ReadOutcome outcome;
     private Duration time = Duration.ZERO;
 
-    private ResultSample(RowSink sink) { this.sink = sink; }
+    private ResultSample(RowSink sink) {
+        this.sink = sink;
+    }
 
     public static ResultSample of(RowSink sink, Function<RowSink, ReadOutcome> read) {
         ResultSample sample = new ResultSample(sink);
@@ -35,14 +39,22 @@ public final class ResultSample implements RowSink {
         return sample;
     }
 
-    public ReadOutcome outcome() { return Objects.requireNonNull(outcome); }
+    public ReadOutcome outcome() {
+        return Objects.requireNonNull(outcome);
+    }
 
-    public Duration time() { return time; }
+    public Duration time() {
+        return time;
+    }
 
-    public List<List<@Nullable String>> rows() { return rows; }
+    public List<List<@Nullable String>> rows() {
+        return rows;
+    }
 
     /** Whether these are all the rows that the query has. */
-    public boolean isComplete() { return !outcome().truncated() && rows.size() == outcome().rows(); }
+    public boolean isComplete() {
+        return !outcome().truncated() && rows.size() == outcome().rows();
+    }
 
     @Override
     public void columns(List<ResultColumn> columns) {
@@ -87,10 +99,14 @@ public final class ResultSample implements RowSink {
     }
 
     @Override
-    public int cells(PlainCells run) { return isFull() ? sink.cells(run) : RowSink.super.cells(run); }
+    public int cells(PlainCells run) {
+        return isFull() ? sink.cells(run) : RowSink.super.cells(run);
+    }
 
     @Override
-    public RowSink totals() { return sink.totals(); }
+    public RowSink totals() {
+        return sink.totals();
+    }
 
     private void keep(byte[] part, int from, int to) {
         bytes += to - from + 1;
@@ -99,5 +115,7 @@ public final class ResultSample implements RowSink {
         }
     }
 
-    private boolean isFull() { return rows.size() == MAX_ROWS || bytes > MAX_BYTES; }
+    private boolean isFull() {
+        return rows.size() == MAX_ROWS || bytes > MAX_BYTES;
+    }
 }

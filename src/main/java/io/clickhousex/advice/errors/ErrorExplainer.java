@@ -1,15 +1,15 @@
 package io.clickhousex.advice.errors;
 
-import io.clickhousex.catalog.Catalog;
-import io.clickhousex.sql.lex.DataType;
-import io.clickhousex.catalog.files.FileNotes;
-import io.clickhousex.core.UserException;
 import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.NoteText;
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.files.FileNotes;
 import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.TableReferences;
+import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -45,15 +45,20 @@ public record ErrorExplainer(Catalog catalog, ReadStatement statement) {
     private static final Pattern GRANT = Pattern.compile("(?s)necessary to have (?:the )?grant (.*?)(?:\\. |\\.?$)");
 
     /** The failure in better words, or else as it is. */
-public UserException explain(QueryFailure failure) {
-UserException worded = BestEffort.quietly(() -> reword(failure)).map(UserException::new).orElse(failure);
-return catalog.call().profile().isEmbedded()
-? BestEffort.quietly(() -> Optional.of(FileNotes.explain(catalog.call(), statement, failure, worded.getMessage()))).map(UserException::new).orElse(worded)
-: worded;
-}
+    public UserException explain(QueryFailure failure) {
+        UserException worded = BestEffort.quietly(() -> reword(failure))
+                .map(UserException::new)
+                .orElse(failure);
+        return catalog.call().profile().isEmbedded()
+                ? BestEffort.quietly(() ->
+                                Optional.of(FileNotes.explain(catalog.call(), statement, failure, worded.getMessage())))
+                        .map(UserException::new)
+                        .orElse(worded)
+                : worded;
+    }
 
-/** Empty where the server's own words will do. */
-private Optional<String> reword(QueryFailure failure) {
+    /** Empty where the server's own words will do. */
+    private Optional<String> reword(QueryFailure failure) {
         String text = failure.serverText();
         Optional<String> message = switch (failure.code()) {
             case ErrorCodes.UNKNOWN_IDENTIFIER -> Optional.of(cause(text) + " " + unknownColumn(text));
@@ -85,9 +90,10 @@ private Optional<String> reword(QueryFailure failure) {
                 .map(typed -> "Double quotes make a name; a string takes single quotes. ")
                 .orElse("");
         return quotes
-                + name.flatMap(typed -> BestEffort.quietly(() -> new NearestNames(catalog.search()).columns(
-                                typed.substring(typed.lastIndexOf('.') + 1),
-                                TableReferences.in(statement).tables())))
+                + name.flatMap(typed -> BestEffort.quietly(() -> new NearestNames(catalog.search())
+                                .columns(
+                                        typed.substring(typed.lastIndexOf('.') + 1),
+                                        TableReferences.in(statement).tables())))
                         // The server knows aliases and the parts of a tuple too.
                         .filter(near -> near.startsWith("Nearest")
                                 || !HINT.matcher(text).find())

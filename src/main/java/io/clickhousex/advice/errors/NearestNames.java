@@ -1,13 +1,15 @@
 package io.clickhousex.advice.errors;
 
+import static java.util.stream.Collectors.joining;
+
+import io.clickhousex.advice.NoteText;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CatalogSearch;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
-import io.clickhousex.advice.NoteText;
 import java.util.Optional;
 import java.util.stream.Stream;
-import io.clickhousex.sql.lex.TableName;
-import static java.util.stream.Collectors.joining;
+
 /** Says what a wrong name may have meant. */
 record NearestNames(CatalogSearch search) {
     private static final int BY_COLUMN = 7;
@@ -16,17 +18,23 @@ record NearestNames(CatalogSearch search) {
     /** The nearest columns of these tables, or else their first. */
     Optional<String> columns(String typed, List<TableName> tables) {
         List<CatalogRow> found = tables.isEmpty() ? List.of() : search.nearestColumns(NoteText.brief(typed), tables);
-        Optional<String> near = nearest(found.stream().filter(column -> column.number("rank") < 9).limit(5)
-            .map(column -> column(column, tables) + remark(column.text("comment"))));
+        Optional<String> near = nearest(found.stream()
+                .filter(column -> column.number("rank") < 9)
+                .limit(5)
+                .map(column -> column(column, tables) + remark(column.text("comment"))));
         String first = found.stream().map(column -> column(column, tables)).collect(joining(", "));
-        return near.isPresent() || found.isEmpty() ? near : Optional.of("No name is near. Columns include " + NoteText.brief(first, MAX_LIST_CHARS) + ".");
+        return near.isPresent() || found.isEmpty()
+                ? near
+                : Optional.of("No name is near. Columns include " + NoteText.brief(first, MAX_LIST_CHARS) + ".");
     }
 
     Optional<String> tables(TableName typed) {
         List<CatalogRow> found = search.nearestTables(new TableName(typed.database(), NoteText.brief(typed.name())));
         // Beside a table whose own name is near, those with a fitting column are noise.
         int worst = found.stream().anyMatch(table -> table.number("best") < BY_COLUMN) ? BY_COLUMN : Integer.MAX_VALUE;
-        return nearest(found.stream().filter(table -> table.number("best") < worst).map(table -> NoteText.table(table.table()) + remark(table.text("why"))));
+        return nearest(found.stream()
+                .filter(table -> table.number("best") < worst)
+                .map(table -> NoteText.table(table.table()) + remark(table.text("why"))));
     }
 
     private static Optional<String> nearest(Stream<String> names) {
@@ -34,8 +42,11 @@ record NearestNames(CatalogSearch search) {
     }
 
     private static String column(CatalogRow column, List<TableName> tables) {
-        return (tables.size() > 1 ? NoteText.identifier(column.text("table")) + "." : "") + NoteText.identifier(column.text("name"));
+        return (tables.size() > 1 ? NoteText.identifier(column.text("table")) + "." : "")
+                + NoteText.identifier(column.text("name"));
     }
 
-    private static String remark(String comment) { return comment.isEmpty() ? "" : " (" + NoteText.brief(comment, 60) + ")"; }
+    private static String remark(String comment) {
+        return comment.isEmpty() ? "" : " (" + NoteText.brief(comment, 60) + ")";
+    }
 }

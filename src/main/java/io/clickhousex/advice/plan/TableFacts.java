@@ -2,22 +2,18 @@ package io.clickhousex.advice.plan;
 
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
-import java.util.function.Supplier;
-import io.clickhousex.sql.lex.TableName;
-import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.QueryFailure;
-import io.clickhousex.core.Json;
-import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.lex.TableName;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** What the catalogue says of a table.  */
 record TableFacts(TableName name, long rows, String sortingKey, String partitionKey) {
@@ -39,9 +35,16 @@ record TableFacts(TableName name, long rows, String sortingKey, String partition
         Map<String, TableFacts> found = new HashMap<>();
         if (!databases.isEmpty()) {
             List<String> sent = names.size() > MOST_NAMES_TO_SEND ? List.of() : List.copyOf(names);
-for (CatalogRow row : unlessHidden(() -> new Catalog(visit).listings().sizes(List.copyOf(databases), sent))) {
-found.put(row.table().dotted(), new TableFacts(row.table(), row.number("total_rows"), row.text("sorting_key"), row.text("partition_key")));
-}
+            for (CatalogRow row :
+                    unlessHidden(() -> new Catalog(visit).listings().sizes(List.copyOf(databases), sent))) {
+                found.put(
+                        row.table().dotted(),
+                        new TableFacts(
+                                row.table(),
+                                row.number("total_rows"),
+                                row.text("sorting_key"),
+                                row.text("partition_key")));
+            }
         }
         return found;
     }
@@ -52,13 +55,16 @@ found.put(row.table().dotted(), new TableFacts(row.table(), row.number("total_ro
 
     /** Empty without a grant on {@code system.parts}. */
     OptionalLong partitions(GatewayCall visit) {
-        return unlessHidden(() -> CatalogRow.all(visit, PARTITIONS, name.parameters())).stream().mapToLong(row -> row.number("partitions")).findFirst();
+        return unlessHidden(() -> CatalogRow.all(visit, PARTITIONS, name.parameters())).stream()
+                .mapToLong(row -> row.number("partitions"))
+                .findFirst();
     }
 
     /** Each column's bytes on disk, which are zero while all parts are compact. */
     Map<String, Long> columnBytes(GatewayCall visit) {
         Map<String, Long> bytes = new LinkedHashMap<>();
-        unlessHidden(() -> new Catalog(visit).listings().columns(name)).forEach(row -> bytes.put(row.text("name"), row.number("bytes")));
+        unlessHidden(() -> new Catalog(visit).listings().columns(name))
+                .forEach(row -> bytes.put(row.text("name"), row.number("bytes")));
         return bytes;
     }
 
@@ -75,5 +81,11 @@ found.put(row.table().dotted(), new TableFacts(row.table(), row.number("total_ro
         return sortingKey;
     }
 
-    private static List<CatalogRow> unlessHidden(Supplier<List<CatalogRow>> rows) { try { return rows.get(); } catch (QueryFailure hidden) { return List.of(); } }
+    private static List<CatalogRow> unlessHidden(Supplier<List<CatalogRow>> rows) {
+        try {
+            return rows.get();
+        } catch (QueryFailure hidden) {
+            return List.of();
+        }
+    }
 }

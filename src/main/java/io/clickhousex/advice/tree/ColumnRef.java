@@ -2,10 +2,12 @@ package io.clickhousex.advice.tree;
 
 import io.clickhousex.sql.lex.DataType;
 import java.util.Optional;
+
 /**
  * A column of a relation, or a parameter of a lambda.
  *
  * @param source the id of the relation or the lambda
  * @param definition the expression of a table's ALIAS column
  */
-public record ColumnRef(String name, DataType type, int source, Optional<Expression> definition) implements Expression {}
+public record ColumnRef(String name, DataType type, int source, Optional<Expression> definition)
+        implements Expression {}

@@ -1,11 +1,12 @@
 package io.clickhousex.advice.tree;
 
+import io.clickhousex.catalog.TableInfo;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import io.clickhousex.catalog.TableInfo;
+
 /** A select as the engine resolved it, with its CTEs and views in place. */
 public final class QueryTree {
     private final Relation root;
@@ -18,17 +19,27 @@ public final class QueryTree {
         root.walk().forEach(relation -> relations.putIfAbsent(relation.id(), relation));
     }
 
-    public Relation root() { return root; }
+    public Relation root() {
+        return root;
+    }
 
-    ReachedTables reached() { return reached; }
+    ReachedTables reached() {
+        return reached;
+    }
 
     /** The innermost come first. */
-    public <T extends Relation> Stream<T> all(Class<T> kind) { return relations.values().stream().filter(kind::isInstance).map(kind::cast); }
+    public <T extends Relation> Stream<T> all(Class<T> kind) {
+        return relations.values().stream().filter(kind::isInstance).map(kind::cast);
+    }
 
-    public Stream<Select> selects() { return all(Select.class); }
+    public Stream<Select> selects() {
+        return all(Select.class);
+    }
 
     /** Empty for a lambda's parameter. */
-    public Optional<Relation> sourceOf(ColumnRef column) { return Optional.ofNullable(relations.get(column.source())); }
+    public Optional<Relation> sourceOf(ColumnRef column) {
+        return Optional.ofNullable(relations.get(column.source()));
+    }
 
     /** Empty for anything but a table that the catalogue shows. */
     public Optional<TableInfo> tableOf(Relation relation) {
@@ -37,7 +48,9 @@ public final class QueryTree {
 
     /** What a column of a subquery or a view stands for: one expression, or one for each branch of a union. */
     public List<Expression> definitions(ColumnRef column) {
-        return sourceOf(column).stream().flatMap(source -> definitions(source, source.columnNames().indexOf(column.name()))).toList();
+        return sourceOf(column).stream()
+                .flatMap(source -> definitions(source, source.columnNames().indexOf(column.name())))
+                .toList();
     }
 
     /** The expression behind a column that subqueries and views pass on as it is. */
@@ -48,12 +61,17 @@ public final class QueryTree {
 
     /** Whether this is a column that holds a table's own values, wherever it was passed on. */
     public boolean isStored(Expression expression) {
-        return origin(expression) instanceof ColumnRef column && sourceOf(column).orElse(null) instanceof TableScan;
+        return origin(expression) instanceof ColumnRef column
+                && sourceOf(column).orElse(null) instanceof TableScan;
     }
 
     /** The one source of a FROM that gives all columns of the expression, if there is one. */
     public Optional<Relation> onlySource(Expression expression) {
-        List<Integer> sources = expression.find(ColumnRef.class).map(ColumnRef::source).distinct().toList();
+        List<Integer> sources = expression
+                .find(ColumnRef.class)
+                .map(ColumnRef::source)
+                .distinct()
+                .toList();
         return sources.size() == 1 ? Optional.ofNullable(relations.get(sources.get(0))) : Optional.empty();
     }
 
@@ -61,6 +79,8 @@ public final class QueryTree {
         if (index < 0) {
             return Stream.empty();
         }
-        return source instanceof Select select ? Stream.of(select.projection().get(index)) : source.inputs().stream().flatMap(input -> definitions(input, index));
+        return source instanceof Select select
+                ? Stream.of(select.projection().get(index))
+                : source.inputs().stream().flatMap(input -> definitions(input, index));
     }
 }

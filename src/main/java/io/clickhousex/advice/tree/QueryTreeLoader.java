@@ -2,22 +2,23 @@ package io.clickhousex.advice.tree;
 
 import io.clickhousex.advice.BestEffort;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.TableInfo;
+import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.core.Json;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.DdlReader;
 import io.clickhousex.sql.ExplainKind;
-import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.core.Json;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.TableReferences;
+import io.clickhousex.sql.UnrunSubqueries;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.clickhousex.clickhouse.transport.QueryFailure;
-import io.clickhousex.sql.ReadStatement;
-import io.clickhousex.catalog.TableInfo;
-import io.clickhousex.sql.lex.TableName;
-import io.clickhousex.sql.TableReferences;
 import java.util.TreeMap;
-import io.clickhousex.sql.UnrunSubqueries;
-import io.clickhousex.core.UserException;
+
 /** Fetches the tree of a select, and puts the tree of each view in the place of its name. */
 public final class QueryTreeLoader implements TreeReader.Context {
     /** Views that read a view twice double the tree at every level. */
@@ -50,24 +51,35 @@ public final class QueryTreeLoader implements TreeReader.Context {
 
     @Override
     public TableName tableName(String dotted) {
-        return reached.tables().stream().map(TableInfo::name).filter(name -> name.dotted().equals(dotted)).findFirst().orElseGet(() -> TableName.ofDotted(dotted));
+        return reached.tables().stream()
+                .map(TableInfo::name)
+                .filter(name -> name.dotted().equals(dotted))
+                .findFirst()
+                .orElseGet(() -> TableName.ofDotted(dotted));
     }
 
     @Override
     public Optional<ViewScan> view(int id, TableName name) {
-        Optional<String> sql = reached.table(name).flatMap(TableInfo::viewSelect).map(DdlReader::withoutSettings);
+        Optional<String> sql =
+                reached.table(name).flatMap(TableInfo::viewSelect).map(DdlReader::withoutSettings);
         if (sql.isEmpty()) {
             return Optional.empty();
         }
-        Optional<Map<String, String>> arguments = TableReferences.argumentsOf(reached.texts().get(0), name);
+        Optional<Map<String, String>> arguments =
+                TableReferences.argumentsOf(reached.texts().get(0), name);
         String alone = DdlReader.withArguments(sql.get(), arguments.orElse(Map.of()));
         // The guard has the last word on a view's text too. A view that it refuses is taken for a table.
         return BestEffort.quietly(() -> Optional.of(dumpOf(Guard.beside(statement, alone, new Catalog(call)))))
-            .map(dump -> new ViewScan(id, name, new TreeReader(this).relation(dump), arguments.isPresent() || alone.equals(sql.get())));
+                .map(dump -> new ViewScan(
+                        id,
+                        name,
+                        new TreeReader(this).relation(dump),
+                        arguments.isPresent() || alone.equals(sql.get())));
     }
 
     private TreeNode dumpOf(ReadStatement select) {
-        List<String> key = List.of("tree", select.text(), call.database().orElse(""), Json.write(new TreeMap<>(select.parameters())));
+        List<String> key = List.of(
+                "tree", select.text(), call.database().orElse(""), Json.write(new TreeMap<>(select.parameters())));
         return call.cache().recall(key, TreeNode.class, () -> fetch(UnrunSubqueries.formsOf(select)), TreeNode::parse);
     }
 

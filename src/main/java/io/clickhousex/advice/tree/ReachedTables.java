@@ -1,7 +1,12 @@
 package io.clickhousex.advice.tree;
 
-import java.util.ArrayList;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.TableInfo;
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.TableReferences;
+import io.clickhousex.sql.lex.TableName;
+import io.clickhousex.sql.lex.Tokens;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,11 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import io.clickhousex.catalog.TableInfo;
-import io.clickhousex.sql.lex.TableName;
-import io.clickhousex.sql.TableReferences;
-import io.clickhousex.sql.lex.Tokens;
-import io.clickhousex.core.UserException;
+
 /** The tables and views that a select reads, as far as its text and the catalogue tell without a query tree. */
 public final class ReachedTables {
     private static final int MAX_TABLES = 200;
@@ -36,24 +37,40 @@ public final class ReachedTables {
     }
 
     /** The select, and then that of each view. */
-    public List<Tokens> texts() { return texts; }
+    public List<Tokens> texts() {
+        return texts;
+    }
 
     /** Those that the select or one of its views names. */
-    public List<TableInfo> tables() { return looked.values().stream().flatMap(Optional::stream).toList(); }
+    public List<TableInfo> tables() {
+        return looked.values().stream().flatMap(Optional::stream).toList();
+    }
 
-    public Optional<TableInfo> table(TableName name) { return tables().stream().filter(table -> table.name().equals(name)).findFirst(); }
+    public Optional<TableInfo> table(TableName name) {
+        return tables().stream().filter(table -> table.name().equals(name)).findFirst();
+    }
 
     /** Those of them that stand somewhere with no FINAL of their own. */
-    public List<TableInfo> withoutFinal() { return withoutFinal.stream().flatMap(name -> looked.getOrDefault(name, Optional.empty()).stream()).toList(); }
+    public List<TableInfo> withoutFinal() {
+        return withoutFinal.stream()
+                .flatMap(name -> looked.getOrDefault(name, Optional.empty()).stream())
+                .toList();
+    }
 
     /** Tables that a view reads without FINAL on the login's behalf, but that are not in its catalogue. */
-    public Set<TableName> unseen() { return unseen; }
+    public Set<TableName> unseen() {
+        return unseen;
+    }
 
     /** The table functions, in lower case. */
-    public Set<String> functions() { return functions; }
+    public Set<String> functions() {
+        return functions;
+    }
 
     /** Why the catalogue did not tell all. */
-    public Optional<UserException> fault() { return fault; }
+    public Optional<UserException> fault() {
+        return fault;
+    }
 
     private void follow(Tokens select, boolean ofView) {
         texts.add(select);
@@ -69,7 +86,10 @@ public final class ReachedTables {
             }
             Optional<TableInfo> table = catalog.table(name);
             looked.put(name, table);
-            if (table.isEmpty() && ofView && !name.database().isEmpty() && references.withoutFinal().contains(name)) {
+            if (table.isEmpty()
+                    && ofView
+                    && !name.database().isEmpty()
+                    && references.withoutFinal().contains(name)) {
                 unseen.add(name);
             }
             table.flatMap(TableInfo::viewSelect).ifPresent(sql -> follow(Tokens.of(sql, Map.of()), true));

@@ -2,6 +2,7 @@ package io.clickhousex.advice.tree;
 
 import java.util.List;
 import java.util.stream.Stream;
+
 /** Anything that has rows. Its id is unique in its tree, where a CTE or a view appears once for each use. */
 public sealed interface Relation permits TableScan, ViewScan, Select, Union, Join, ArrayJoin {
     int id();
@@ -10,16 +11,24 @@ public sealed interface Relation permits TableScan, ViewScan, Select, Union, Joi
     List<Relation> inputs();
 
     /** Those that it computes itself. */
-    default List<Expression> expressions() { return List.of(); }
+    default List<Expression> expressions() {
+        return List.of();
+    }
 
     /** Where its columns are computed by selects, their names. */
-    default List<String> columnNames() { return List.of(); }
+    default List<String> columnNames() {
+        return List.of();
+    }
 
     /** What a FROM lists once its joins are taken apart: tables, views and subqueries. */
-    default Stream<Relation> sources() { return Stream.of(this); }
+    default Stream<Relation> sources() {
+        return Stream.of(this);
+    }
 
     /** The joins and array joins of a FROM, outermost first. */
-    default Stream<Relation> joins() { return Stream.empty(); }
+    default Stream<Relation> joins() {
+        return Stream.empty();
+    }
 
     /** This and every relation that it reads, also in subqueries. The innermost come first. */
     default Stream<Relation> walk() {
@@ -28,7 +37,10 @@ public sealed interface Relation permits TableScan, ViewScan, Select, Union, Joi
     }
 
     private static Stream<Relation> subqueries(Expression expression) {
-        return expression.walk().flatMap(part -> part instanceof Lambda lambda ? subqueries(lambda.body())
-            : part instanceof Subquery subquery ? Stream.of(subquery.relation()) : Stream.empty());
+        return expression
+                .walk()
+                .flatMap(part -> part instanceof Lambda lambda
+                        ? subqueries(lambda.body())
+                        : part instanceof Subquery subquery ? Stream.of(subquery.relation()) : Stream.empty());
     }
 }

@@ -3,15 +3,30 @@ package io.clickhousex.advice.tree;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /**
  * One SELECT. Each filter is the list of conditions that it joins with AND.
  *
  * @param settings its SETTINGS as the tree prints them, or empty
  * @param isWhole false if it has a clause that is not kept here, such as WITH FILL
  */
-public record Select(int id, List<String> columnNames, List<Expression> projection, boolean isDistinct, Relation from,
-        List<Expression> prewhere, List<Expression> where, Grouping grouping, List<Expression> having, List<Expression> qualify,
-        List<SortKey> order, Limit limitBy, Limit limit, String settings, boolean isWhole) implements Relation {
+public record Select(
+        int id,
+        List<String> columnNames,
+        List<Expression> projection,
+        boolean isDistinct,
+        Relation from,
+        List<Expression> prewhere,
+        List<Expression> where,
+        Grouping grouping,
+        List<Expression> having,
+        List<Expression> qualify,
+        List<SortKey> order,
+        Limit limitBy,
+        Limit limit,
+        String settings,
+        boolean isWhole)
+        implements Relation {
 
     /**
      * A GROUP BY.
@@ -20,7 +35,9 @@ public record Select(int id, List<String> columnNames, List<Expression> projecti
      * @param sets one list of keys, unless there are grouping sets
      */
     public record Grouping(String kind, List<List<Expression>> sets) {
-        public List<Expression> keys() { return sets.stream().flatMap(List::stream).distinct().toList(); }
+        public List<Expression> keys() {
+            return sets.stream().flatMap(List::stream).distinct().toList();
+        }
     }
 
     /** A LIMIT or a LIMIT BY, of which any part may be absent. */
@@ -29,31 +46,65 @@ public record Select(int id, List<String> columnNames, List<Expression> projecti
     }
 
     @Override
-    public List<Relation> inputs() { return List.of(from); }
+    public List<Relation> inputs() {
+        return List.of(from);
+    }
 
     @Override
     public List<Expression> expressions() {
-        return Stream.of(projection, prewhere, where, grouping.keys(), having, qualify, order.stream().map(SortKey::value).toList(), limitBy.by())
-            .flatMap(List::stream).distinct().toList();
+        return Stream.of(
+                        projection,
+                        prewhere,
+                        where,
+                        grouping.keys(),
+                        having,
+                        qualify,
+                        order.stream().map(SortKey::value).toList(),
+                        limitBy.by())
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     /** PREWHERE and WHERE. */
-    public List<Expression> filters() { return Stream.concat(prewhere.stream(), where.stream()).toList(); }
+    public List<Expression> filters() {
+        return Stream.concat(prewhere.stream(), where.stream()).toList();
+    }
 
     /** Each once, with those in the conditions of its joins. */
     public Stream<FunctionCall> calls() {
         return Stream.concat(expressions().stream(), from.joins().flatMap(join -> join.expressions().stream()))
-            .flatMap(expression -> expression.find(FunctionCall.class)).distinct();
+                .flatMap(expression -> expression.find(FunctionCall.class))
+                .distinct();
     }
 
-    public boolean isAggregating() { return !grouping.keys().isEmpty() || calls().anyMatch(FunctionCall::isAggregate); }
+    public boolean isAggregating() {
+        return !grouping.keys().isEmpty() || calls().anyMatch(FunctionCall::isAggregate);
+    }
 
     /** Other values of the same rows, or of the same groups. */
     public Select selecting(List<Expression> values) {
-        return new Select(id, List.of(), values, false, from, prewhere, where, grouping, having, qualify, order, limitBy, limit, settings, isWhole);
+        return new Select(
+                id, List.of(), values, false, from, prewhere, where, grouping, having, qualify, order, limitBy, limit,
+                settings, isWhole);
     }
 
     public Select unsorted() {
-        return new Select(id, columnNames, projection, isDistinct, from, prewhere, where, grouping, having, qualify, List.of(), limitBy, Limit.NONE, settings, true);
+        return new Select(
+                id,
+                columnNames,
+                projection,
+                isDistinct,
+                from,
+                prewhere,
+                where,
+                grouping,
+                having,
+                qualify,
+                List.of(),
+                limitBy,
+                Limit.NONE,
+                settings,
+                true);
     }
 }

@@ -1,19 +1,21 @@
 package io.clickhousex.advice.tree;
 
+import static java.util.stream.Collectors.joining;
+
+import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.clickhousex.sql.lex.SqlQuoting;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.clickhousex.sql.lex.Tokens;
-import io.clickhousex.core.UserException;
-import static java.util.stream.Collectors.joining;
+
 /** Writes parts of a query tree back as SQL, for one probe. Each source is named after its id, so nothing is ambiguous. */
 public final class SqlWriter {
     private final QueryTree tree;
@@ -23,7 +25,9 @@ public final class SqlWriter {
     private final List<TableScan> written = new ArrayList<>();
     private final Set<String> settings = new LinkedHashSet<>();
 
-    public SqlWriter(QueryTree tree) { this.tree = tree; }
+    public SqlWriter(QueryTree tree) {
+        this.tree = tree;
+    }
 
     public SqlWriter replacing(Expression part, Expression other) {
         replacements.put(part, other);
@@ -45,13 +49,19 @@ public final class SqlWriter {
     }
 
     /** Each read that has been written. */
-    public List<TableScan> tables() { return written; }
+    public List<TableScan> tables() {
+        return written;
+    }
 
     /** The SETTINGS that the reads of files need, to end the probe with. */
-    public String settingsClause() { return settings.isEmpty() ? "" : " SETTINGS " + String.join(", ", settings); }
+    public String settingsClause() {
+        return settings.isEmpty() ? "" : " SETTINGS " + String.join(", ", settings);
+    }
 
     /** FROM and WHERE: the rows that a select goes on to group or show. */
-    public String rows(Select select) { return rows(select, select.filters()); }
+    public String rows(Select select) {
+        return rows(select, select.filters());
+    }
 
     /** The same under other conditions. */
     public String rows(Select select, List<Expression> conditions) {
@@ -59,8 +69,11 @@ public final class SqlWriter {
     }
 
     /** The same for any relation, outside its select. */
-public String rowsOf(Relation source, List<Expression> conditions) {
-        tree.selects().filter(outer -> !outer.settings().isEmpty() && outer.walk().anyMatch(inner -> inner.id() == source.id())).forEach(this::keepSettings);
+    public String rowsOf(Relation source, List<Expression> conditions) {
+        tree.selects()
+                .filter(outer ->
+                        !outer.settings().isEmpty() && outer.walk().anyMatch(inner -> inner.id() == source.id()))
+                .forEach(this::keepSettings);
         return "FROM " + from(source) + clause(" WHERE ", conditions, " AND ");
     }
 
@@ -70,13 +83,17 @@ public String rowsOf(Relation source, List<Expression> conditions) {
             return select(select);
         }
         if (relation instanceof Union union) {
-            return union.inputs().stream().map(branch -> "(" + query(branch) + ")").collect(joining(" " + union.operator() + " "));
+            return union.inputs().stream()
+                    .map(branch -> "(" + query(branch) + ")")
+                    .collect(joining(" " + union.operator() + " "));
         }
         require(relation instanceof ViewScan view && view.isWhole());
         return query(relation.inputs().get(0));
     }
 
-    public String list(List<Expression> expressions) { return clause("", expressions, ", "); }
+    public String list(List<Expression> expressions) {
+        return clause("", expressions, ", ");
+    }
 
     public String of(Expression expression) {
         Expression other = replacements.remove(expression);
@@ -90,19 +107,29 @@ public String rowsOf(Relation source, List<Expression> conditions) {
             return column(column);
         }
         if (expression instanceof Constant constant) {
-            return constant.folded().map(this::of).orElse(constant.type().is("Bool") ? "toBool(" + constant.literal() + ")" : constant.literal());
+            return constant.folded()
+                    .map(this::of)
+                    .orElse(constant.type().is("Bool") ? "toBool(" + constant.literal() + ")" : constant.literal());
         }
         if (expression instanceof FunctionCall call) {
-            return SqlQuoting.name(call.function()) + (call.parameters().isEmpty() ? "" : "(" + list(call.parameters()) + ")")
-                + "(" + list(call.arguments()) + ")" + call.window().map(this::window).orElse("");
+            return SqlQuoting.name(call.function())
+                    + (call.parameters().isEmpty() ? "" : "(" + list(call.parameters()) + ")") + "("
+                    + list(call.arguments()) + ")"
+                    + call.window().map(this::window).orElse("");
         }
         if (expression instanceof Lambda lambda) {
             return "(" + list(lambda.parameters()) + ") -> " + of(lambda.body());
         }
         if (expression instanceof Subquery subquery) {
-            return subquery.relation() instanceof TableScan table ? table(table) : "(" + query(subquery.relation()) + ")";
+            return subquery.relation() instanceof TableScan table
+                    ? table(table)
+                    : "(" + query(subquery.relation()) + ")";
         }
-        return "(" + ((SqlFragment) expression).template().formatted(expression.arguments().stream().map(this::of).toArray()) + ")";
+        return "("
+                + ((SqlFragment) expression)
+                        .template()
+                        .formatted(expression.arguments().stream().map(this::of).toArray())
+                + ")";
     }
 
     private String column(ColumnRef column) {
@@ -115,39 +142,52 @@ public String rowsOf(Relation source, List<Expression> conditions) {
         return "t" + source.id() + "." + (index < 0 ? SqlQuoting.identifier(column.name()) : "c" + index);
     }
 
-    private static String element(int source, String name) { return SqlQuoting.identifier("t" + source + " " + name); }
+    private static String element(int source, String name) {
+        return SqlQuoting.identifier("t" + source + " " + name);
+    }
 
     private String select(Select select) {
         require(select.isWhole());
-        Stream<String> values = IntStream.range(0, select.projection().size()).mapToObj(i -> of(select.projection().get(i)) + " AS c" + i);
+        Stream<String> values = IntStream.range(0, select.projection().size())
+                .mapToObj(i -> of(select.projection().get(i)) + " AS c" + i);
         Stream<String> rowIds = numbered.values().stream()
-            .filter(source -> select.from().walk().anyMatch(inner -> inner.id() == source.id())).toList().stream().map(this::rowId);
-        return "SELECT " + (select.isDistinct() ? "DISTINCT " : "") + Stream.concat(values, rowIds).collect(joining(", ")) + " " + rows(select)
-            + grouping(select.grouping()) + clause(" HAVING ", select.having(), " AND ") + clause(" QUALIFY ", select.qualify(), " AND ")
-            + order(select.order()) + limit(select.limitBy()) + limit(select.limit());
+                .filter(source -> select.from().walk().anyMatch(inner -> inner.id() == source.id()))
+                .toList()
+                .stream()
+                .map(this::rowId);
+        return "SELECT " + (select.isDistinct() ? "DISTINCT " : "")
+                + Stream.concat(values, rowIds).collect(joining(", ")) + " " + rows(select)
+                + grouping(select.grouping()) + clause(" HAVING ", select.having(), " AND ")
+                + clause(" QUALIFY ", select.qualify(), " AND ")
+                + order(select.order()) + limit(select.limitBy()) + limit(select.limit());
     }
 
     private String from(Relation relation) {
         if (relation instanceof Join join) {
             // A check changes what a query makes of its joined rows, never which rows are joined.
             Map<Expression, Expression> columns = new HashMap<>(replacements);
-            String sides = from(join.left()) + " " + join.strictness() + " " + join.kind() + " JOIN " + from(join.right());
+            String sides =
+                    from(join.left()) + " " + join.strictness() + " " + join.kind() + " JOIN " + from(join.right());
             replacements.keySet().removeIf(ColumnRef.class::isInstance);
             String conditions = clause(" ON ", join.expressions(), " AND ");
             replacements.putAll(columns);
             return sides + conditions;
         }
         if (relation instanceof ArrayJoin join) {
-            return from(join.input()) + (join.isLeft() ? " LEFT" : "") + " ARRAY JOIN " + IntStream.range(0, join.names().size())
-                .mapToObj(i -> of(join.expressions().get(i)) + " AS " + element(join.id(), join.names().get(i))).collect(joining(", "));
+            return from(join.input()) + (join.isLeft() ? " LEFT" : "") + " ARRAY JOIN "
+                    + IntStream.range(0, join.names().size())
+                            .mapToObj(i -> of(join.expressions().get(i)) + " AS "
+                                    + element(join.id(), join.names().get(i)))
+                            .collect(joining(", "));
         }
         String alias = " AS t" + relation.id();
         String source = relation instanceof TableScan table
-            ? table(table) + alias + (table.isFinal() || finals.contains(table.id()) ? " FINAL" : "")
-            : "(" + query(relation) + ")" + alias;
+                ? table(table) + alias + (table.isFinal() || finals.contains(table.id()) ? " FINAL" : "")
+                : "(" + query(relation) + ")" + alias;
         return numbered.containsKey(relation.id())
-            ? "(SELECT " + usedColumns(relation) + "rand64() AS " + rowId(relation) + " FROM " + source + ")" + alias
-            : source;
+                ? "(SELECT " + usedColumns(relation) + "rand64() AS " + rowId(relation) + " FROM " + source + ")"
+                        + alias
+                : source;
     }
 
     /** A star would leave out materialised columns and subcolumns. */
@@ -155,41 +195,63 @@ public String rowsOf(Relation source, List<Expression> conditions) {
         if (!(source instanceof TableScan)) {
             return "*, ";
         }
-        return tree.all(Relation.class).flatMap(relation -> relation.expressions().stream()).flatMap(SqlWriter::columns)
-            .filter(column -> column.source() == source.id()).map(column -> column(column) + " AS " + SqlQuoting.identifier(column.name()) + ", ")
-            .distinct().collect(joining());
+        return tree.all(Relation.class)
+                .flatMap(relation -> relation.expressions().stream())
+                .flatMap(SqlWriter::columns)
+                .filter(column -> column.source() == source.id())
+                .map(column -> column(column) + " AS " + SqlQuoting.identifier(column.name()) + ", ")
+                .distinct()
+                .collect(joining());
     }
 
     private static Stream<ColumnRef> columns(Expression expression) {
-        return Stream.concat(expression.find(ColumnRef.class), expression.find(Lambda.class).flatMap(lambda -> columns(lambda.body())));
+        return Stream.concat(
+                expression.find(ColumnRef.class),
+                expression.find(Lambda.class).flatMap(lambda -> columns(lambda.body())));
     }
 
     private String table(TableScan table) {
         require(table.isWhole());
         written.add(table);
-        return table.call().map(this::of).orElse(SqlQuoting.identifier(table.name().database()) + "." + SqlQuoting.identifier(table.name().name()));
+        return table.call()
+                .map(this::of)
+                .orElse(SqlQuoting.identifier(table.name().database()) + "."
+                        + SqlQuoting.identifier(table.name().name()));
     }
 
     private String grouping(Select.Grouping grouping) {
         if (grouping.kind().equals("GROUPING SETS")) {
-            return grouping.sets().stream().map(set -> "(" + list(set) + ")").collect(joining(", ", " GROUP BY GROUPING SETS (", ")"));
+            return grouping.sets().stream()
+                    .map(set -> "(" + list(set) + ")")
+                    .collect(joining(", ", " GROUP BY GROUPING SETS (", ")"));
         }
         // A bare number would be taken for a position.
-        List<Expression> keys = grouping.keys().stream().map(key -> key instanceof Constant ? SqlFragment.sql("identity(%s)", key) : key).toList();
+        List<Expression> keys = grouping.keys().stream()
+                .map(key -> key instanceof Constant ? SqlFragment.sql("identity(%s)", key) : key)
+                .toList();
         return clause(" GROUP BY ", keys, ", ") + (grouping.kind().isEmpty() ? "" : " WITH " + grouping.kind());
     }
 
     private String window(WindowSpec window) {
-        return " OVER (" + clause("PARTITION BY ", window.partition(), ", ") + order(window.order()) + " " + window.frame() + ")";
+        return " OVER (" + clause("PARTITION BY ", window.partition(), ", ") + order(window.order()) + " "
+                + window.frame() + ")";
     }
 
     private String order(List<SortKey> keys) {
-        return clause(" ORDER BY ", keys.stream().filter(key -> !(key.value() instanceof Constant))
-            .map(key -> of(key.value()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : "")), ", ");
+        return clause(
+                " ORDER BY ",
+                keys.stream()
+                        .filter(key -> !(key.value() instanceof Constant))
+                        .map(key -> of(key.value())
+                                + (key.descending() ? " DESC" : "")
+                                + (key.nullsFirst() ? " NULLS FIRST" : "")),
+                ", ");
     }
 
     private String limit(Select.Limit limit) {
-        return limit.count().map(count -> " LIMIT " + of(count)).orElse("") + limit.offset().map(offset -> " OFFSET " + of(offset)).orElse("") + clause(" BY ", limit.by(), ", ");
+        return limit.count().map(count -> " LIMIT " + of(count)).orElse("")
+                + limit.offset().map(offset -> " OFFSET " + of(offset)).orElse("")
+                + clause(" BY ", limit.by(), ", ");
     }
 
     /** The tree prints their values without quotes, so they are taken from the statement's own text. */
@@ -202,7 +264,9 @@ public String rowsOf(Relation source, List<Expression> conditions) {
         }
     }
 
-    private String clause(String keyword, List<Expression> items, String separator) { return clause(keyword, items.stream().map(this::of), separator); }
+    private String clause(String keyword, List<Expression> items, String separator) {
+        return clause(keyword, items.stream().map(this::of), separator);
+    }
 
     private static String clause(String keyword, Stream<String> items, String separator) {
         String joined = items.collect(joining(separator));

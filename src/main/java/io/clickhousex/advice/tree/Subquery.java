@@ -1,5 +1,6 @@
 package io.clickhousex.advice.tree;
 
 import io.clickhousex.sql.lex.DataType;
+
 /** A scalar subquery, or the select or table after IN or EXISTS. */
 public record Subquery(Relation relation, DataType type) implements Expression {}

@@ -1,9 +1,10 @@
 package io.clickhousex.advice.tree;
 
-import java.util.List;
 import io.clickhousex.advice.NoteText;
-import java.util.Optional;
 import io.clickhousex.sql.lex.TableName;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * A read of a table or a table function.
  *
@@ -11,10 +12,15 @@ import io.clickhousex.sql.lex.TableName;
  * @param call present for a table function
  * @param isWhole false for a read that we cannot repeat, such as one with SAMPLE
  */
-public record TableScan(int id, TableName name, Optional<FunctionCall> call, boolean isFinal, boolean isWhole) implements Relation {
+public record TableScan(int id, TableName name, Optional<FunctionCall> call, boolean isFinal, boolean isWhole)
+        implements Relation {
     @Override
-    public List<Relation> inputs() { return List.of(); }
+    public List<Relation> inputs() {
+        return List.of();
+    }
 
     /** As a note names it. */
-    public String label() { return call.isPresent() ? name.name() + "(…)" : NoteText.table(name); }
+    public String label() {
+        return call.isPresent() ? name.name() + "(…)" : NoteText.table(name);
+    }
 }

@@ -1,6 +1,7 @@
 package io.clickhousex.advice.tree;
 
 import java.util.List;
+
 /**
  * Selects that are combined.
  *
@@ -8,5 +9,7 @@ import java.util.List;
  */
 public record Union(int id, String operator, List<Relation> inputs) implements Relation {
     @Override
-    public List<String> columnNames() { return inputs.get(0).columnNames(); }
+    public List<String> columnNames() {
+        return inputs.get(0).columnNames();
+    }
 }

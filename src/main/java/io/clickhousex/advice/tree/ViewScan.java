@@ -1,7 +1,8 @@
 package io.clickhousex.advice.tree;
 
-import java.util.List;
 import io.clickhousex.sql.lex.TableName;
+import java.util.List;
+
 /**
  * A read of a view whose select the login can see.
  *
@@ -9,8 +10,12 @@ import io.clickhousex.sql.lex.TableName;
  */
 public record ViewScan(int id, TableName name, Relation query, boolean isWhole) implements Relation {
     @Override
-    public List<Relation> inputs() { return List.of(query); }
+    public List<Relation> inputs() {
+        return List.of(query);
+    }
 
     @Override
-    public List<String> columnNames() { return query.columnNames(); }
+    public List<String> columnNames() {
+        return query.columnNames();
+    }
 }

@@ -1,12 +1,11 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.sql.lex.DataType;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
-import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +85,9 @@ record ColumnValues(String id, String name, DataType type) {
                                 top,
                                 ALL_VALUES,
                                 rows,
-                                type.contains("String", "FixedString", "Enum8", "Enum16") ? SqlQuoting::literal : text -> text));
+                                type.contains("String", "FixedString", "Enum8", "Enum16")
+                                        ? SqlQuoting::literal
+                                        : text -> text));
             }
         } else if (top.size() > ALL_VALUES) {
             facts.addAll(many(top, range, Math.min(rows, row.number(id + " distinct")), rows));
@@ -156,6 +157,4 @@ record ColumnValues(String id, String name, DataType type) {
     private String alias(String figure) {
         return "`" + id + " " + figure + "`";
     }
-
-    
 }

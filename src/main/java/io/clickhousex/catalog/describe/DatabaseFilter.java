@@ -1,12 +1,12 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.sql.lex.SqlQuoting;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,9 +32,7 @@ final class DatabaseFilter {
                 throw new UserException("No database " + SqlQuoting.name(name) + " is visible to this login."
                         + (nearest.isEmpty()
                                 ? ""
-                                : nearest.stream()
-                                        .map(SqlQuoting::name)
-                                        .collect(joining(", ", " Nearest: ", "."))));
+                                : nearest.stream().map(SqlQuoting::name).collect(joining(", ", " Nearest: ", "."))));
             }
         });
         return database.orElse("");

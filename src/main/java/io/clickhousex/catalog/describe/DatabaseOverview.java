@@ -1,16 +1,16 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.catalog.Catalog;
-import io.clickhousex.catalog.CatalogListings;
-import io.clickhousex.sql.lex.SqlQuoting;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.CatalogListings;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,13 +25,11 @@ public final class DatabaseOverview {
     private static final long SMALL_BYTES = 1 << 20;
     private static final int FAMILIES_A_LINE = 25;
 
-
-
     private DatabaseOverview() {}
 
     public static ReplyBuilder of(GatewayCall visit, Optional<String> database) {
         String chosen = DatabaseFilter.require(visit, database);
-CatalogListings listings = new Catalog(visit).listings();
+        CatalogListings listings = new Catalog(visit).listings();
         List<CatalogRow> databases = listings.databases(chosen);
         List<String> heads =
                 LineBudget.within(databases.stream().map(DatabaseOverview::head).toList(), DATABASE_CHARS);

@@ -1,10 +1,10 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.sql.lex.SqlQuoting;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 
 import io.clickhousex.catalog.CatalogRow;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

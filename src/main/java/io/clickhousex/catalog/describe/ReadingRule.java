@@ -2,6 +2,7 @@ package io.clickhousex.catalog.describe;
 
 import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
+
 /** How a table must be read for a right answer. */
 final class ReadingRule {
     private ReadingRule() {}
@@ -27,5 +28,9 @@ final class ReadingRule {
 
     /** The call that reads an aggregate column, such as {@code quantilesMerge(0.5)(load)}. Empty for other types. */
     static String ofColumn(String name, String type) {
-        return DataType.stateReader(type).filter(function -> DataType.of(type).name().endsWith("AggregateFunction")).map(function -> function + "(" + SqlQuoting.name(name) + ")").orElse(""); }
+        return DataType.stateReader(type)
+                .filter(function -> DataType.of(type).name().endsWith("AggregateFunction"))
+                .map(function -> function + "(" + SqlQuoting.name(name) + ")")
+                .orElse("");
+    }
 }

@@ -1,8 +1,8 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.catalog.ActivePart;
 import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.core.UserException;
@@ -25,8 +25,7 @@ record SampleSource(String sql, Map<String, Object> parameters, String how) {
             ".*MergeTree|Memory|(Tiny|Stripe)?Log|Distributed|Merge|Buffer|Join|EmbeddedRocksDB|Dictionary|(Materialized)?View";
 
     /** Throws {@link UserException} where there is none. */
-    static SampleSource of(
-            GatewayCall visit, TableInfo table, String columns, Map<String, Object> names, long budget) {
+    static SampleSource of(GatewayCall visit, TableInfo table, String columns, Map<String, Object> names, long budget) {
         if (!table.engine().matches(SAFE_ENGINES)) {
             throw new UserException("a " + table.engine() + " table is not sampled.");
         }

@@ -1,17 +1,16 @@
 package io.clickhousex.catalog.describe;
 
 import io.clickhousex.catalog.Catalog;
-import io.clickhousex.sql.lex.SqlQuoting;
-import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -22,7 +21,6 @@ public final class SchemaSearch {
     private static final int MAX_CHARS = 1_000;
     private static final int MAX_WORDS = 10;
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\s,.%*`\"]+");
-
 
     private SchemaSearch() {}
 

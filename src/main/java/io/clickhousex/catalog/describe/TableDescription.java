@@ -1,17 +1,17 @@
 package io.clickhousex.catalog.describe;
 
 import io.clickhousex.catalog.Catalog;
-import io.clickhousex.sql.DdlReader;
-import io.clickhousex.sql.lex.SqlQuoting;
-import io.clickhousex.catalog.TableInfo;
-import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
+import io.clickhousex.sql.DdlReader;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,14 +24,13 @@ public final class TableDescription {
     private static final int LIST_CHARS = 1_500;
     private static final int CLAUSE_CHARS = 400;
 
-
-
     private TableDescription() {}
 
     public static ReplyBuilder of(GatewayCall visit, String table, Optional<String> database, boolean values) {
         TableName name = TableLookup.find(visit, table, database);
         Catalog catalog = new Catalog(visit);
-TableInfo definition = catalog.freshTable(name).orElseThrow(() -> new UserException(name + " was just dropped."));
+        TableInfo definition =
+                catalog.freshTable(name).orElseThrow(() -> new UserException(name + " was just dropped."));
         Optional<TableInfo> storage = definition.storage().flatMap(catalog::freshTable);
         ReplyBuilder report = new ReplyBuilder()
                 .put("table", head(definition))
@@ -112,7 +111,8 @@ TableInfo definition = catalog.freshTable(name).orElseThrow(() -> new UserExcept
                 + (values.containsKey(name) ? " | " + values.get(name) : "");
     }
 
-    private static List<String> feeders(Catalog catalog, TableName name) { return catalog.listings().feeders(name).stream()
+    private static List<String> feeders(Catalog catalog, TableName name) {
+        return catalog.listings().feeders(name).stream()
                 .map(view -> view.table() + ": " + clause(view.text("as_select")))
                 .toList();
     }

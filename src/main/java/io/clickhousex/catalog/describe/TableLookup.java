@@ -1,16 +1,15 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.catalog.Catalog;
-import io.clickhousex.sql.lex.SqlQuoting;
-import io.clickhousex.sql.lex.TableName;
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Finds the table that a caller means, whether its name comes as in SQL or as it is. */

@@ -1,15 +1,15 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.sql.lex.DataType;
-import io.clickhousex.catalog.TableInfo;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.DataType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,9 @@ final class ValueSample {
         }
         List<ColumnValues> sampled = IntStream.range(0, Math.min(readable.size(), MAX_COLUMNS))
                 .mapToObj(i -> new ColumnValues(
-                        "c" + i, readable.get(i).text("name"), DataType.of(readable.get(i).text("type"))))
+                        "c" + i,
+                        readable.get(i).text("name"),
+                        DataType.of(readable.get(i).text("type"))))
                 .toList();
         Map<String, Object> names = new HashMap<>();
         sampled.forEach(column -> names.put(column.id(), column.name()));

@@ -1,8 +1,8 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.Catalog;
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.transport.QueryFailure;

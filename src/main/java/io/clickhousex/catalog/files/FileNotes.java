@@ -174,7 +174,8 @@ public final class FileNotes {
 
     private static List<FileFinding> ofFile(DataFile file, DataFile.Match match) {
         FileRead read = file.read();
-        FileFinding[] findings = file.visit().cache()
+        FileFinding[] findings = file.visit()
+                .cache()
                 .recall(
                         file.key("file", match),
                         FileFinding[].class,

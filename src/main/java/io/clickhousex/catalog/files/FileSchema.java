@@ -1,8 +1,8 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.Catalog;
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
@@ -95,7 +95,8 @@ public record FileSchema(GatewayCall visit, Path folder) {
         }
         String path = quoted ? name.substring(1, name.length() - 1).replace("\\'", "'") : name;
         ReadStatement select = IntendedReading.of(
-                visit, Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), new Catalog(visit)));
+                visit,
+                Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), new Catalog(visit)));
         FileRead read = FileRead.in(select).get(0);
         try {
             ReplyBuilder report = describe(new DataFile(visit, read.path(), read), values);

@@ -90,7 +90,8 @@ final class GuessCheck {
 
     /** The engine's guess for this version of a file or glob. */
     static List<ResultColumn> columns(DataFile file, DataFile.Match match) {
-        ResultColumn[] columns = file.visit().cache()
+        ResultColumn[] columns = file.visit()
+                .cache()
                 .recall(
                         file.key("file columns", match),
                         ResultColumn[].class,

@@ -20,7 +20,8 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
 
     /** Empty where the engine already does, the statement has chosen, or the file can be read in several ways. */
     static Optional<IntendedLayout> of(DataFile file, DataFile.Match match) {
-        String[] parts = file.visit().cache()
+        String[] parts = file.visit()
+                .cache()
                 .recall(
                         file.key("file layout", match),
                         String[].class,

@@ -84,7 +84,8 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
         String select = checked.stream()
                 .map(column -> firstChanged(column).formatted(SqlQuoting.identifier(column.name())))
                 .collect(joining(", "));
-        String[] cells = file.visit().cache()
+        String[] cells = file.visit()
+                .cache()
                 .recall(
                         file.key(select, whole),
                         String[].class,

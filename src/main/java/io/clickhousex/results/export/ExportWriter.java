@@ -1,6 +1,5 @@
 package io.clickhousex.results.export;
 
-import io.clickhousex.results.RowSource;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ParquetOutcome;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
@@ -9,9 +8,9 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.CsvFile;
 import io.clickhousex.results.RenderedResult;
+import io.clickhousex.results.RowSource;
 import io.clickhousex.results.TextRows;
 import io.clickhousex.results.TsvFile;
-import io.clickhousex.sql.ReadStatement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -78,7 +77,8 @@ public final class ExportWriter {
         ParquetOutcome outcome = visit.parquet(source.statement(), parquet);
         requireWhole(outcome.truncated(), outcome.rows());
         notes.addAll(outcome.notes());
-        notes.addAll(ParquetTypeNotes.of(visit, source.statement(), parquet.footer().getSchema()));
+        notes.addAll(
+                ParquetTypeNotes.of(visit, source.statement(), parquet.footer().getSchema()));
         if (outcome.totalsDropped()) {
             notes.add("Parquet holds no totals row; run_query returns it.");
         }

@@ -1,11 +1,11 @@
 package io.clickhousex.sql.lex;
 
-import java.util.Optional;
 import io.clickhousex.core.UserException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -58,26 +58,30 @@ public record DataType(String field, String name, List<DataType> arguments) {
     }
 
     /** The function that reads the first aggregate state among these types, such as {@code quantilesMerge(0.5)}. */
-public static Optional<String> stateReader(String types) {
-Tokens tokens = Tokens.of(types, Map.of());
-for (int i = 0; i < tokens.size(); i++) {
-boolean isSimple = i == 0 && tokens.is(i, "SimpleAggregateFunction");
-if ((isSimple || tokens.is(i, "AggregateFunction")) && tokens.is(i + 1, '(')) {
-// A state's version may come before its function.
-int function = tokens.isName(i + 2) ? i + 2 : i + 4;
-int end = tokens.is(function + 1, '(') ? tokens.after(function + 1) : function + 1;
-return Optional.of(tokens.text(function) + (isSimple ? "" : "Merge") + tokens.between(function + 1, end));
-}
-}
-return Optional.empty();
-}
+    public static Optional<String> stateReader(String types) {
+        Tokens tokens = Tokens.of(types, Map.of());
+        for (int i = 0; i < tokens.size(); i++) {
+            boolean isSimple = i == 0 && tokens.is(i, "SimpleAggregateFunction");
+            if ((isSimple || tokens.is(i, "AggregateFunction")) && tokens.is(i + 1, '(')) {
+                // A state's version may come before its function.
+                int function = tokens.isName(i + 2) ? i + 2 : i + 4;
+                int end = tokens.is(function + 1, '(') ? tokens.after(function + 1) : function + 1;
+                return Optional.of(
+                        tokens.text(function) + (isSimple ? "" : "Merge") + tokens.between(function + 1, end));
+            }
+        }
+        return Optional.empty();
+    }
 
-/** Of a DateTime or a DateTime64 whose type names one. */
-public Optional<String> timeZone() {
-return unwrapped().arguments.stream().skip(is("DateTime64") ? 1 : 0).findFirst().map(DataType::name);
-}
+    /** Of a DateTime or a DateTime64 whose type names one. */
+    public Optional<String> timeZone() {
+        return unwrapped().arguments.stream()
+                .skip(is("DateTime64") ? 1 : 0)
+                .findFirst()
+                .map(DataType::name);
+    }
 
-/** The type of the values, without Nullable, LowCardinality and SimpleAggregateFunction around it. */
+    /** The type of the values, without Nullable, LowCardinality and SimpleAggregateFunction around it. */
     public DataType unwrapped() {
         return isWrapper() ? wrapped().unwrapped() : this;
     }

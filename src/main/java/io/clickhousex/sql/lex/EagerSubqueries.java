@@ -22,7 +22,8 @@ public final class EagerSubqueries {
                 .filter(i -> tokens.is(i + 2, '(') || tokens.is(i + 2, "MATERIALIZED"))
                 .mapToObj(tokens::value)
                 .collect(Collectors.toSet());
-        return operands(tokens, tables).boxed()
+        return operands(tokens, tables)
+                .boxed()
                 .sorted(Comparator.comparingInt(tokens::partner))
                 .filter(open -> IntStream.range(open, tokens.partner(open))
                         .noneMatch(i -> tokens.isName(i) && commonTables.contains(tokens.value(i))))
@@ -30,19 +31,19 @@ public final class EagerSubqueries {
     }
 
     /** The opening brackets of the subqueries that stand for a value. */
-public static BitSet scalars(Tokens tokens, BitSet tables) {
-BitSet scalars = new BitSet();
-operands(tokens, tables).filter(open -> !tokens.is(open - 1, "IN")).forEach(scalars::set);
-return scalars;
-}
+    public static BitSet scalars(Tokens tokens, BitSet tables) {
+        BitSet scalars = new BitSet();
+        operands(tokens, tables).filter(open -> !tokens.is(open - 1, "IN")).forEach(scalars::set);
+        return scalars;
+    }
 
-private static IntStream operands(Tokens tokens, BitSet tables) {
-return IntStream.range(1, tokens.size())
-.filter(open -> tokens.is(open, '(') && OperandBoundaries.opensSelect(tokens, open + 1))
-.filter(open -> isOperand(tokens, tables, open));
-}
+    private static IntStream operands(Tokens tokens, BitSet tables) {
+        return IntStream.range(1, tokens.size())
+                .filter(open -> tokens.is(open, '(') && OperandBoundaries.opensSelect(tokens, open + 1))
+                .filter(open -> isOperand(tokens, tables, open));
+    }
 
-private static boolean isOperand(Tokens tokens, BitSet tables, int open) {
+    private static boolean isOperand(Tokens tokens, BitSet tables, int open) {
         int outer = open;
         while (tokens.is(outer - 1, '(')) {
             outer--;

@@ -1,13 +1,12 @@
 package io.clickhousex.sql.lex;
 
-import java.util.regex.Pattern;
 import io.clickhousex.core.UserException;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Turns any text into one name or one string. */
 public final class SqlQuoting {
-private static final Pattern BARE_NAME = Pattern.compile("[A-Za-z_]\\w*");
-
+    private static final Pattern BARE_NAME = Pattern.compile("[A-Za-z_]\\w*");
 
     private SqlQuoting() {}
 
@@ -20,11 +19,11 @@ private static final Pattern BARE_NAME = Pattern.compile("[A-Za-z_]\\w*");
     }
 
     /** Any one name, quoted only if it must be. */
-public static String name(String name) {
-return BARE_NAME.matcher(name).matches() ? name : identifier(name);
-}
+    public static String name(String name) {
+        return BARE_NAME.matcher(name).matches() ? name : identifier(name);
+    }
 
-/** The form of a tab-separated field, in which ClickHouse reads a parameter. */
+    /** The form of a tab-separated field, in which ClickHouse reads a parameter. */
     public static String escaped(String text) {
         return text.replace("\\", "\\\\")
                 .replace("\t", "\\t")

@@ -1,9 +1,10 @@
 package io.clickhousex.sql.lex;
 
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** A table as the engine reads its name. An empty database is the default one. It prints as SQL takes it. */
 public record TableName(String database, String name) {
     /** One name as a caller may write it, quoted or bare. */

@@ -97,11 +97,11 @@ public final class Tokens {
     }
 
     /** The text from one token up to another, which is left out. */
-public String between(int from, int to) {
-return from < to ? text.substring(starts[from], ends[to - 1]) : "";
-}
+    public String between(int from, int to) {
+        return from < to ? text.substring(starts[from], ends[to - 1]) : "";
+    }
 
-/** The other bracket of a pair. */
+    /** The other bracket of a pair. */
     public int partner(int bracket) {
         return partners[bracket];
     }

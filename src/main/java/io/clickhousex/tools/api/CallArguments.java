@@ -1,12 +1,12 @@
 package io.clickhousex.tools.api;
 
-import io.clickhousex.sql.lex.TableName;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
+import io.clickhousex.sql.lex.TableName;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package io.clickhousex.advice.plan;
 
-import io.clickhousex.catalog.Catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.login.ServerVersion;
 import io.clickhousex.config.setting.ProfileSettings;

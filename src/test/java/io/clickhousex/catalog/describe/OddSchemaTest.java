@@ -1,8 +1,8 @@
 package io.clickhousex.catalog.describe;
 
-import io.clickhousex.sql.lex.SqlQuoting;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.TestClickHouse;

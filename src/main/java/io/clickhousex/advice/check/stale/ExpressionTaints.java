@@ -24,7 +24,7 @@ final class ExpressionTaints {
     private static final Pattern IN = Pattern.compile("in|(global)?([nN]ot)?([nN]ull)?In(IgnoreSet)?");
     private static final Pattern CONVERSION = Pattern.compile(
             "(?i)_?CAST|toNullable|assumeNotNull|materialize|to(U?Int|Float|Decimal)\\d+|toDateTime64|toUnixTimestamp.*");
-    
+
     private static final Pattern RANKING = Pattern.compile("(?i)row_number|rank|dense_?rank");
 
     private final Function<Relation, StaleRowState> subqueries;
@@ -59,15 +59,23 @@ final class ExpressionTaints {
     }
 
     Set<ValueTaint> of(Expression node, StaleRowState rows) {
-        if (node instanceof Subquery subquery) { return valueOf(subqueries.apply(subquery.relation())); }
-if (node instanceof ColumnRef column) {
-return column.definition().isPresent() ? of(column.definition().get(), rows) : rows.now(columnsBySource.getOrDefault(column.source(), unknown -> Set.of()).apply(column));
-}
-if (node instanceof FunctionCall call) {
-return call.isAggregate() ? aggregated.getOrDefault(call, Set.of()) : call.window().isPresent() ? window(call, rows) : ordinary(call, rows);
-}
-return node instanceof Lambda lambda ? of(lambda.body(), rows) : Set.of();
-}
+        if (node instanceof Subquery subquery) {
+            return valueOf(subqueries.apply(subquery.relation()));
+        }
+        if (node instanceof ColumnRef column) {
+            return column.definition().isPresent()
+                    ? of(column.definition().get(), rows)
+                    : rows.now(columnsBySource
+                            .getOrDefault(column.source(), unknown -> Set.of())
+                            .apply(column));
+        }
+        if (node instanceof FunctionCall call) {
+            return call.isAggregate()
+                    ? aggregated.getOrDefault(call, Set.of())
+                    : call.window().isPresent() ? window(call, rows) : ordinary(call, rows);
+        }
+        return node instanceof Lambda lambda ? of(lambda.body(), rows) : Set.of();
+    }
 
     /** Whether the condition holds for current rows alone, as {@code (id, ver) IN (SELECT id, max(ver) …)} does. */
     boolean picksCurrent(Expression condition, StaleRowState rows) {
@@ -76,7 +84,7 @@ return node instanceof Lambda lambda ? of(lambda.body(), rows) : Set.of();
         if (sides.size() != 2) {
             return false;
         }
-        boolean equality = function.equals("equals") ;
+        boolean equality = function.equals("equals");
         boolean membership = function.matches("in|globalIn|nullIn")
                 && sides.get(0).function().equals("tuple");
         if (!equality && !membership && !function.matches("less(OrEquals)?")) {
@@ -95,19 +103,18 @@ return node instanceof Lambda lambda ? of(lambda.body(), rows) : Set.of();
         return sorts.stream()
                 .filter(sort -> of(sort.value(), rows).contains(ValueTaint.STALE))
                 .limit(1)
-                .anyMatch(sort -> of(sort.value(), rows).contains(ValueTaint.VERSION)
-                        && sort.descending());
+                .anyMatch(sort -> of(sort.value(), rows).contains(ValueTaint.VERSION) && sort.descending());
     }
 
     private Set<ValueTaint> ordinary(Expression call, StaleRowState rows) {
         String function = call.function();
         List<Expression> nodes = call.arguments();
-        if (function.equals("exists") && nodes.get(0) instanceof Subquery subquery) { StaleRowState found = subqueries.apply(subquery.relation());
+        if (function.equals("exists") && nodes.get(0) instanceof Subquery subquery) {
+            StaleRowState found = subqueries.apply(subquery.relation());
             found.project(List.of());
             return contagious(asSet(found));
         }
-        if (IN.matcher(function).matches()
-                && nodes.get(1) instanceof Subquery set) {
+        if (IN.matcher(function).matches() && nodes.get(1) instanceof Subquery set) {
             return contagious(union(List.of(of(nodes.get(0), rows), asSet(subqueries.apply(set.relation())))));
         }
         List<Set<ValueTaint>> arguments = each(nodes, rows);
@@ -156,10 +163,13 @@ return node instanceof Lambda lambda ? of(lambda.body(), rows) : Set.of();
     }
 
     private static boolean isNegative(Expression node) {
-        return node.function().equals("negate") || (node instanceof Constant constant && constant.literal().startsWith("-"));
+        return node.function().equals("negate")
+                || (node instanceof Constant constant && constant.literal().startsWith("-"));
     }
 
-    private Set<ValueTaint> window(FunctionCall call, StaleRowState rows) { WindowSpec window = call.window().orElseThrow(); List<SortKey> sorts = window.order();
+    private Set<ValueTaint> window(FunctionCall call, StaleRowState rows) {
+        WindowSpec window = call.window().orElseThrow();
+        List<SortKey> sorts = window.order();
         List<Set<ValueTaint>> arguments = each(call.arguments(), rows);
         if (!rows.repeats()) {
             return contagious(union(each(call.parts(), rows)));

@@ -3,15 +3,16 @@ package io.clickhousex.advice.check.stale;
 import io.clickhousex.advice.tree.ArrayJoin;
 import io.clickhousex.advice.tree.Expression;
 import io.clickhousex.advice.tree.FunctionCall;
-import java.util.stream.IntStream;
 import io.clickhousex.advice.tree.Join;
-import java.util.List;
 import io.clickhousex.advice.tree.Relation;
 import io.clickhousex.advice.tree.Select;
-import java.util.Set;
 import io.clickhousex.advice.tree.SortKey;
 import io.clickhousex.advice.tree.TableScan;
 import io.clickhousex.advice.tree.Union;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 /**
  * Follows the outdated rows of one read through a query tree, clause by clause. Every other read is taken to be right,
  * so the outcome says whether FINAL on this one could change the answer.
@@ -38,7 +39,11 @@ final class StaleRowTracer {
         if (relation instanceof ArrayJoin join) {
             return arrayJoin(join);
         }
-        StaleRowState rows = relation instanceof Select select ? select(select) : relation instanceof Union union ? union(union) : rowsOf(relation.inputs().get(0));
+        StaleRowState rows = relation instanceof Select select
+                ? select(select)
+                : relation instanceof Union union
+                        ? union(union)
+                        : rowsOf(relation.inputs().get(0));
         List<Set<ValueTaint>> columns = rows.columns();
         // A column that is not found may be any of them.
         values.define(relation, column -> {
@@ -59,7 +64,8 @@ final class StaleRowTracer {
         if (select.isDistinct()) {
             rows.distinct();
         }
-        Set<ValueTaint> order = ExpressionTaints.union(values.each(select.order().stream().map(SortKey::value).toList(), rows));
+        Set<ValueTaint> order = ExpressionTaints.union(
+                values.each(select.order().stream().map(SortKey::value).toList(), rows));
         if (!select.order().isEmpty()) {
             boolean newestFirst = values.sortsNewestFirst(select.order(), rows);
             rows.sort(newestFirst);
@@ -77,7 +83,9 @@ final class StaleRowTracer {
     }
 
     private void filter(List<Expression> conditions, StaleRowState rows) {
-        List<Expression> picking = conditions.stream().filter(part -> rows.repeats() && values.picksCurrent(part, rows)).toList();
+        List<Expression> picking = conditions.stream()
+                .filter(part -> rows.repeats() && values.picksCurrent(part, rows))
+                .toList();
         if (!picking.isEmpty()) {
             // Judged first, as a rank is one only among all versions.
             if (ExpressionTaints.union(values.each(picking, rows)).contains(ValueTaint.WRONG)) {
@@ -94,7 +102,8 @@ final class StaleRowTracer {
         }
         values.each(select.grouping().keys(), rows).forEach(rows::dependOn);
         boolean bySign = false;
-        for (FunctionCall aggregate : select.calls().filter(FunctionCall::isAggregate).toList()) {
+        for (FunctionCall aggregate :
+                select.calls().filter(FunctionCall::isAggregate).toList()) {
             bySign |= values.aggregate(aggregate, rows);
         }
         rows.group(bySign);
@@ -118,7 +127,10 @@ final class StaleRowTracer {
         List<StaleRowState> branches = union.inputs().stream().map(this::rowsOf).toList();
         StaleRowState rows = together(branches);
         rows.project(IntStream.range(0, union.columnNames().size())
-            .mapToObj(i -> ExpressionTaints.union(branches.stream().flatMap(branch -> branch.columns().stream().skip(i).limit(1)).toList())).toList());
+                .mapToObj(i -> ExpressionTaints.union(branches.stream()
+                        .flatMap(branch -> branch.columns().stream().skip(i).limit(1))
+                        .toList()))
+                .toList());
         // Without DISTINCT, INTERSECT and EXCEPT count repeats too.
         if (union.operator().endsWith("DISTINCT")) {
             rows.distinct();
@@ -158,7 +170,11 @@ final class StaleRowTracer {
             rows.addOutdated();
             values.define(scan, suspectTable::taints);
         } else if (versioned.behind(scan).contains(suspectTable)) {
-            values.define(scan, column -> suspectTable.taints(column).contains(ValueTaint.VERSION) ? Set.of(ValueTaint.LATEST, ValueTaint.VERSION) : Set.of());
+            values.define(
+                    scan,
+                    column -> suspectTable.taints(column).contains(ValueTaint.VERSION)
+                            ? Set.of(ValueTaint.LATEST, ValueTaint.VERSION)
+                            : Set.of());
         }
         return rows;
     }

@@ -1,18 +1,19 @@
 package io.clickhousex.advice.check.stale;
 
+import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.check.Check;
 import io.clickhousex.advice.check.CheckedQuery;
-import io.clickhousex.advice.tree.ColumnRef;
-import java.util.List;
 import io.clickhousex.advice.check.Note;
-import io.clickhousex.advice.NoteText;
-import java.util.Optional;
+import io.clickhousex.advice.tree.ColumnRef;
 import io.clickhousex.advice.tree.QueryTree;
 import io.clickhousex.advice.tree.Select;
-import java.util.stream.Stream;
-import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.advice.tree.TableScan;
 import io.clickhousex.advice.tree.ViewScan;
+import io.clickhousex.catalog.TableInfo;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** Notes each read whose answer FINAL would change, because its table keeps rows that a merge has yet to replace. */
 public final class UnmergedRowsCheck implements Check {
     private static final int MAX_READS = 100;
@@ -21,67 +22,108 @@ public final class UnmergedRowsCheck implements Check {
     private record Read(TableScan scan, VersionedTable table, Optional<ViewScan> view) {}
 
     @Override
-    public String subject() { return "unmerged rows"; }
+    public String subject() {
+        return "unmerged rows";
+    }
 
     @Override
-    public int maxNotes() { return 3; }
+    public int maxNotes() {
+        return 3;
+    }
 
     @Override
     public boolean suspects(CheckedQuery query) {
         VersionedTables versioned = new VersionedTables(query);
-        List<TableInfo> tables = query.words().has("prewhere") ? query.reached().tables() : query.reached().withoutFinal();
-        return tables.stream().anyMatch(table -> !versioned.behind(table).isEmpty()) || !versioned.unseen().isEmpty()
-            || query.reached().functions().stream().anyMatch(function -> function.matches("merge|cluster.*"));
+        List<TableInfo> tables = query.words().has("prewhere")
+                ? query.reached().tables()
+                : query.reached().withoutFinal();
+        return tables.stream().anyMatch(table -> !versioned.behind(table).isEmpty())
+                || !versioned.unseen().isEmpty()
+                || query.reached().functions().stream().anyMatch(function -> function.matches("merge|cluster.*"));
     }
 
     @Override
     public Stream<Note> inspect(CheckedQuery query) {
         VersionedTables versioned = new VersionedTables(query);
-        List<String> unseen = versioned.unseen().stream().map(NoteText::table).filter(name -> query.call().cache().isNews(List.of("unseen", name))).toList();
-        Stream<Note> onUnseen = unseen.isEmpty() ? Stream.empty()
-            : Stream.of(Note.possible("This reads " + NoteText.some(unseen) + ", whose engine the login cannot see; ask its owner whether it needs FINAL."));
-        return Stream.concat(query.treeIfAny().map(tree -> onTree(query, versioned)).orElseGet(() -> withoutTree(query, versioned)), onUnseen);
+        List<String> unseen = versioned.unseen().stream()
+                .map(NoteText::table)
+                .filter(name -> query.call().cache().isNews(List.of("unseen", name)))
+                .toList();
+        Stream<Note> onUnseen = unseen.isEmpty()
+                ? Stream.empty()
+                : Stream.of(Note.possible("This reads " + NoteText.some(unseen)
+                        + ", whose engine the login cannot see; ask its owner whether it needs FINAL."));
+        return Stream.concat(
+                query.treeIfAny().map(tree -> onTree(query, versioned)).orElseGet(() -> withoutTree(query, versioned)),
+                onUnseen);
     }
 
     private static Stream<Note> onTree(CheckedQuery query, VersionedTables versioned) {
         QueryTree tree = query.tree();
-        List<Read> reads = tree.all(TableScan.class).filter(scan -> !scan.isFinal())
-            .flatMap(scan -> versioned.behind(scan).stream().map(table -> new Read(scan, table, viewOf(tree, scan)))).toList();
+        List<Read> reads = tree.all(TableScan.class)
+                .filter(scan -> !scan.isFinal())
+                .flatMap(scan ->
+                        versioned.behind(scan).stream().map(table -> new Read(scan, table, viewOf(tree, scan))))
+                .toList();
         if (reads.size() > MAX_READS) {
             return withoutTree(query, versioned);
         }
         return Stream.concat(
-            reads.stream().filter(read -> new StaleRowTracer(versioned, read.scan(), read.table()).rowsOf(tree.root()).mayMislead()).map(UnmergedRowsCheck::note),
-            tree.selects().flatMap(select -> onPrewhere(tree, select, versioned)));
+                reads.stream()
+                        .filter(read -> new StaleRowTracer(versioned, read.scan(), read.table())
+                                .rowsOf(tree.root())
+                                .mayMislead())
+                        .map(UnmergedRowsCheck::note),
+                tree.selects().flatMap(select -> onPrewhere(tree, select, versioned)));
     }
 
     private static Stream<Note> withoutTree(CheckedQuery query, VersionedTables versioned) {
-        List<String> names = query.reached().withoutFinal().stream().flatMap(table -> versioned.behind(table).stream()).map(table -> NoteText.table(table.name())).distinct().toList();
-        return names.isEmpty() ? Stream.empty()
-            : Stream.of(Note.possible("Outdated rows stay in " + NoteText.some(names) + ", and this query could not be checked for them; add FINAL unless it removes them."));
+        List<String> names = query.reached().withoutFinal().stream()
+                .flatMap(table -> versioned.behind(table).stream())
+                .map(table -> NoteText.table(table.name()))
+                .distinct()
+                .toList();
+        return names.isEmpty()
+                ? Stream.empty()
+                : Stream.of(Note.possible("Outdated rows stay in " + NoteText.some(names)
+                        + ", and this query could not be checked for them; add FINAL unless it removes them."));
     }
 
     /** PREWHERE comes before FINAL, so it can drop a current row and leave an outdated one to win. */
     private static Stream<Note> onPrewhere(QueryTree tree, Select select, VersionedTables versioned) {
-        return select.prewhere().stream().flatMap(condition -> condition.find(ColumnRef.class))
-            .filter(column -> tree.sourceOf(column).orElse(null) instanceof TableScan scan && scan.isFinal()
-                && versioned.behind(scan).stream().anyMatch(table -> table.taints(column).contains(ValueTaint.STALE)))
-            .limit(1)
-            .map(column -> Note.possible("PREWHERE runs before FINAL, so its condition on " + NoteText.identifier(column.name()) + " can keep outdated rows; move it to WHERE."));
+        return select.prewhere().stream()
+                .flatMap(condition -> condition.find(ColumnRef.class))
+                .filter(column -> tree.sourceOf(column).orElse(null) instanceof TableScan scan
+                        && scan.isFinal()
+                        && versioned.behind(scan).stream()
+                                .anyMatch(table -> table.taints(column).contains(ValueTaint.STALE)))
+                .limit(1)
+                .map(column -> Note.possible("PREWHERE runs before FINAL, so its condition on "
+                        + NoteText.identifier(column.name()) + " can keep outdated rows; move it to WHERE."));
     }
 
     private static Optional<ViewScan> viewOf(QueryTree tree, TableScan scan) {
-        return tree.all(ViewScan.class).filter(view -> view.walk().anyMatch(inner -> inner.id() == scan.id())).reduce((inner, outer) -> outer);
+        return tree.all(ViewScan.class)
+                .filter(view -> view.walk().anyMatch(inner -> inner.id() == scan.id()))
+                .reduce((inner, outer) -> outer);
     }
 
     private static Note note(Read read) {
         VersionedTable table = read.table();
         String name = NoteText.table(table.name());
-        String written = read.view().map(view -> NoteText.table(view.name())).orElse(read.scan().label());
-        String subject = name.equals(written) ? name + " is a " + table.engine() + " read without FINAL" : written + " reads " + name + ", a " + table.engine() + ", without FINAL";
+        String written = read.view()
+                .map(view -> NoteText.table(view.name()))
+                .orElse(read.scan().label());
+        String subject = name.equals(written)
+                ? name + " is a " + table.engine() + " read without FINAL"
+                : written + " reads " + name + ", a " + table.engine() + ", without FINAL";
         String harm = table.collapses() ? "cancelled rows" : "old versions of rows";
-        String mend = read.view().isPresent() ? "FINAL does not pass through a view, so query " + read.scan().label() + " FINAL" : "write " + written + " FINAL (after any alias)";
-        String weighing = table.collapses() && read.view().isEmpty() ? ", or multiply sums by " + NoteText.identifier(table.deletion()) : "";
+        String mend = read.view().isPresent()
+                ? "FINAL does not pass through a view, so query " + read.scan().label() + " FINAL"
+                : "write " + written + " FINAL (after any alias)";
+        String weighing = table.collapses() && read.view().isEmpty()
+                ? ", or multiply sums by " + NoteText.identifier(table.deletion())
+                : "";
         return Note.possible(subject + ", so " + harm + " may distort this result; " + mend + weighing + ".");
     }
 }

@@ -1,15 +1,17 @@
 package io.clickhousex.advice.check.stale;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.clickhousex.advice.tree.ColumnRef;
+import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.sql.lex.DataType;
+import io.clickhousex.sql.lex.TableName;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import io.clickhousex.catalog.TableInfo;
-import io.clickhousex.sql.lex.TableName;
-import static java.util.stream.Collectors.toSet;
+import java.util.regex.Pattern;
+
 /**
  * A table that keeps outdated rows until a merge.
  *
@@ -26,29 +28,41 @@ record VersionedTable(TableName name, String engine, Set<String> keys, String ve
             return Optional.empty();
         }
         List<String> columns = table.engineArguments().stream()
-            // The first two are Keeper's path and the replica.
-            .skip(table.engine().matches("(Replicated|Shared).*") ? 2 : 0).map(argument -> argument.get(0)).toList();
+                // The first two are Keeper's path and the replica.
+                .skip(table.engine().matches("(Replicated|Shared).*") ? 2 : 0)
+                .map(argument -> argument.get(0))
+                .toList();
         String first = columns.isEmpty() ? "" : columns.get(0);
         String second = columns.size() < 2 ? "" : columns.get(1);
         Set<String> keys = table.columns().stream()
-            .filter(column -> column.inSortingKey() || (column.inPartitionKey() && DataType.of(column.type()).isTemporal()))
-            .map(TableInfo.Column::name).collect(toSet());
-        return Optional.of(table.engine().contains("Collapsing")
-            ? new VersionedTable(table.name(), table.engine(), keys, second, first)
-            : new VersionedTable(table.name(), table.engine(), keys, first, second));
+                .filter(column -> column.inSortingKey()
+                        || (column.inPartitionKey()
+                                && DataType.of(column.type()).isTemporal()))
+                .map(TableInfo.Column::name)
+                .collect(toSet());
+        return Optional.of(
+                table.engine().contains("Collapsing")
+                        ? new VersionedTable(table.name(), table.engine(), keys, second, first)
+                        : new VersionedTable(table.name(), table.engine(), keys, first, second));
     }
 
-    boolean collapses() { return engine.contains("Collapsing"); }
+    boolean collapses() {
+        return engine.contains("Collapsing");
+    }
 
     Set<ValueTaint> taints(ColumnRef column) {
         String name = column.name();
         if (name.equals(deletion)) {
-            return collapses() ? EnumSet.of(ValueTaint.STALE, ValueTaint.DELETION, ValueTaint.SIGNED) : EnumSet.of(ValueTaint.STALE, ValueTaint.DELETION);
+            return collapses()
+                    ? EnumSet.of(ValueTaint.STALE, ValueTaint.DELETION, ValueTaint.SIGNED)
+                    : EnumSet.of(ValueTaint.STALE, ValueTaint.DELETION);
         }
         if (!name.equals(version) && keys.stream().anyMatch(key -> (name + ".").startsWith(key + "."))) {
             return EnumSet.noneOf(ValueTaint.class);
         }
-        boolean ordersVersions = name.equals(version) || column.type().isDateTime() || (version.isEmpty() && OWN_VERSION.matcher(name).matches());
+        boolean ordersVersions = name.equals(version)
+                || column.type().isDateTime()
+                || (version.isEmpty() && OWN_VERSION.matcher(name).matches());
         return ordersVersions ? EnumSet.of(ValueTaint.STALE, ValueTaint.VERSION) : EnumSet.of(ValueTaint.STALE);
     }
 }

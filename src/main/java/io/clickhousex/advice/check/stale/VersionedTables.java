@@ -1,22 +1,25 @@
 package io.clickhousex.advice.check.stale;
 
-import java.util.ArrayList;
 import io.clickhousex.advice.check.CheckedQuery;
 import io.clickhousex.advice.tree.Constant;
 import io.clickhousex.advice.tree.Expression;
+import io.clickhousex.advice.tree.TableScan;
+import io.clickhousex.catalog.TableInfo;
+import io.clickhousex.sql.lex.TableName;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.clickhousex.catalog.TableInfo;
-import io.clickhousex.sql.lex.TableName;
-import io.clickhousex.advice.tree.TableScan;
+
 /** Follows a read through engines that forward it, such as Distributed and Merge, to the tables that keep outdated rows. */
 final class VersionedTables {
     private final CheckedQuery query;
 
-    VersionedTables(CheckedQuery query) { this.query = query; }
+    VersionedTables(CheckedQuery query) {
+        this.query = query;
+    }
 
     /** Tables that are read without FINAL on the login's behalf, but are not in its catalogue. */
     Set<TableName> unseen() {
@@ -29,19 +32,29 @@ final class VersionedTables {
         if (scan.call().isEmpty()) {
             return query.tree().tableOf(scan).map(this::behind).orElse(List.of());
         }
-        List<List<String>> arguments = scan.call().get().arguments().stream().map(VersionedTables::words).toList();
-        return query.catalog().sourcesOf(scan.name().name(), arguments).stream().flatMap(name -> query.catalog().table(name).stream())
-            .flatMap(table -> behind(table).stream()).toList();
+        List<List<String>> arguments = scan.call().get().arguments().stream()
+                .map(VersionedTables::words)
+                .toList();
+        return query.catalog().sourcesOf(scan.name().name(), arguments).stream()
+                .flatMap(name -> query.catalog().table(name).stream())
+                .flatMap(table -> behind(table).stream())
+                .toList();
     }
 
-    List<VersionedTable> behind(TableInfo table) { return behind(table, new HashSet<>(), new HashSet<>()); }
+    List<VersionedTable> behind(TableInfo table) {
+        return behind(table, new HashSet<>(), new HashSet<>());
+    }
 
     /** Merge tables can read each other, so each table is entered once. */
     private List<VersionedTable> behind(TableInfo table, Set<TableName> entered, Set<TableName> missing) {
-        List<VersionedTable> found = new ArrayList<>(VersionedTable.of(table).stream().toList());
+        List<VersionedTable> found =
+                new ArrayList<>(VersionedTable.of(table).stream().toList());
         if (!table.isAlwaysFinal() && entered.add(table.name())) {
             for (TableName source : query.catalog().sourcesOf(table)) {
-                query.catalog().table(source).ifPresentOrElse(other -> found.addAll(behind(other, entered, missing)), () -> missing.add(source));
+                query.catalog()
+                        .table(source)
+                        .ifPresentOrElse(
+                                other -> found.addAll(behind(other, entered, missing)), () -> missing.add(source));
             }
         }
         return found;
@@ -49,6 +62,9 @@ final class VersionedTables {
 
     /** An argument of a table function, in the form that an engine's has. */
     private static List<String> words(Expression argument) {
-        return Stream.concat(Stream.of(argument.function()).filter("REGEXP"::equals), argument.find(Constant.class).map(Constant::text)).toList();
+        return Stream.concat(
+                        Stream.of(argument.function()).filter("REGEXP"::equals),
+                        argument.find(Constant.class).map(Constant::text))
+                .toList();
     }
 }

@@ -2,22 +2,16 @@ package io.clickhousex.advice.check.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.advice.NoteText;
 import io.clickhousex.clickhouse.rows.PlainCells;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.rows.RowSink;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Shows a placeholder for each aggregate state, whose bytes are long and tell a reader nothing. */
 public final class AggregateStateMask implements RowSink {
     static final String PLACEHOLDER = "<state>";
     private static final byte[] PLACEHOLDER_BYTES = PLACEHOLDER.getBytes(UTF_8);
-
-    
 
     private final RowSink sink;
     private final BitSet hidden;
@@ -32,7 +26,9 @@ public final class AggregateStateMask implements RowSink {
         this.hidden = hidden;
     }
 
-static boolean holdsState(ResultColumn column) { return column.dataType().contains("AggregateFunction"); }
+    static boolean holdsState(ResultColumn column) {
+        return column.dataType().contains("AggregateFunction");
+    }
 
     @Override
     public void columns(List<ResultColumn> columns) {

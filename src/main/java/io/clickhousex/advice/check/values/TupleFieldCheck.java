@@ -1,12 +1,10 @@
 package io.clickhousex.advice.check.values;
 
-import io.clickhousex.advice.check.CheckedQuery;
-import io.clickhousex.clickhouse.rows.ReadOutcome;
 import static java.util.stream.Collectors.joining;
 
-import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.NoteText;
-import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.advice.check.CheckedQuery;
+import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.sql.lex.DataType;
 import java.util.List;
 import java.util.Optional;
@@ -15,13 +13,13 @@ import java.util.Optional;
 public final class TupleFieldCheck implements ColumnTypeCheck {
     private static final int MAX_COLUMN_CHARS = 400;
 
-    
-
     @Override
-public Optional<String> note(ReadOutcome result, CheckedQuery query) {
-List<String> shapes = result.columns().stream()
-.filter(column -> !AggregateStateMask.holdsState(column) && hasNames(column.dataType()))
-.map(column -> NoteText.identifier(column.name()) + " " + NoteText.brief(shape(column.dataType()), MAX_COLUMN_CHARS)).toList();
+    public Optional<String> note(ReadOutcome result, CheckedQuery query) {
+        List<String> shapes = result.columns().stream()
+                .filter(column -> !AggregateStateMask.holdsState(column) && hasNames(column.dataType()))
+                .map(column -> NoteText.identifier(column.name()) + " "
+                        + NoteText.brief(shape(column.dataType()), MAX_COLUMN_CHARS))
+                .toList();
         return shapes.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Tuple fields are in this order: " + NoteText.some(shapes) + ".");

@@ -1,13 +1,12 @@
 package io.clickhousex.advice.check.stale;
 
-import io.clickhousex.catalog.CatalogRow;
-import io.clickhousex.core.Json;
-import io.clickhousex.catalog.TableInfo;
 import static io.clickhousex.testing.TestClickHouse.withOption;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.catalog.CatalogRow;
+import io.clickhousex.catalog.TableInfo;
+import io.clickhousex.core.Json;
 import io.clickhousex.query.TrapTables;
-import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
@@ -15,7 +14,6 @@ import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.testing.Warehouse;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -233,6 +231,9 @@ class FinalNoteTest {
     }
 
     private static VersionedTable versioned(String engine, String rest) {
-Map<String, ?> row = Map.of("database", "d", "table", "t", "engine", engine, "engine_full", engine + rest, "always_final", 0);
-return VersionedTable.of(new TableInfo(new CatalogRow(Json.MAPPER.valueToTree(row)))).orElseThrow(); }
+        Map<String, ?> row = Map.of(
+                "database", "d", "table", "t", "engine", engine, "engine_full", engine + rest, "always_final", 0);
+        return VersionedTable.of(new TableInfo(new CatalogRow(Json.MAPPER.valueToTree(row))))
+                .orElseThrow();
+    }
 }

@@ -1,5 +1,10 @@
 package io.clickhousex.advice.tree;
 
+import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.Relation;
+import io.clickhousex.advice.model.Select;
+import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.catalog.TableInfo;
 import java.util.LinkedHashMap;
 import java.util.List;

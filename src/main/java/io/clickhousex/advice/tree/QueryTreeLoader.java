@@ -1,6 +1,7 @@
 package io.clickhousex.advice.tree;
 
 import io.clickhousex.advice.BestEffort;
+import io.clickhousex.advice.model.ViewScan;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;

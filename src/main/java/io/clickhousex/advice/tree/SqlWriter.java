@@ -2,6 +2,22 @@ package io.clickhousex.advice.tree;
 
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.advice.model.ArrayJoin;
+import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Constant;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.FunctionCall;
+import io.clickhousex.advice.model.Join;
+import io.clickhousex.advice.model.Lambda;
+import io.clickhousex.advice.model.Relation;
+import io.clickhousex.advice.model.Select;
+import io.clickhousex.advice.model.SortKey;
+import io.clickhousex.advice.model.SqlFragment;
+import io.clickhousex.advice.model.Subquery;
+import io.clickhousex.advice.model.TableScan;
+import io.clickhousex.advice.model.Union;
+import io.clickhousex.advice.model.ViewScan;
+import io.clickhousex.advice.model.WindowSpec;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.Tokens;

@@ -1,5 +1,21 @@
 package io.clickhousex.advice.tree;
 
+import io.clickhousex.advice.model.ArrayJoin;
+import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Constant;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.FunctionCall;
+import io.clickhousex.advice.model.Join;
+import io.clickhousex.advice.model.Lambda;
+import io.clickhousex.advice.model.Relation;
+import io.clickhousex.advice.model.Select;
+import io.clickhousex.advice.model.SortKey;
+import io.clickhousex.advice.model.SqlFragment;
+import io.clickhousex.advice.model.Subquery;
+import io.clickhousex.advice.model.TableScan;
+import io.clickhousex.advice.model.Union;
+import io.clickhousex.advice.model.ViewScan;
+import io.clickhousex.advice.model.WindowSpec;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.UnrunSubqueries;
 import io.clickhousex.sql.lex.DataType;

@@ -1,4 +1,4 @@
-/** ClickHouse's query tree, read into a typed model. */
+/** Fetches ClickHouse's query tree, reads it into the model, and writes parts of it back as SQL. */
 @NullMarked
 package io.clickhousex.advice.tree;
 

@@ -1,14 +1,14 @@
 package io.clickhousex.advice.check.stale;
 
-import io.clickhousex.advice.tree.ColumnRef;
-import io.clickhousex.advice.tree.Constant;
-import io.clickhousex.advice.tree.Expression;
-import io.clickhousex.advice.tree.FunctionCall;
-import io.clickhousex.advice.tree.Lambda;
-import io.clickhousex.advice.tree.Relation;
-import io.clickhousex.advice.tree.SortKey;
-import io.clickhousex.advice.tree.Subquery;
-import io.clickhousex.advice.tree.WindowSpec;
+import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Constant;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.FunctionCall;
+import io.clickhousex.advice.model.Lambda;
+import io.clickhousex.advice.model.Relation;
+import io.clickhousex.advice.model.SortKey;
+import io.clickhousex.advice.model.Subquery;
+import io.clickhousex.advice.model.WindowSpec;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;

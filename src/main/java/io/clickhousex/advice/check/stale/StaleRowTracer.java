@@ -1,14 +1,14 @@
 package io.clickhousex.advice.check.stale;
 
-import io.clickhousex.advice.tree.ArrayJoin;
-import io.clickhousex.advice.tree.Expression;
-import io.clickhousex.advice.tree.FunctionCall;
-import io.clickhousex.advice.tree.Join;
-import io.clickhousex.advice.tree.Relation;
-import io.clickhousex.advice.tree.Select;
-import io.clickhousex.advice.tree.SortKey;
-import io.clickhousex.advice.tree.TableScan;
-import io.clickhousex.advice.tree.Union;
+import io.clickhousex.advice.model.ArrayJoin;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.FunctionCall;
+import io.clickhousex.advice.model.Join;
+import io.clickhousex.advice.model.Relation;
+import io.clickhousex.advice.model.Select;
+import io.clickhousex.advice.model.SortKey;
+import io.clickhousex.advice.model.TableScan;
+import io.clickhousex.advice.model.Union;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

@@ -2,7 +2,7 @@ package io.clickhousex.advice.check.stale;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.clickhousex.advice.tree.ColumnRef;
+import io.clickhousex.advice.model.ColumnRef;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.TableName;

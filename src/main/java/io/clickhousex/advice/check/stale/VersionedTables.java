@@ -1,9 +1,9 @@
 package io.clickhousex.advice.check.stale;
 
 import io.clickhousex.advice.check.CheckedQuery;
-import io.clickhousex.advice.tree.Constant;
-import io.clickhousex.advice.tree.Expression;
-import io.clickhousex.advice.tree.TableScan;
+import io.clickhousex.advice.model.Constant;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.sql.lex.TableName;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.clickhousex.advice.tree;
+package io.clickhousex.advice.model;
 
 /** An item of ORDER BY. */
 public record SortKey(Expression value, boolean descending, boolean nullsFirst) {}

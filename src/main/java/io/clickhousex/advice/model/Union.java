@@ -1,4 +1,4 @@
-package io.clickhousex.advice.tree;
+package io.clickhousex.advice.model;
 
 import java.util.List;
 

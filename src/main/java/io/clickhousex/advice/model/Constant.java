@@ -1,4 +1,4 @@
-package io.clickhousex.advice.tree;
+package io.clickhousex.advice.model;
 
 import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
@@ -21,7 +21,7 @@ public record Constant(String literal, DataType type, Optional<Expression> folde
             Pattern.compile("'(?:[^'\\\\]|\\\\.)*+'|(Tuple_)|Float64_(-?\\d++(?![.e]))|([A-Za-z]++\\d*+_)");
 
     /** The tree tags each value with its type, as in {@code Tuple_(UInt64_1, 'a')}. */
-    static Constant of(String tagged, DataType type, Optional<Expression> folded) {
+    public static Constant of(String tagged, DataType type, Optional<Expression> folded) {
         String literal = TAGGED.matcher(tagged)
                 .replaceAll(part -> part.group(1) != null
                         ? "tuple"

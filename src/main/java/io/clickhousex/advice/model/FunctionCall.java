@@ -1,4 +1,4 @@
-package io.clickhousex.advice.tree;
+package io.clickhousex.advice.model;
 
 import io.clickhousex.sql.lex.DataType;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ public record FunctionCall(
         Optional<WindowSpec> window,
         DataType type)
         implements Expression {
-    static FunctionCall plain(String function, Expression... arguments) {
+    public static FunctionCall plain(String function, Expression... arguments) {
         return new FunctionCall(function, List.of(), List.of(arguments), false, Optional.empty(), UNKNOWN_TYPE);
     }
 

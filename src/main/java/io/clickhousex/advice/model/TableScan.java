@@ -1,4 +1,4 @@
-package io.clickhousex.advice.tree;
+package io.clickhousex.advice.model;
 
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.sql.lex.TableName;

@@ -2,6 +2,7 @@ package io.clickhousex.soak;
 
 import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineOptions;
+import io.clickhousex.testing.EngineRestarts;
 import io.clickhousex.testing.Eventually;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.TestClickHouse;
@@ -16,9 +17,9 @@ final class RestartableEngine implements AutoCloseable {
 
     RestartableEngine(Path data) {
         EngineOptions first =
-                EngineOptions.defaults().withUsersXml(Login.usersXml()).withDataFolder(data);
+                EngineRestarts.withDataFolder(EngineOptions.defaults().withUsersXml(Login.usersXml()), data);
         engine = EmbeddedEngine.start(TestClickHouse.library(), first);
-        options = first.withPort(engine.port());
+        options = EngineRestarts.withPort(first, engine.port());
     }
 
     String dsn(Login login) {

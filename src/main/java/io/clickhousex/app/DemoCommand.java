@@ -27,7 +27,8 @@ final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (!serve) {
-            return DemoRunner.walk(launch.environment(), launch.printer());
+            DemoRunner.walk(launch.environment(), launch.printer());
+            return 0;
         }
         try (SampleDatabase sample = DemoRunner.start(launch.environment())) {
             Map<String, String> fields = Map.of("dsn", sample.dsn(), "description", "A sample shop");

@@ -38,6 +38,17 @@ public final class CatalogCache {
         });
     }
 
+    /** The same for a value that is worked out and not parsed. It must not change, and a key must keep to one type. */
+    @SuppressWarnings("unchecked")
+    public <T> T recall(List<String> key, Supplier<T> find) {
+        long clearingsBefore = clearings();
+        return (T) known(key).orElseGet(() -> {
+            T value = find.get();
+            keep(key, value, value.toString().length(), clearingsBefore);
+            return value;
+        });
+    }
+
     /** True once in the life of a fact, for what is not worth saying with every result. */
     public synchronized boolean isNews(List<String> key) {
         boolean news = known(key).isEmpty();

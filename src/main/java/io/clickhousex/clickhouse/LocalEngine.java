@@ -10,7 +10,6 @@ import io.clickhousex.clickhouse.transport.SharedThreads;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.dsn.EmbeddedDsn;
-import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.embedded.ProfileEngine;
@@ -133,7 +132,7 @@ final class LocalEngine {
                     .warn("The embedded engine of profile '{}' has stopped; starting it again.", profile.name());
             last.close();
             latest = null;
-            restartedEmpty = profile.get(ProfileSettings.ALLOW_WRITE)
+            restartedEmpty = profile.allowsWrites()
                     && profile.dsn().embedded().orElseThrow().dataFolder().isEmpty();
             lossUntold = restartedEmpty;
         }
@@ -148,7 +147,7 @@ final class LocalEngine {
         try {
             ProfileEngine started = ProfileEngine.start(
                     dsn,
-                    profile.get(ProfileSettings.ALLOW_WRITE),
+                    profile.allowsWrites(),
                     profile.environment(),
                     message -> listeners.forEach(listener -> listener.accept(message)));
             return new Run(started, new DriverClients(Dsn.parse(started.readerDsn()), trust));

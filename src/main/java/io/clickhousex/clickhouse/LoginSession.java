@@ -19,7 +19,6 @@ import io.clickhousex.clickhouse.transport.RequestSender;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.WriteStatement;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,12 +76,7 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
     }
 
     long declare(ReadStatement statement, Optional<String> database, Deadline deadline) {
-        return send(
-                statement,
-                database,
-                deadline,
-                "Null",
-                transfer -> transfer.body().transferTo(OutputStream.nullOutputStream()));
+        return send(statement, database, deadline, "Null", QueryExchange::drain);
     }
 
     private <T> T send(
@@ -125,15 +119,10 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         if (plan.login().mayChange(SilentLimit.RESULT_ROWS.mode())) {
             settings.put(SilentLimit.RESULT_ROWS.mode(), "break");
         }
-        return sender.read(new QueryRequest(explain, settings, QueryRequest.TSV), deadline, transfer -> {
-            TsvReader reader = new TsvReader(transfer.body());
-            sink.columns(reader.readHeader());
-            long lines = 0;
-            while (reader.hasLine() && reader.readRow(sink)) {
-                lines++;
-            }
-            return lines;
-        });
+        return sender.read(
+                new QueryRequest(explain, settings, QueryRequest.TSV),
+                deadline,
+                transfer -> new TsvReader(transfer.body()).readAll(sink));
     }
 
     WriteOutcome write(
@@ -157,7 +146,7 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         Deadline deadline = plan.limits().tighten(callDeadline);
         return writer.write(
                 new QueryRequest(statement, plan.forWrite(database, deadline), "Null"), deadline, transfer -> {
-                    transfer.body().transferTo(OutputStream.nullOutputStream());
+                    transfer.drain();
                     return WriteOutcome.of(transfer, Optional.empty());
                 });
     }

@@ -79,11 +79,11 @@ public final class LoginVerifier {
     public RemoteCaller owner(Profile profile, CallContext call) {
         Requester requester = call.requester();
         if (!claimsLogin(requester)) {
-            return new RemoteCaller(requester.subject(), Optional.empty()).routed(call.connection());
+            return caller(call, Optional.empty());
         }
         List<Profile> asked = profile.logsInAsCaller() ? List.of(profile) : judges;
         Account account = first(asked, LoginHeaders.read(requester), Optional.empty(), call);
-        return new RemoteCaller(requester.subject(), Optional.of(account)).routed(call.connection());
+        return caller(call, Optional.of(account));
     }
 
     /**
@@ -93,14 +93,11 @@ public final class LoginVerifier {
     public Optional<RemoteCaller> owning(Predicate<RemoteCaller> hasFile, CallContext call) {
         Requester requester = call.requester();
         if (!claimsLogin(requester)) {
-            return Optional.of(new RemoteCaller(requester.subject(), Optional.empty()).routed(call.connection()))
-                    .filter(hasFile);
+            return Optional.of(caller(call, Optional.empty())).filter(hasFile);
         }
         ClaimedLogin login = LoginHeaders.read(requester);
         for (Profile judge : judges) {
-            RemoteCaller claimed = new RemoteCaller(
-                            requester.subject(), Optional.of(new Account(judge.name(), login.user())))
-                    .routed(call.connection());
+            RemoteCaller claimed = caller(call, Optional.of(new Account(judge.name(), login.user())));
             try {
                 if (hasFile.test(claimed)) {
                     first(List.of(judge), login, Optional.empty(), call);
@@ -113,6 +110,10 @@ public final class LoginVerifier {
             }
         }
         return Optional.empty();
+    }
+
+    private static RemoteCaller caller(CallContext call, Optional<Account> account) {
+        return new RemoteCaller(call.requester().subject(), account).routed(call.connection());
     }
 
     private Optional<Account> check(ClaimedLogin login) {

@@ -9,7 +9,6 @@ import io.clickhousex.clickhouse.rows.TsvReader;
 import io.clickhousex.clickhouse.rows.TsvReader.Ahead;
 import io.clickhousex.clickhouse.transport.Deadline;
 import io.clickhousex.clickhouse.transport.QueryExchange;
-import io.clickhousex.clickhouse.transport.QueryRequest;
 import io.clickhousex.clickhouse.transport.RequestSender;
 import io.clickhousex.clickhouse.transport.ResponseBody.Lookalike;
 import io.clickhousex.clickhouse.transport.SharedThreads;
@@ -52,7 +51,7 @@ final class ResultReader {
         if (!reader.hasLine()) {
             return Optional.empty();
         }
-        if (!transfer.header("X-ClickHouse-Format").orElse(QueryRequest.TSV).equals(QueryRequest.TSV)) {
+        if (!transfer.isTsv()) {
             sender.stop(transfer);
             throw new UserException("The statement ran, but chose its own output format. Remove that to see its rows.");
         }

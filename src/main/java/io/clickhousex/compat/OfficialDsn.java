@@ -1,10 +1,9 @@
 package io.clickhousex.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.clickhousex.config.dsn.PercentEncoding.encode;
 
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.core.UserException;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Locale;
 
@@ -55,10 +54,6 @@ final class OfficialDsn {
 
     static String variable(String option) {
         return "CLICKHOUSE_" + option.toUpperCase(Locale.ROOT);
-    }
-
-    static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
     private static boolean isMutual(OfficialVariables variables) {

@@ -3,6 +3,7 @@ package io.clickhousex.compat;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.dsn.PercentEncoding;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
@@ -76,6 +77,6 @@ record RunChdbQuery(Gateways gateways, Setting<Integer> timeout) {
     }
 
     private static String encode(Path folder) {
-        return OfficialDsn.encode(EmbeddedDsn.text(folder.toAbsolutePath()));
+        return PercentEncoding.encode(EmbeddedDsn.text(folder.toAbsolutePath()));
     }
 }

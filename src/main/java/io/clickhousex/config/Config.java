@@ -3,6 +3,7 @@ package io.clickhousex.config;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.SmallFile;
 import io.clickhousex.config.setting.NameRules;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.RawValue;
 import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.config.setting.Setting;
@@ -93,6 +94,10 @@ public final class Config {
     /** For a profile without {@code export_dir}. */
     public Path usualExportDir() {
         return server.environment().cacheDir().resolve("exports");
+    }
+
+    public Path exportDir(Profile profile) {
+        return profile.get(ProfileSettings.EXPORT_DIR).orElseGet(this::usualExportDir);
     }
 
     /** {@code default} first, then by name. */

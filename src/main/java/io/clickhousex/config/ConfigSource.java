@@ -9,11 +9,14 @@ import java.util.List;
 import java.util.Map;
 
 /** What one source of configuration gave: raw fields of the profiles and the server, and what it had to skip. */
-final class ConfigSource {
-    private final Map<String, Map<Setting<?>, RawValue>> profiles = new HashMap<>();
-    private final Map<Setting<?>, RawValue> server = new HashMap<>();
-    private final List<String> warnings = new ArrayList<>();
-    private final List<String> doubts = new ArrayList<>();
+record ConfigSource(
+        Map<String, Map<Setting<?>, RawValue>> profiles,
+        Map<Setting<?>, RawValue> server,
+        List<String> warnings,
+        List<String> doubts) {
+    ConfigSource() {
+        this(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+    }
 
     /** The fields of a profile, which exists from now on. */
     Map<Setting<?>, RawValue> profile(String name) {
@@ -34,10 +37,6 @@ final class ConfigSource {
         }
     }
 
-    Map<Setting<?>, RawValue> server() {
-        return server;
-    }
-
     void warn(String where, String message) {
         warnings.add(where + ": " + message);
     }
@@ -48,22 +47,10 @@ final class ConfigSource {
         doubts.add(where + ": " + message);
     }
 
-    List<String> doubts() {
-        return doubts;
-    }
-
     void overrideWith(ConfigSource later) {
         later.profiles.forEach((name, fields) -> profile(name).putAll(fields));
         server.putAll(later.server);
         warnings.addAll(later.warnings);
         doubts.addAll(later.doubts);
-    }
-
-    Map<String, Map<Setting<?>, RawValue>> profiles() {
-        return profiles;
-    }
-
-    List<String> warnings() {
-        return warnings;
     }
 }

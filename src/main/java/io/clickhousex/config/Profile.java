@@ -8,6 +8,7 @@ import io.clickhousex.config.dsn.DsnOverride;
 import io.clickhousex.config.dsn.DsnParser;
 import io.clickhousex.config.dsn.UnexpandedVariables;
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.SmallFile;
 import io.clickhousex.config.setting.LoginMode;
 import io.clickhousex.config.setting.NameRules;
 import io.clickhousex.config.setting.ProfileSettings;
@@ -126,7 +127,7 @@ public final class Profile {
         try {
             requireUsable(PASSWORD_FILE);
             return get(PASSWORD_FILE)
-                    .map(PasswordFile::read)
+                    .map(SmallFile::password)
                     .map(dsn::withPassword)
                     .orElse(dsn);
         } catch (UserException cause) {
@@ -141,10 +142,6 @@ public final class Profile {
 
     public Environment environment() {
         return values.environment();
-    }
-
-    public Profile withDsn(String dsn) {
-        return new Profile(name, values.with(DSN, new RawValue(dsn.strip(), BUILT_IN)), override, closed);
     }
 
     List<String> warnings() {
@@ -174,11 +171,11 @@ public final class Profile {
         try {
             requireUsable(DSN);
             Dsn dsn = Dsn.parse(text.orElse(DEFAULT_DSN), values.environment());
-            if (dsn.embedded().isPresent() && dsn.embedded().get().isConfined() && get(ProfileSettings.ALLOW_WRITE)) {
+            if (dsn.embedded().isPresent() && dsn.embedded().get().isConfined() && allowsWrites()) {
                 throw new UserException("files cannot confine a profile with allow_write, as a write can store a view"
                         + " that reads any file. Turn allow_write off, or use files=/.");
             }
-            if (!closed.isEmpty() && get(ProfileSettings.ALLOW_WRITE)) {
+            if (!closed.isEmpty() && allowsWrites()) {
                 throw new UserException(
                         "Over HTTP, files=/ with allow_write would show each caller the others' snapshots"
                                 + " and exports. Turn allow_write off.");

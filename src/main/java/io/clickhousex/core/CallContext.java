@@ -30,13 +30,18 @@ public record CallContext(
                 HostLimit.NONE);
     }
 
+    /** For a request that cannot be cancelled, and has no way to report or to ask. */
+    public CallContext(Requester requester) {
+        this(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, requester);
+    }
+
     public CallContext(Cancellation cancellation, Consumer<String> progress) {
         this(cancellation, progress, Confirmation.UNAVAILABLE, Requester.LOCAL);
     }
 
     /** For work that no host waits on. */
     public static CallContext detached() {
-        return new CallContext(new Cancellation(), message -> {});
+        return new CallContext(Requester.LOCAL);
     }
 
     public CallContext withConnection(ConnectionOverride other) {

@@ -1,7 +1,6 @@
 package io.clickhousex.demo;
 
 import io.clickhousex.config.input.Environment;
-import io.clickhousex.core.UserException;
 import io.clickhousex.embedded.JavaCommand;
 import io.clickhousex.mcp.DemoClient;
 import java.io.PrintStream;
@@ -17,15 +16,11 @@ public final class DemoRunner {
         return SampleDatabase.start(env, System.err::println);
     }
 
-    /** Launches this JAR as a host would and shows its replies. Returns 0 if each was as expected, else 1. */
-    public static int walk(Environment env, PrintStream out) {
+    /** Launches this JAR as a host would and shows its replies.  Throws if one is not as expected. */
+    public static void walk(Environment env, PrintStream out) {
         try (SampleDatabase sample = start(env);
                 DemoClient client = launch(env, sample)) {
             new DemoSteps(client, sample, out).run();
-            return 0;
-        } catch (UserException e) {
-            System.err.println(e.getMessage());
-            return 1;
         }
     }
 

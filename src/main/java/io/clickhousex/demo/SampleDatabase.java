@@ -5,12 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineOptions;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** The database {@code shop} on an engine of its own. Closing it removes both. */
 public final class SampleDatabase implements AutoCloseable {
@@ -38,7 +36,8 @@ public final class SampleDatabase implements AutoCloseable {
         EngineOptions options = EngineOptions.defaults().withUsersXml(LOGIN_XML).withQueryLog(true);
         EmbeddedEngine engine = EmbeddedEngine.start(env, options, progress);
         try {
-            for (String statement : script().strip().split(";\\R", -1)) {
+            String script = Uncheck.get(() -> IOUtils.toString(SampleDatabase.class.getResource("shop.sql"), UTF_8));
+            for (String statement : script.strip().split(";\\R", -1)) {
                 engine.execute(statement);
             }
         } catch (RuntimeException e) {
@@ -67,13 +66,5 @@ public final class SampleDatabase implements AutoCloseable {
     @Override
     public void close() {
         engine.close();
-    }
-
-    private static String script() {
-        try (InputStream in = Objects.requireNonNull(SampleDatabase.class.getResourceAsStream("shop.sql"))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -11,7 +11,7 @@ final class LeastPrivilege {
 
     /** The password is a query parameter, so that pasting the lines as they are creates no login with a known one. */
     static List<String> statements(Profile profile, String database) {
-        boolean writes = profile.get(ProfileSettings.ALLOW_WRITE);
+        boolean writes = profile.allowsWrites();
         int reading =
                 Math.max(profile.get(ProfileSettings.QUERY_TIMEOUT), profile.get(ProfileSettings.SNAPSHOT_TIMEOUT));
         int seconds = writes ? Math.max(reading, profile.get(ProfileSettings.WRITE_TIMEOUT)) : reading;

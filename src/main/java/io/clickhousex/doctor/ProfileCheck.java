@@ -49,7 +49,7 @@ record ProfileCheck(GatewayCall visit) {
         List<Protection> protections = new ServerProtections(visit.profile(), login, grants(), mayKill).all();
         if (visit.embedded().isPresent()) {
             var embedded = new EmbeddedProtections(
-                    visit.embedded().get(), visit.profile().get(ProfileSettings.ALLOW_WRITE));
+                    visit.embedded().get(), visit.profile().allowsWrites());
             protections = protections.stream().map(embedded::adjust).toList();
         }
         return new ConnectionOutcome.Connected(
@@ -67,9 +67,7 @@ record ProfileCheck(GatewayCall visit) {
             warnings.add(
                     "The login has enable_analyzer=0, so the note on a missing FINAL cannot tell whether a query needs it. Turn the analyzer on.");
         }
-        if (visit.profile().get(ProfileSettings.ALLOW_WRITE)
-                && !visit.profile().isEmbedded()
-                && login.number("readonly") > 0) {
+        if (visit.profile().allowsWrites() && !visit.profile().isEmbedded() && login.number("readonly") > 0) {
             warnings.add("allow_write is on, but the login is read-only. Turn it off, or use another login.");
         }
         return warnings;

@@ -37,7 +37,7 @@ record ServerProtections(Profile profile, LoginSettings login, LoginGrants grant
         if (login.number("readonly") > 0) {
             return new Protection("writes", ENGINE, "the login has readonly=" + (int) login.number("readonly"));
         }
-        if (profile.get(ProfileSettings.ALLOW_WRITE)) {
+        if (profile.allowsWrites()) {
             String policy = profile.get(ProfileSettings.DESTRUCTIVE).name().toLowerCase(Locale.ROOT);
             return new Protection("writes", NONE, "run_command may write, with destructive=" + policy);
         }
@@ -49,7 +49,7 @@ record ServerProtections(Profile profile, LoginSettings login, LoginGrants grant
         if (grants.barSources()) {
             return new Protection(name, ENGINE, "the login has no grant for url, s3, remote and the like");
         }
-        return profile.get(ProfileSettings.ALLOW_WRITE) && login.number("readonly") == 0
+        return profile.allowsWrites() && login.number("readonly") == 0
                 ? new Protection(name, NONE, "run_command may use url, s3, remote and the like")
                 : new Protection(name, GUARD, "reads refuse url, s3, remote and the like");
     }

@@ -2,18 +2,18 @@ package io.clickhousex.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clickhousex.config.dsn.PercentEncoding;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 
 /** A real ClickHouse in a child process, serving HTTP on loopback to whoever knows its secret path. */
 public final class EmbeddedEngine implements AutoCloseable {
@@ -45,8 +45,13 @@ public final class EmbeddedEngine implements AutoCloseable {
 
     /** An ordinary DSN. Its {@code proxy_path} is the secret, so treat it like a password. */
     public String dsn(String user, String password, String database) {
-        return "http://" + encode(user) + ":" + encode(password) + "@127.0.0.1:" + port() + "/" + encode(database)
-                + "?proxy_path=" + secret;
+        return "http://%s:%s@127.0.0.1:%s/%s?proxy_path=%s"
+                .formatted(
+                        PercentEncoding.encode(user),
+                        PercentEncoding.encode(password),
+                        port(),
+                        PercentEncoding.encode(database),
+                        secret);
     }
 
     public String dsn(String user, String password) {
@@ -102,14 +107,6 @@ public final class EmbeddedEngine implements AutoCloseable {
     /** Returns once the child and its private folder are gone. A lasting data folder stays. */
     @Override
     public void close() {
-        try {
-            child.stop();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+        Uncheck.run(child::stop);
     }
 }

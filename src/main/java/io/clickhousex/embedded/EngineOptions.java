@@ -47,14 +47,6 @@ public record EngineOptions(
         return new EngineOptions(xml, dataFolder, port, secret, queryLog, profile);
     }
 
-    public EngineOptions withDataFolder(Path folder) {
-        return new EngineOptions(usersXml, folder, port, secret, queryLog, profile);
-    }
-
-    public EngineOptions withPort(int fixedPort) {
-        return new EngineOptions(usersXml, dataFolder, fixedPort, secret, queryLog, profile);
-    }
-
     public EngineOptions withQueryLog(boolean on) {
         return new EngineOptions(usersXml, dataFolder, port, secret, on, profile);
     }

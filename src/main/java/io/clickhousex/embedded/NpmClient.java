@@ -16,19 +16,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The user's own npm, which already knows their registry, proxy and certificates. */
-final class NpmClient {
+record NpmClient(Environment env, Path program, Path folder, Consumer<String> progress) {
     private static final int PROGRESS_SECONDS = 5;
 
-    private final Environment env;
-    private final Path program;
-    private final Path folder;
-    private final Consumer<String> progress;
-
     NpmClient(Environment env, Path folder, Consumer<String> progress) {
-        this.env = env;
-        this.program = find(env);
-        this.folder = folder;
-        this.progress = progress;
+        this(env, find(env), folder, progress);
     }
 
     /** Downloads the package's tarball, without installing it or running any of its scripts. */

@@ -3,7 +3,6 @@ package io.clickhousex.http;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.EmbeddedDsn;
-import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,15 +27,14 @@ public final class ExposedFolders {
     /** No path rule holds for a write. */
     static List<String> warnings(Config config) {
         return config.profiles().stream()
-                .filter(profile -> profile.isEmbedded() && profile.get(ProfileSettings.ALLOW_WRITE))
+                .filter(profile -> profile.isEmbedded() && profile.allowsWrites())
                 .map(profile -> "Warning: whoever may write to profile '" + profile.name()
                         + "' can read any file, all callers' snapshots and exports included. Turn its allow_write off.")
                 .toList();
     }
 
     private static List<Path> exposed(Config config, Path files) {
-        Stream<Path> exports = config.profiles().stream()
-                .map(profile -> profile.get(ProfileSettings.EXPORT_DIR).orElseGet(config::usualExportDir));
+        Stream<Path> exports = config.profiles().stream().map(config::exportDir);
         Stream<Path> kept =
                 Stream.concat(Stream.of(config.snapshotDir()), exports).map(ExposedFolders::real);
         Path root = real(files);

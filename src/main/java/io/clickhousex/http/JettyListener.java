@@ -17,7 +17,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.ssl.SSLContextBuilder;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHolder;
 import org.eclipse.jetty.http.HttpHeader;
@@ -128,10 +128,10 @@ final class JettyListener {
         }
         return chain.map(certificate -> {
             try {
-                SSLContext context = SSLContext.getInstance("TLS");
-                context.init(certificate.identity(key.orElse(certificate)), null, null);
+
                 SslContextFactory.Server factory = new SslContextFactory.Server();
-                factory.setSslContext(context);
+                factory.setSslContext(
+                        certificate.presentIn(SSLContextBuilder.create(), key).build());
                 return factory;
             } catch (GeneralSecurityException e) {
                 throw new IllegalStateException("This Java has no TLS", e);

@@ -85,7 +85,7 @@ public final class RemoteServer {
         running = new InFlightCalls(maxCalls);
         CallExecutor calls = new CallExecutor();
         MessageReader intake = new MessageReader(toolbox, access, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
-        ClassicEndpoint classic = new ClassicEndpoint(ClassicSessions.start(toolbox, calls), running);
+        ClassicEndpoint classic = new ClassicEndpoint(new ClassicSessions(toolbox, calls), running);
         sse = new SseRoutes(intake, classic, maxCalls, prefix);
 
         Map<String, HttpRoute> routes = new HashMap<>();

@@ -1,8 +1,6 @@
 package io.clickhousex.intercept;
 
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Cancellation;
-import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
 import io.clickhousex.plugin.Interceptor;
@@ -58,9 +56,7 @@ public record PluginChain(List<Interceptor> interceptors) {
             return Optional.empty();
         }
         try {
-            around(
-                    new InterceptedCall<>(method, "", call -> "", Function.identity()),
-                    new CallContext(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, requester));
+            around(new InterceptedCall<>(method, "", call -> "", Function.identity()), new CallContext(requester));
             return Optional.empty();
         } catch (Stopped stopped) {
             return Optional.of(stopped.getMessage());

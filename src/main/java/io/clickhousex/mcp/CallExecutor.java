@@ -54,6 +54,11 @@ public final class CallExecutor {
         });
     }
 
+    /** For a call that neither reports progress nor asks. */
+    public <T> Mono<T> run(CallScope scope, Function<CallContext, T> handler) {
+        return run(scope, Optional.empty(), Confirmation.UNAVAILABLE, handler);
+    }
+
     /** A pool either reuses its idle threads first or has a queue, so one of each takes half of the threads. */
     private static Executor workers() {
         int half = MAX_THREADS / 2;

@@ -10,6 +10,7 @@ import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.Requester;
 import io.modelcontextprotocol.common.McpTransportContext;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** What a transport knows of a request. It reaches the handler through the SDK's transport context. */
@@ -47,7 +48,7 @@ public record CallScope(
         return (CallScope) context.get(KEY);
     }
 
-    public McpTransportContext addTo(McpTransportContext context) {
-        return key -> key.equals(KEY) ? this : context.get(key);
+    public McpTransportContext toSdk() {
+        return McpTransportContext.create(Map.of(KEY, this));
     }
 }

@@ -18,14 +18,8 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Launches a server and talks to it over stdio with the SDK's client, as a host does. */
-public final class DemoClient implements AutoCloseable {
+public record DemoClient(McpSyncClient sdk) implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
-
-    private final McpSyncClient client;
-
-    private DemoClient(McpSyncClient client) {
-        this.client = client;
-    }
 
     /** A tool's result: its text, and its structured content, which a failure lacks. */
     public record Reply(boolean isError, String text, Map<?, ?> fields) {
@@ -67,7 +61,7 @@ public final class DemoClient implements AutoCloseable {
     }
 
     public List<String> toolNames() {
-        return client.listTools().tools().stream().map(McpSchema.Tool::name).toList();
+        return sdk.listTools().tools().stream().map(McpSchema.Tool::name).toList();
     }
 
     public Reply call(String tool, Map<String, ?> arguments) {
@@ -80,18 +74,14 @@ public final class DemoClient implements AutoCloseable {
     }
 
     public McpSchema.CallToolResult callTool(String tool, Map<String, ?> arguments) {
-        return client.callTool(McpSchema.CallToolRequest.builder(tool)
+        return sdk.callTool(McpSchema.CallToolRequest.builder(tool)
                 .arguments(new LinkedHashMap<String, Object>(arguments))
                 .build());
-    }
-
-    public McpSyncClient sdk() {
-        return client;
     }
 
     /** Returns once the server has exited. */
     @Override
     public void close() {
-        client.closeGracefully();
+        sdk.closeGracefully();
     }
 }

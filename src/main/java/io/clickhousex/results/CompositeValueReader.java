@@ -1,5 +1,7 @@
 package io.clickhousex.results;
 
+import io.clickhousex.clickhouse.rows.TsvReader;
+
 /** A cursor over an array, a map or a tuple as ClickHouse prints it. */
 final class CompositeValueReader {
     private final String text;
@@ -28,7 +30,9 @@ final class CompositeValueReader {
         StringBuilder value = new StringBuilder();
         for (position++; !take('\''); position++) {
             if (take('\\')) {
-                value.append(unescaped(text.charAt(position)));
+                // \x is ours, for a byte that is not UTF-8, and stays.
+                char letter = text.charAt(position);
+                value.append(letter == 'x' ? "\\" : "").append(TsvReader.unescaped(letter));
             } else {
                 value.append(text.charAt(position));
             }
@@ -59,19 +63,5 @@ final class CompositeValueReader {
         String key = atString() ? string() : word();
         position++;
         return key;
-    }
-
-    private static String unescaped(char letter) {
-        return switch (letter) {
-            case 'b' -> "\b";
-            case 'f' -> "\f";
-            case 'n' -> "\n";
-            case 'r' -> "\r";
-            case 't' -> "\t";
-            case '0' -> "\0";
-            // Ours, for a byte that is not UTF-8.
-            case 'x' -> "\\x";
-            default -> String.valueOf(letter);
-        };
     }
 }

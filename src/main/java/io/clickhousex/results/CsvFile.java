@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Utf8;
 import io.clickhousex.clickhouse.rows.PlainCells;
 import io.clickhousex.clickhouse.rows.ResultColumn;
-import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -13,34 +12,24 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Streams a result to a file as CSV with no cell cut. The row that would pass the byte limit is taken back. */
-public final class CsvFile implements RowSink {
+public class CsvFile extends DelimitedFile {
     private static final long NO_LONG_CELL = -1;
 
-    private final FileBuffer out;
-    private final long maxBytes;
-    private CellDecoder decoder = new CellDecoder(List.of());
-    private TotalsLine totals = new TotalsLine(decoder);
-    private int column;
     private long rowStart;
     private long longCellStart = NO_LONG_CELL;
     private boolean longCellHasSyntax;
     private boolean refusedRow;
 
-    /** The file is empty, open for reading and writing, and the caller's to close. */
     public CsvFile(FileChannel file, long maxBytes, Function<IOException, UserException> wording) {
-        out = new FileBuffer(file, wording);
-        this.maxBytes = maxBytes;
+        super(file, maxBytes, wording);
     }
 
-    /** Starts afresh, as a read may be tried again. */
     @Override
     public void columns(List<ResultColumn> columns) {
-        decoder = new CellDecoder(columns);
-        totals = new TotalsLine(decoder);
-        column = 0;
+        super.columns(columns);
         longCellStart = NO_LONG_CELL;
         refusedRow = false;
-        out.truncate(0);
+
         put(CsvFormat.header(columns));
         rowStart = out.size();
     }
@@ -105,7 +94,7 @@ public final class CsvFile implements RowSink {
     public int cells(PlainCells run) {
         int mostBytes = 1 + run.length() + run.rowEnds();
         if (out.size() + mostBytes > maxBytes) {
-            return RowSink.super.cells(run);
+            return super.cells(run);
         }
         separate();
         out.putAsCsv(run);
@@ -118,19 +107,8 @@ public final class CsvFile implements RowSink {
         return run.rowEnds();
     }
 
-    @Override
-    public RowSink totals() {
-        return totals.sink();
-    }
-
     public boolean reachedLimit() {
         return refusedRow;
-    }
-
-    /** Call once, after the read has succeeded. The file is then on disk, and the body is its size. */
-    public RenderedResult<Long> finish() {
-        out.finish();
-        return totals.finish(out.size());
     }
 
     /** Only a field whose bytes must change, or that could pass for NULL or for no row, is made into text. */
@@ -164,10 +142,6 @@ public final class CsvFile implements RowSink {
             out.remove(longCellStart);
         }
         longCellStart = NO_LONG_CELL;
-    }
-
-    private boolean isOverLimit() {
-        return out.size() > maxBytes;
     }
 
     private void separate() {

@@ -1,21 +1,13 @@
 package io.clickhousex.results;
 
 import io.clickhousex.clickhouse.rows.ResultColumn;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.QuoteMode;
 
-/** RFC 4180 with quotes only where needed, and a bare {@code \N} for NULL. */
+/** RFC 4180 with a bare {@code \N} for NULL, and quotes only where needed. A library would also quote {@code #1}. */
 final class CsvFormat {
     static final String NULL = "\\N";
     static final String LINE_END = "\r\n";
-
-    /** We choose what to quote, because the library's minimal mode also quotes {@code #1} and outer spaces. */
-    private static final CSVFormat QUOTING =
-            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
 
     private CsvFormat() {}
 
@@ -39,12 +31,6 @@ final class CsvFormat {
     }
 
     static String quoted(String text) {
-        StringBuilder field = new StringBuilder(text.length() + 16);
-        try {
-            QUOTING.print(text, field, true);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return field.toString();
+        return '"' + text.replace("\"", "\"\"") + '"';
     }
 }

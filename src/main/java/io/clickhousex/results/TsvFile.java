@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.rows.PlainCells;
 import io.clickhousex.clickhouse.rows.ResultColumn;
-import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,26 +11,20 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Streams a result to a file as ClickHouse's {@code TSVWithNames}, byte for byte as the values are. */
-public final class TsvFile implements RowSink {
+public final class TsvFile extends DelimitedFile {
 
-    private final FileBuffer out;
-    private final long maxBytes;
-    private TotalsLine totals = new TotalsLine(new CellDecoder(List.of()));
     private boolean[] literal = {};
-    private int column;
 
-    /** The file is empty, and the caller's to close. Past {@code maxBytes} it is worth nothing. */
+    /** Past {@code maxBytes} the file is worth nothing. */
     public TsvFile(FileChannel file, long maxBytes, Function<IOException, UserException> wording) {
-        out = new FileBuffer(file, wording);
-        this.maxBytes = maxBytes;
+        super(file, maxBytes, wording);
     }
 
     @Override
     public void columns(List<ResultColumn> columns) {
-        totals = new TotalsLine(new CellDecoder(columns));
+        super.columns(columns);
         literal = new boolean[columns.size()];
-        column = 0;
-        out.truncate(0);
+
         for (int i = 0; i < literal.length; i++) {
             byte[] name = columns.get(i).name().getBytes(UTF_8);
             cell(name, 0, name.length);
@@ -43,7 +36,7 @@ public final class TsvFile implements RowSink {
 
     @Override
     public void part(byte[] bytes, int from, int to) {
-        if (out.size() > maxBytes) {
+        if (isOverLimit()) {
             return;
         }
         int plainFrom = from;
@@ -75,28 +68,17 @@ public final class TsvFile implements RowSink {
     @Override
     public boolean endRow() {
         column = 0;
-        return out.size() <= maxBytes;
+        return !isOverLimit();
     }
 
     @Override
     public int cells(PlainCells run) {
         if (out.size() + run.length() > maxBytes) {
-            return RowSink.super.cells(run);
+            return super.cells(run);
         }
         out.put(run.bytes(), run.start(0), run.start(0) + run.length());
         column = run.nextColumn();
         return run.rowEnds();
-    }
-
-    @Override
-    public RowSink totals() {
-        return totals.sink();
-    }
-
-    /** Call once, after the read has succeeded. The file is then on disk, and the body is its size. */
-    public RenderedResult<Long> finish() {
-        out.finish();
-        return totals.finish(out.size());
     }
 
     private void endCell() {

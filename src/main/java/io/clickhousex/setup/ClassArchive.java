@@ -18,23 +18,16 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.file.StandardDeleteOption;
 
-/** The classes of a first conversation, parsed and verified once, for the JVM to map at each start. */
-final class ClassArchive {
+/**
+ * The classes of a first conversation, parsed and verified once, for the JVM to map at each start.
+ *
+ * @param withOptions whether the server is started with options, and so also loads their parser
+ */
+record ClassArchive(InstalledJar installation, Environment environment, boolean withOptions) {
     private static final int PATIENCE_MINUTES = 3;
     private static final String CLASS_LIST = "classes.lst";
     private static final String DUMP = "classes.jsa";
     private static final String LOG = "log";
-
-    private final InstalledJar installation;
-    private final Environment environment;
-    private final boolean withOptions;
-
-    /** A server that is started with options also loads their parser. */
-    ClassArchive(InstalledJar installation, Environment environment, boolean withOptions) {
-        this.withOptions = withOptions;
-        this.installation = installation;
-        this.environment = environment;
-    }
 
     /** Its name holds no version, so that building it anew serves every host that already names it. */
     Path path() {

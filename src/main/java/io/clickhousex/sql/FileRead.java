@@ -47,8 +47,7 @@ public record FileRead(String path, List<String> arguments, Map<String, String> 
         Map<Integer, FileRead> calls = new TreeMap<>();
         TablePositions.in(tokens).stream()
                 .filter(i -> tokens.is(i, "file") && tokens.is(i + 1, '(') && FileMention.isWritten(tokens, i + 2))
-                .filter(i ->
-                        tokens.items(i + 1).stream().allMatch(at -> tokens.is(at + 1, ',') || tokens.is(at + 1, ')')))
+                .filter(i -> tokens.items(i + 1).stream().allMatch(at -> tokens.endsItem(at + 1)))
                 .forEach(i -> {
                     List<String> values =
                             tokens.items(i + 1).stream().map(tokens::value).toList();

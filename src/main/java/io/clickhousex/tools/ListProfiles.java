@@ -49,7 +49,7 @@ record ListProfiles(List<Profile> profiles) {
         Map<String, Object> entry = new LinkedHashMap<>();
         entry.put("name", profile.name());
         profile.get(ProfileSettings.DESCRIPTION).ifPresent(text -> entry.put("description", text));
-        entry.put("allow_write", profile.get(ProfileSettings.ALLOW_WRITE));
+        entry.put("allow_write", profile.allowsWrites());
         return entry;
     }
 }

@@ -50,7 +50,7 @@ record RunCommand(Gateways gateways) implements ToolProvider {
 
     private ToolReply call(CallArguments arguments, CallContext call) {
         Gateway gateway = gateways.of(arguments.optionalText(PROFILE), call);
-        if (!gateway.profile().get(ProfileSettings.ALLOW_WRITE)) {
+        if (!gateway.profile().allowsWrites()) {
             throw new UserException("Profile '" + gateway.profile().name() + "' is read-only. These have allow_write: "
                     + gateways.profiles().stream()
                             .filter(Profile::allowsWrites)

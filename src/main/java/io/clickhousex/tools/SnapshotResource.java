@@ -4,7 +4,6 @@ import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.results.snapshot.UnknownSnapshot;
-import io.clickhousex.tools.api.MissingResource;
 import io.clickhousex.tools.api.TextResource;
 
 /** Snapshots by URI. */
@@ -17,17 +16,17 @@ final class SnapshotResource {
 
     static TextResource of(Gateways gateways, SnapshotStore snapshots) {
         return new TextResource(
-                uri("{id}"), "snapshot", "[ClickHouse] The rows of a snapshot=true query", "text/csv", (id, call) -> {
-                    try {
-                        return (call.requester().remote() ? own(gateways, snapshots, id, call) : snapshots)
-                                .read(id, call.memory());
-                    } catch (UnknownSnapshot unknown) {
-                        throw new MissingResource(unknown.getMessage());
-                    }
-                });
+                uri("{id}"),
+                "snapshot",
+                "[ClickHouse] The rows of a snapshot=true query",
+                "text/csv",
+                (id, call) -> ownedBy(call, gateways, snapshots, id).read(id, call.memory()));
     }
 
-    private static SnapshotStore own(Gateways gateways, SnapshotStore all, String id, CallContext call) {
+    private static SnapshotStore ownedBy(CallContext call, Gateways gateways, SnapshotStore all, String id) {
+        if (!call.requester().remote()) {
+            return all;
+        }
         return gateways.accounts()
                 .owning(caller -> all.of(caller).has(id), call)
                 .map(all::of)

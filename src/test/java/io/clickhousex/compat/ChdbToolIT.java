@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
+import io.clickhousex.config.dsn.PercentEncoding;
 import io.clickhousex.core.Json;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.Eventually;
@@ -158,7 +159,7 @@ class ChdbToolIT {
         Path data = home.resolve("kept data?");
         try (JarServer writer = JarServer.start(Map.of(
                 "MCP_CLICKHOUSE_DSN",
-                "chdb://" + OfficialDsn.encode(data.toString()),
+                "chdb://" + PercentEncoding.encode(data.toString()),
                 "MCP_CLICKHOUSE_ALLOW_WRITE",
                 "true",
                 "CHDB_LIBRARY_PATH",

@@ -119,7 +119,7 @@ class ConfigSourcesTest {
 
     @Test
     void profilesMadeInCodeFollowTheSameRules() {
-        Profile profile = Profile.of("Demo", Map.of("query_max_rows", "5000")).withDsn("http://db.test");
+        Profile profile = Profile.of("Demo", Map.of("query_max_rows", "5000", "dsn", "http://db.test"));
         Config config = Config.of(List.of(profile));
 
         assertThat(config.profiles()).extracting(Profile::name).containsExactly("default", "demo");

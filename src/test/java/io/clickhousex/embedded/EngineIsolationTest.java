@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clickhousex.core.UserException;
 import io.clickhousex.testing.Embedded;
+import io.clickhousex.testing.EngineRestarts;
 import io.clickhousex.testing.RawHttp;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
@@ -72,7 +73,7 @@ class EngineIsolationTest {
 
     @Test
     void aTakenPortIsNamed() {
-        EngineOptions samePort = EngineOptions.defaults().withPort(ENGINE.port());
+        EngineOptions samePort = EngineRestarts.withPort(EngineOptions.defaults(), ENGINE.port());
         assertThatThrownBy(() -> EmbeddedEngine.start(TestClickHouse.library(), samePort))
                 .isInstanceOf(UserException.class)
                 .hasMessageStartingWith("Port " + ENGINE.port() + " is taken");

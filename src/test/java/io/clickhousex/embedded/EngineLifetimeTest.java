@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.clickhousex.core.UserException;
 import io.clickhousex.testing.Embedded;
+import io.clickhousex.testing.EngineRestarts;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,7 +85,7 @@ class EngineLifetimeTest {
     @Test
     void aLastingFolderSurvivesAKillAndServesOneEngineAtATime() {
         Path data = folder.resolve("R&D's <data>");
-        EngineOptions options = EngineOptions.defaults().withDataFolder(data);
+        EngineOptions options = EngineRestarts.withDataFolder(EngineOptions.defaults(), data);
         try (EmbeddedEngine first = EmbeddedEngine.start(LIBRARY, options)) {
             first.execute("CREATE TABLE t ENGINE = MergeTree ORDER BY number AS SELECT number FROM numbers(1000)");
             assertThatThrownBy(() -> EmbeddedEngine.start(LIBRARY, options))

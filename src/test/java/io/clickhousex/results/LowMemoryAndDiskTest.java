@@ -3,6 +3,7 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.UserException;
 import io.clickhousex.embedded.JavaCommand;
 import io.clickhousex.results.ResultQueries.Answer;
@@ -37,9 +38,11 @@ class LowMemoryAndDiskTest {
                                 args[i].equals("inline")
                                         ? describe(queries.inline(args[i + 1]))
                                         : snapshots
-                                                .read(queries.snapshot(snapshots, args[i + 1])
-                                                        .body()
-                                                        .id())
+                                                .read(
+                                                        queries.snapshot(snapshots, args[i + 1])
+                                                                .body()
+                                                                .id(),
+                                                        MemoryBudget.unshared())
                                                 .length());
                     } catch (UserException failure) {
                         System.out.println(failure.getMessage());

@@ -77,7 +77,9 @@ public final class TestClickHouse {
                 EngineOptions.defaults().withUsersXml(Login.usersXml()).withQueryLog(true);
         Optional<Path> data = MemoryFolder.create();
         EmbeddedEngine engine = EmbeddedEngine.start(
-                library(), data.map(options::withDataFolder).orElse(options));
+                library(),
+                data.map(folder -> EngineRestarts.withDataFolder(options, folder))
+                        .orElse(options));
         // The engine ends with this JVM by itself, but leaves a data folder that it was given.
         data.ifPresent(folder -> Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             engine.close();

@@ -89,7 +89,7 @@ public class RowBenchmark {
         try (FileChannel file = FileChannel.open(Files.createTempFile("rows", ".csv"), READ, WRITE, DELETE_ON_CLOSE)) {
             CsvFile csv = new CsvFile(file, Long.MAX_VALUE, fault -> new UserException(fault.toString()));
             read(csv, FILE_ROWS);
-            return csv.finish();
+            return csv.complete();
         }
     }
 

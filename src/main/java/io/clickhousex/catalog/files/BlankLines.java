@@ -40,11 +40,11 @@ final class BlankLines {
 
     /** Empty unless blank lines are all that is wrong. Allowing uneven rows outright would drop or invent values. */
     static Optional<FileRereading> passOver(DataFile file, List<DataFile.Match> matches, List<String> causes) {
-        DataFile lenient = new DataFile(file.visit(), file.read().withDefaults(UNEVEN));
+        DataFile lenient = file.with(file.read().withDefaults(UNEVEN));
         List<ResultColumn> columns = lenient.columnsOrNone(Map.of());
         if (columns.isEmpty()) {
             // The search for a header fails on a blank second line.
-            lenient = new DataFile(file.visit(), lenient.read().withDefaults(NO_HEADER));
+            lenient = file.with(lenient.read().withDefaults(NO_HEADER));
             columns = lenient.columnsOrNone(Map.of());
         }
         if (columns.size() < 2) {
@@ -92,11 +92,7 @@ final class BlankLines {
                         Map.of("input_format_csv_empty_as_default", "0", "input_format_tsv_empty_as_default", "0"));
         String uneven = "countIf(c" + (width + 1) + " IS NOT NULL OR (c" + width
                 + " IS NULL AND (c1 != '' OR c2 IS NOT NULL)))";
-        return new DataFile(lenient.visit(), byPlace)
-                .select(uneven, "")
-                .get(0)
-                .get(0)
-                .equals("0");
+        return lenient.with(byPlace).select(uneven, "").get(0).get(0).equals("0");
     }
 
     private static List<String> with(List<String> causes, String cause) {

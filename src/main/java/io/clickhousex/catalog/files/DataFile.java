@@ -3,6 +3,7 @@ package io.clickhousex.catalog.files;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.transport.QueryFailure;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One file or glob, looked at through the engine, which unpacks it, and the guard, which confines it. */
@@ -135,13 +137,29 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
         return SqlQuoting.literal(path.startsWith(start + "/") ? path.substring(start.length() + 1) : path);
     }
 
-    /** Names a fact that holds for this version of the file, read in this way. */
-    List<String> key(String fact, Match match) {
-        return List.of(
+    /** A fact of this version of the file, read in this way. It is worked out once. */
+    <T> T recall(String fact, Match match, Supplier<T> find) {
+        List<String> key = List.of(
                 fact,
                 match.toString(),
                 read.arguments().toString(),
                 read.settings().toString());
+        return visit.cache().recall(key, find);
+    }
+
+    /** The text is the rest of a sentence that starts with the column's name. */
+    FileFinding inColumn(String name, String text) {
+        return new FileFinding(name, "In " + shown() + ", " + CompactText.prose(name, 60) + " " + text);
+    }
+
+    /** The text is the rest of a sentence that starts with the file's name. */
+    FileFinding inFile(String text) {
+        return new FileFinding("", shown() + text);
+    }
+
+    /** The same call, read in another way or at another path. */
+    DataFile with(FileRead other) {
+        return new DataFile(visit, other);
     }
 
     List<Match> matches(int most) {
@@ -210,7 +228,7 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
 
     /** The column's name, in quotes only if it needs them. */
     static String written(ResultColumn column) {
-        return column.name().matches("[A-Za-z_]\\w*") ? column.name() : SqlQuoting.identifier(column.name());
+        return SqlQuoting.name(column.name());
     }
 
     List<List<String>> firstRows(int count) {

@@ -39,25 +39,23 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
     List<FileFinding> findings() {
         if (layout.hasShortTop() && layout.delimiter() == delimiterInForce(file) && columns.isEmpty() && !skips()) {
             // Allowing uneven rows would drop the last values, or put them under the wrong names.
-            return List.of(FileFinding.ofFile(file.shown() + " has "
+            return List.of(file.inFile(" has "
                     + CompactText.count(layout.top().size(), "field")
                     + " in its first line and " + layout.width() + " in its rows. Name every column in the file; or"
                     + " for a title add SETTINGS " + SKIP + " = 1, and for decimal commas " + DELIMITER + " = ';'"));
         }
         List<String> causes = causes();
         if (!causes.isEmpty()) {
-            return List.of(FileFinding.ofFile(
-                    file.shown() + " is misread: " + String.join("; ", causes) + ". Use " + recipe()));
+            return List.of(file.inFile(" is misread: " + String.join("; ", causes) + ". Use " + recipe()));
         }
         List<FileFinding> findings = new ArrayList<>();
-        strayRows().forEach(text -> findings.add(FileFinding.ofFile(file.shown() + text)));
+        strayRows().forEach(text -> findings.add(file.inFile(text)));
         for (int i = 0; i < columns.size() && !read().givesColumns(); i++) {
             String name = columns.get(i).name();
             // The engine leaves out a column with no name, so places may differ.
             int place = layout.top().indexOf(name);
             TypeGuessCheck.troubleInText(columns.get(i), layout.cells(place < 0 ? i : place))
-                    .ifPresent(text -> findings.add(new FileFinding(
-                            name, "In " + file.shown() + ", " + CompactText.prose(name, 60) + " " + text)));
+                    .ifPresent(text -> findings.add(file.inColumn(name, text)));
         }
         if (promisesHeader() && !read().settings().containsKey(BY_NAME)) {
             findings.addAll(unmatchedNames());

@@ -5,8 +5,4 @@ package io.clickhousex.catalog.files;
  *
  * @param column the one that it concerns; empty for the whole file
  */
-record FileFinding(String column, String text) {
-    static FileFinding ofFile(String text) {
-        return new FileFinding("", text);
-    }
-}
+record FileFinding(String column, String text) {}

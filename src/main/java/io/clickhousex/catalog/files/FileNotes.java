@@ -8,7 +8,6 @@ import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
-import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.ReadStatement;
@@ -79,8 +78,7 @@ public final class FileNotes {
         }
         if (failure.code() == CANNOT_STAT || failure.serverText().contains("no files with provided path")) {
             return "No such file"
-                    + reads.stream()
-                            .map(read -> new DataFile(visit, read.path(), read))
+                    + files(visit, reads)
                             .filter(file -> matches(file).isEmpty())
                             .findFirst()
                             .map(file -> ": " + file.shown())
@@ -98,7 +96,7 @@ public final class FileNotes {
             return notes;
         }
         if (failure.code() == ErrorCodes.UNKNOWN_IDENTIFIER && reads.size() == 1) {
-            DataFile file = new DataFile(visit, reads.get(0).path(), reads.get(0));
+            DataFile file = new DataFile(visit, reads.get(0));
             String names = file.columnsOrNone(Map.of()).stream()
                     .map(ResultColumn::name)
                     .collect(joining(", "));
@@ -122,17 +120,19 @@ public final class FileNotes {
         GatewayCall visit = named.visit();
         List<FileFinding> findings = new ArrayList<>();
         if (matches.isEmpty()) {
-            findings.add(FileFinding.ofFile(named.shown() + " matches no file." + howToList(visit)));
+            findings.add(named.inFile(" matches no file." + howToList(visit)));
         }
         // The files of a glob are mostly alike, so one speaks for all.
         Stream.concat(
                         culprit.stream().flatMap(path -> matches(new DataFile(visit, path, named.read())).stream()),
                         matches.stream())
-                .map(match -> ofFile(new DataFile(visit, match.path(), named.read()), match))
+                .map(match -> ofFile(named.part(match), match))
                 .filter(found -> !found.isEmpty())
                 .findFirst()
                 .ifPresent(findings::addAll);
-        GuessCheck.ofOtherFiles(named, matches).map(FileFinding::ofFile).ifPresent(findings::add);
+        GuessCheck.ofOtherFiles(named, matches)
+                .map(text -> new FileFinding("", text))
+                .ifPresent(findings::add);
         return findings;
     }
 
@@ -146,8 +146,7 @@ public final class FileNotes {
             List<DataFile.Match> matches = matches(named);
             List<FileFinding> findings = ofFiles(named, matches, Optional.empty());
             findings.forEach(finding -> notes.add(finding.text()));
-            if (!matches.isEmpty()
-                    && new DataFile(named.visit(), matches.get(0).path(), named.read()).hasGuessedTypes()) {
+            if (!matches.isEmpty() && named.part(matches.get(0)).hasGuessedTypes()) {
                 notes.addAll(ValueCheck.of(named, matches)
                         .notes(findings.stream().map(FileFinding::column).collect(toSet())));
             }
@@ -173,39 +172,24 @@ public final class FileNotes {
     }
 
     private static List<FileFinding> ofFile(DataFile file, DataFile.Match match) {
-        FileRead read = file.read();
-        FileFinding[] findings = file.visit()
-                .cache()
-                .recall(
-                        file.key("file", match),
-                        FileFinding[].class,
-                        () -> Json.write(examine(file, match)),
-                        text -> Json.tree(text)
-                                .valueStream()
-                                .map(pair -> new FileFinding(
-                                        pair.path(0).asText(), pair.path(1).asText()))
-                                .toArray(FileFinding[]::new));
-        return Stream.of(findings)
-                .filter(finding -> finding.column().isEmpty() || read.uses(finding.column()))
+        return file.recall("file", match, () -> examine(file, match)).stream()
+                .filter(finding -> finding.column().isEmpty() || file.read().uses(finding.column()))
                 .toList();
     }
 
-    private static List<List<String>> examine(DataFile file, DataFile.Match match) {
+    private static List<FileFinding> examine(DataFile file, DataFile.Match match) {
         List<FileFinding> ofText =
                 file.kind() == DataFile.Kind.OTHER ? ParquetCheck.of(file) : findings(file, match.bytes());
-        return Stream.concat(ofText.stream(), PartitionCheck.of(file).stream())
-                .map(finding -> List.of(finding.column(), finding.text()))
-                .toList();
+        return Stream.concat(ofText.stream(), PartitionCheck.of(file).stream()).toList();
     }
 
     private static List<FileFinding> findings(DataFile file, long bytes) {
         FileHead sample = file.sample(bytes);
         if (sample.head().isBlank()) {
-            return List.of(FileFinding.ofFile(file.shown() + " is empty. Leave it out."));
+            return List.of(file.inFile(" is empty. Leave it out."));
         }
         if (sample.isUtf16()) {
-            return List.of(
-                    FileFinding.ofFile(file.shown() + " is UTF-16, which the engine misreads. Save it as UTF-8."));
+            return List.of(file.inFile(" is UTF-16, which the engine misreads. Save it as UTF-8."));
         }
         List<ResultColumn> columns = file.columnsOrNone(Map.of());
         List<FileFinding> findings = new ArrayList<>(
@@ -213,14 +197,14 @@ public final class FileNotes {
                         ? new JsonLinesCheck(file, sample, columns).findings()
                         : DelimitedCheck.of(file, sample, columns).findings());
         sample.first(line -> !line.isUtf8())
-                .ifPresent(line -> findings.add(FileFinding.ofFile(file.shown() + " is not UTF-8 (line " + line.number()
+                .ifPresent(line -> findings.add(file.inFile(" is not UTF-8 (line " + line.number()
                         + "), so text with accents will not match. Save it as UTF-8, or use"
                         + " convertCharset(column, 'windows-1252', 'utf-8') with its encoding.")));
         if (file.kind() == DataFile.Kind.COMMAS && file.unpacked(bytes) <= MAX_BYTES_FOR_QUOTES) {
             file.openQuote()
                     .ifPresent(line -> findings.add(
                             0,
-                            FileFinding.ofFile(file.shown() + " has a quote at line " + line
+                            file.inFile(" has a quote at line " + line
                                     + " that is never closed, so the rest is read as one field. Mend the file.")));
         }
         if (file.isQuickToParse(bytes)) {

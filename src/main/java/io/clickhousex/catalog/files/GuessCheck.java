@@ -2,7 +2,6 @@ package io.clickhousex.catalog.files;
 
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
-import io.clickhousex.core.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +52,7 @@ final class GuessCheck {
             return Optional.empty();
         }
         List<Seen> files = matches.stream()
-                .map(match -> see(new DataFile(glob.visit(), match.path(), glob.read()), match))
+                .map(match -> new Seen(glob.part(match), columns(glob.part(match), match)))
                 .filter(seen -> seen.columns().stream()
                         .anyMatch(column -> !column.name().matches("c\\d+")))
                 .toList();
@@ -84,26 +83,9 @@ final class GuessCheck {
         return Optional.empty();
     }
 
-    private static Seen see(DataFile file, DataFile.Match match) {
-        return new Seen(file, columns(file, match));
-    }
-
     /** The engine's guess for this version of a file or glob. */
     static List<ResultColumn> columns(DataFile file, DataFile.Match match) {
-        ResultColumn[] columns = file.visit()
-                .cache()
-                .recall(
-                        file.key("file columns", match),
-                        ResultColumn[].class,
-                        () -> Json.write(file.columnsOrNone(Map.of()).stream()
-                                .map(column -> List.of(column.name(), column.type()))
-                                .toList()),
-                        text -> Json.tree(text)
-                                .valueStream()
-                                .map(pair -> new ResultColumn(
-                                        pair.path(0).asText(), pair.path(1).asText()))
-                                .toArray(ResultColumn[]::new));
-        return List.of(columns);
+        return file.recall("file columns", match, () -> file.columnsOrNone(Map.of()));
     }
 
     private static Optional<ResultColumn> named(List<ResultColumn> columns, String name) {

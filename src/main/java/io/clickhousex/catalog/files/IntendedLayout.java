@@ -7,9 +7,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The format and settings under which the engine splits a delimited file as a person would. */
 record IntendedLayout(String format, Map<String, String> settings, List<String> causes) {
@@ -20,19 +18,7 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
 
     /** Empty where the engine already does, the statement has chosen, or the file can be read in several ways. */
     static Optional<IntendedLayout> of(DataFile file, DataFile.Match match) {
-        String[] parts = file.visit()
-                .cache()
-                .recall(
-                        file.key("file layout", match),
-                        String[].class,
-                        () -> find(file, match).map(IntendedLayout::flat).orElse(""),
-                        text -> text.split("\n", -1));
-        if (parts.length == 1) {
-            return Optional.empty();
-        }
-        Map<String, String> settings = new TreeMap<>();
-        Stream.of(parts).skip(2).map(pair -> pair.split("=", 2)).forEach(pair -> settings.put(pair[0], pair[1]));
-        return Optional.of(new IntendedLayout(parts[0], settings, List.of(parts[1])));
+        return file.recall("file layout", match, () -> find(file, match));
     }
 
     /** Whether it would only take away the names c1, c2 and so on, which the statement uses. */
@@ -55,13 +41,6 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
     /** A code is safer as the text that the engine takes it for. */
     private static boolean holdsNoCode(DelimitedLayout layout) {
         return !hasNumbers(layout, CODE.asMatchPredicate());
-    }
-
-    private String flat() {
-        return Stream.concat(
-                        Stream.of(format, String.join("; ", causes)),
-                        settings.entrySet().stream().map(setting -> setting.getKey() + "=" + setting.getValue()))
-                .collect(Collectors.joining("\n"));
     }
 
     private static Optional<IntendedLayout> find(DataFile file, DataFile.Match match) {

@@ -44,7 +44,7 @@ public final class IntendedReading {
             List<String> causes = new ArrayList<>();
             Optional<String> path = MarkerFiles.pathWithout(file);
             path.ifPresent(other -> causes.add("it stands for the data files alone, not marker or hidden ones"));
-            return ofData(new DataFile(file.visit(), file.read().at(path.orElse(file.path()))), causes);
+            return ofData(file.with(file.read().at(path.orElse(file.path()))), causes);
         } catch (UserException unreadable) {
             // The statement meets the same fault, and explains it.
             return unchanged;
@@ -64,8 +64,8 @@ public final class IntendedReading {
         Optional<IntendedLayout> layout = sharedLayout(file, matches).filter(found -> !found.isUnwantedBy(file.read()));
         List<String> all = new ArrayList<>(causes);
         layout.ifPresent(found -> all.addAll(found.causes()));
-        DataFile split = layout.map(found -> new DataFile(file.visit(), found.applyTo(file.read())))
-                .orElse(file);
+        DataFile split =
+                layout.map(found -> file.with(found.applyTo(file.read()))).orElse(file);
         if (matches.stream()
                 .limit(FIRST_FILES)
                 .noneMatch(match -> GuessCheck.columns(split.part(match), match).isEmpty())) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
-import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.Json;
 import java.io.IOException;
@@ -27,7 +26,7 @@ record JsonLinesCheck(DataFile file, FileHead sample, List<ResultColumn> columns
                 return List.of();
             }
             return sample.first(line -> !line.text().isBlank() && object(line).isEmpty()).stream()
-                    .map(line -> FileFinding.ofFile(file.shown() + " is not JSON lines: line " + line.number() + ", "
+                    .map(line -> file.inFile(" is not JSON lines: line " + line.number() + ", "
                             + TypeGuessCheck.quoted(line.text()) + ", is not one valid object. Mend it, or use file("
                             + file.shown()
                             + ", 'LineAsString') with isValidJSON(line) and JSONExtract."))
@@ -41,9 +40,7 @@ record JsonLinesCheck(DataFile file, FileHead sample, List<ResultColumn> columns
                         || objects.stream()
                                 .anyMatch(object -> object.path(column.name()).isNumber()))
                 .flatMap(column -> TypeGuessCheck.trouble(column, cells(objects, column.name())).stream()
-                        .map(text -> new FileFinding(
-                                column.name(),
-                                "In " + file.shown() + ", " + CompactText.prose(column.name(), 60) + " " + text)))
+                        .map(text -> file.inColumn(column.name(), text)))
                 .toList();
     }
 

@@ -57,11 +57,10 @@ final class MarkerFiles {
     }
 
     private static List<String> paths(DataFile file, String glob) {
-        return new DataFile(file.visit(), file.read().at(glob))
-                .matches(FolderListing.MAX_ENTRIES).stream()
-                        .map(DataFile.Match::path)
-                        .distinct()
-                        .toList();
+        return file.with(file.read().at(glob)).matches(FolderListing.MAX_ENTRIES).stream()
+                .map(DataFile.Match::path)
+                .distinct()
+                .toList();
     }
 
     /** With its last slash. The paths are in order. */

@@ -1,6 +1,5 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.sql.lex.DataType;
@@ -36,9 +35,7 @@ final class ParquetCheck {
                         .or(() -> leaves.stream()
                                 .flatMap(leaf -> trouble(column, leaf).stream())
                                 .findFirst())
-                        .map(text -> new FileFinding(
-                                column.name(),
-                                "In " + file.shown() + ", " + CompactText.prose(column.name(), 60) + " " + text))
+                        .map(text -> file.inColumn(column.name(), text))
                         .stream())
                 .toList();
     }

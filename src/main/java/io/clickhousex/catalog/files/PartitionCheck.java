@@ -1,6 +1,5 @@
 package io.clickhousex.catalog.files;
 
-import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.sql.rules.FormatSettings;
 import java.util.List;
@@ -25,9 +24,9 @@ final class PartitionCheck {
         return file.readAs(file.argumentsWith("auto")).columnsOrNone(Map.of(FormatSettings.PARTITIONS, "0")).stream()
                 .map(ResultColumn::name)
                 .filter(added::contains)
-                .map(name -> new FileFinding(
+                .map(name -> file.inColumn(
                         name,
-                        "In " + file.shown() + ", " + CompactText.prose(name, 60) + " comes from the folder's name, not"
+                        "comes from the folder's name, not"
                                 + " from the file's own column. For that, add SETTINGS " + FormatSettings.PARTITIONS
                                 + " = 0"))
                 .toList();

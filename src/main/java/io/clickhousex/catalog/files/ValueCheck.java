@@ -2,13 +2,10 @@ package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.joining;
 
-import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
-import io.clickhousex.core.Json;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -51,8 +48,7 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
 
     static ValueCheck of(DataFile file, List<DataFile.Match> matches) {
         DataFile.Match first = matches.get(0);
-        return new ValueCheck(
-                file, new DataFile(file.visit(), first.path(), file.read()), matches.size() > 1 ? file.total() : first);
+        return new ValueCheck(file, file.part(first), matches.size() > 1 ? file.total() : first);
     }
 
     /** Passes over the columns that already have a note. */
@@ -84,19 +80,10 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
         String select = checked.stream()
                 .map(column -> firstChanged(column).formatted(SqlQuoting.identifier(column.name())))
                 .collect(joining(", "));
-        String[] cells = file.visit()
-                .cache()
-                .recall(
-                        file.key(select, whole),
-                        String[].class,
-                        () -> Json.write(file.overText(select, columns)),
-                        text -> Json.tree(text)
-                                .valueStream()
-                                .map(cell -> cell.asText())
-                                .toArray(String[]::new));
+        List<String> cells = file.recall(select, whole, () -> file.overText(select, columns));
         return IntStream.range(0, checked.size())
-                .filter(i -> !cells[i].isEmpty())
-                .mapToObj(i -> note(checked.get(i), cells[i]))
+                .filter(i -> !cells.get(i).isEmpty())
+                .mapToObj(i -> note(checked.get(i), cells.get(i)))
                 .toList();
     }
 
@@ -110,9 +97,9 @@ record ValueCheck(DataFile file, DataFile first, DataFile.Match whole) {
     }
 
     private String note(ResultColumn column, String cell) {
-        Optional<String> usual = TypeGuessCheck.trouble(column, List.of(cell));
-        return "In " + file.shown() + ", " + CompactText.prose(column.name(), 60) + " "
-                + usual.orElse("is read as " + column.baseType() + ", which changes " + TypeGuessCheck.quoted(cell)
-                        + "." + TypeGuessCheck.GIVE_TYPES + "String or a wider type.");
+        String trouble = TypeGuessCheck.trouble(column, List.of(cell))
+                .orElse("is read as " + column.baseType() + ", which changes " + TypeGuessCheck.quoted(cell) + "."
+                        + TypeGuessCheck.GIVE_TYPES + "String or a wider type.");
+        return file.inColumn(column.name(), trouble).text();
     }
 }

@@ -108,17 +108,11 @@ public final class LoginProbe {
             RequestSender sender, ReadStatement statement, Map<String, String> settings, Deadline deadline) {
         return sender.read(new QueryRequest(statement, settings, QueryRequest.TSV), deadline, transfer -> {
             TsvReader reader = new TsvReader(transfer.body());
-            if (!reader.hasLine()
-                    || !transfer.header("X-ClickHouse-Format")
-                            .orElse(QueryRequest.TSV)
-                            .equals(QueryRequest.TSV)) {
+            if (!reader.hasLine() || !transfer.isTsv()) {
                 throw reshaped();
             }
             TextResult table = new TextResult();
-            reader.readHeader();
-            while (reader.hasLine()) {
-                reader.readRow(table);
-            }
+            reader.readAll(table);
             return table.rows();
         });
     }

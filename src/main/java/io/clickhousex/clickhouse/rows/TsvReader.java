@@ -84,6 +84,16 @@ public final class TsvReader {
         return !readRows(sink, 1).refused();
     }
 
+    /** Feeds the rest of a result without totals to the sink, and returns how many rows it kept. */
+    public long readAll(RowSink sink) throws IOException {
+        sink.columns(readHeader());
+        long rows = 0;
+        while (hasLine() && readRow(sink)) {
+            rows++;
+        }
+        return rows;
+    }
+
     /** Reads at least one row, and stops at the end of one. Only the first can be an empty line. */
     public Progress readRows(RowSink sink, long maxRows) throws IOException {
         long ended = 0;
@@ -190,7 +200,7 @@ public final class TsvReader {
         for (int i = from; i < to && !literal; i++) {
             byte next = buffer[i];
             if (next == '\\' && i + 1 < to) {
-                next = unescaped(buffer[++i]);
+                next = (byte) unescaped((char) buffer[++i]);
             } else if (next == '\'' && !text && written == i) {
                 literal = true;
             }
@@ -199,7 +209,8 @@ public final class TsvReader {
         return literal ? to : written;
     }
 
-    private static byte unescaped(byte letter) {
+    /** What a backslash and this letter stand for, in all that ClickHouse prints. */
+    public static char unescaped(char letter) {
         return switch (letter) {
             case 'b' -> '\b';
             case 'f' -> '\f';

@@ -7,9 +7,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.List;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
@@ -17,14 +15,20 @@ import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.NoopHostnameVerifier;
 import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
-import org.jspecify.annotations.Nullable;
+import org.apache.hc.client5.http.ssl.TrustAllStrategy;
+import org.apache.hc.core5.ssl.SSLContextBuilder;
 
 /** The TLS of one profile. */
 public record ClientTls(SSLContext context, TlsSocketStrategy strategy) {
     public static ClientTls of(ConnectionOptions options, SystemTrust system) {
         try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(identity(options), trust(options, system), null);
+            SSLContextBuilder builder = SSLContextBuilder.create()
+                    .loadTrustMaterial(trusted(options, system), options.verify() ? null : TrustAllStrategy.INSTANCE);
+            if (options.clientCert().isPresent()) {
+                PemFile chain = PemFile.read("client_cert", options.clientCert().get());
+                chain.presentIn(builder, options.clientCertKey().map(file -> PemFile.read("client_cert_key", file)));
+            }
+            SSLContext context = builder.build();
             TlsSocketStrategy stock = new DefaultClientTlsStrategy(
                     context,
                     HostnameVerificationPolicy.CLIENT,
@@ -39,25 +43,16 @@ public record ClientTls(SSLContext context, TlsSocketStrategy strategy) {
         }
     }
 
-    private static KeyManager[] identity(ConnectionOptions options) {
-        return options.clientCert()
-                .map(file -> PemFile.read("client_cert", file))
-                .map(chain -> chain.identity(options.clientCertKey()
-                        .map(file -> PemFile.read("client_cert_key", file))
-                        .orElse(chain)))
-                .orElse(new KeyManager[0]);
-    }
-
-    private static TrustManager[] trust(ConnectionOptions options, SystemTrust system)
+    private static KeyStore trusted(ConnectionOptions options, SystemTrust system)
             throws GeneralSecurityException, IOException {
-        if (!options.verify()) {
-            return new TrustManager[] {new TrustAllManager()};
-        }
+
         List<Certificate> authorities = new ArrayList<>();
         if (options.caCert().isPresent()) {
             authorities.addAll(PemFile.read("ca_cert", options.caCert().get()).certificates());
-        } else {
-            authorities.addAll(List.of(((X509TrustManager) managers(null)[0]).getAcceptedIssuers()));
+        } else if (options.verify()) {
+            TrustManagerFactory javasOwn = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            javasOwn.init((KeyStore) null);
+            authorities.addAll(List.of(((X509TrustManager) javasOwn.getTrustManagers()[0]).getAcceptedIssuers()));
             authorities.addAll(system.authorities());
         }
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
@@ -65,13 +60,6 @@ public record ClientTls(SSLContext context, TlsSocketStrategy strategy) {
         for (Certificate authority : authorities) {
             store.setCertificateEntry(Integer.toString(store.size()), authority);
         }
-        return managers(store);
-    }
-
-    /** Null stands for Java's own store. */
-    private static TrustManager[] managers(@Nullable KeyStore store) throws GeneralSecurityException {
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
+        return store;
     }
 }

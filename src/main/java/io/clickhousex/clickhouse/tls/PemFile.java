@@ -17,8 +17,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
-import javax.net.ssl.KeyManager;
-import javax.net.ssl.KeyManagerFactory;
+import org.apache.hc.core5.ssl.SSLContextBuilder;
 
 /** The text of a PEM file. Failures name the option that gave the file, and quote neither its path nor its text. */
 public final class PemFile {
@@ -53,8 +52,9 @@ public final class PemFile {
         }
     }
 
-    /** For a client or a server that presents this file's chain. The key is in PKCS#8, PKCS#1 or EC form. */
-    public KeyManager[] identity(PemFile keyFile) {
+    /** For a client or a server that presents this file's chain. The key, in PKCS#8, PKCS#1 or EC form, is in this file unless it has its own. */
+    public SSLContextBuilder presentIn(SSLContextBuilder context, Optional<PemFile> ownKeyFile) {
+        PemFile keyFile = ownKeyFile.orElse(this);
         List<X509Certificate> chain = certificates();
         PrivateKey key = keyFile.privateKey();
         if (!belongTogether(key, chain.get(0))) {
@@ -67,9 +67,7 @@ public final class PemFile {
             KeyStore store = KeyStore.getInstance("JKS");
             store.load(null, null);
             store.setKeyEntry("identity", key, new char[0], chain.toArray(Certificate[]::new));
-            KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            factory.init(store, new char[0]);
-            return factory.getKeyManagers();
+            return context.loadKeyMaterial(store, new char[0]);
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException("This Java cannot hold a key", e);
         }

@@ -6,6 +6,7 @@ import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.ProductInfo;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,6 +71,15 @@ public final class QueryExchange implements AutoCloseable {
 
     public ResponseBody body() {
         return Objects.requireNonNull(body);
+    }
+
+    /** Reads the answer to its end, and returns its size. */
+    public long drain() throws IOException {
+        return body().transferTo(OutputStream.nullOutputStream());
+    }
+
+    public boolean isTsv() {
+        return header("X-ClickHouse-Format").orElse(QueryRequest.TSV).equals(QueryRequest.TSV);
     }
 
     boolean isFinished() {

@@ -11,7 +11,6 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.KillStatement;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -115,15 +114,11 @@ public final class RequestSender {
         Deadline deadline = Deadline.after(PING_TIME, "ping", new Cancellation());
         QueryRequest ping = new QueryRequest(Guard.internal("SELECT 1", Map.of()), Map.of(), "Null");
         try {
-            exchange(new QueryExchange(clients.reader(), dsn, ping, deadline), deadline, RequestSender::drain);
+            exchange(new QueryExchange(clients.reader(), dsn, ping, deadline), deadline, QueryExchange::drain);
             return true;
         } catch (UserException failure) {
             return !(failure instanceof Overdue);
         }
-    }
-
-    private static long drain(QueryExchange transfer) throws IOException {
-        return transfer.body().transferTo(OutputStream.nullOutputStream());
     }
 
     /** Ends the query on the server, and returns whether the login had a means to. */
@@ -206,7 +201,7 @@ public final class RequestSender {
         for (int attempt = 1; ; attempt++) {
             try {
                 long listed = exchange(
-                        new QueryExchange(clients.reader(), dsn, request, deadline), deadline, RequestSender::drain);
+                        new QueryExchange(clients.reader(), dsn, request, deadline), deadline, QueryExchange::drain);
                 if (listed > 0 || victim.wasAnswered()) {
                     return true;
                 }

@@ -4,14 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.core.UserException;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
-/** Decodes the parts of a DSN. A plus stays a plus, and so does a percent sign that starts no escape. */
-final class PercentEncoding {
+/** Encodes and decodes the parts of a DSN. A plus stays a plus, and so does a percent sign that starts no escape. */
+public final class PercentEncoding {
     private static final Pattern BARE_PERCENT = Pattern.compile("%(?![0-9A-Fa-f]{2})");
     private static final char UNDECODED = 0xFFFD;
 
     private PercentEncoding() {}
+
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
 
     static String decode(String text) {
         String decoded =

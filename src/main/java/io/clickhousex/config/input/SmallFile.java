@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -23,9 +24,17 @@ public final class SmallFile {
     static String text(Path file) {
         byte[] bytes = read(file);
         boolean wide = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE;
+        return decode(bytes, wide ? UTF_16 : UTF_8);
+    }
+
+    /** Drops what editors add, and keeps spaces, which a password may hold. */
+    public static String password(Path file) {
+        return decode(read(file), UTF_8).replaceFirst("(?<![\r\n])[\r\n]++\\z", "");
+    }
+
+    private static String decode(byte[] bytes, Charset charset) {
         try {
-            return (wide ? UTF_16 : UTF_8)
-                    .newDecoder()
+            return charset.newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString()
                     .replaceFirst("^\\x{FEFF}", "");

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * How a setting's text becomes a value.
@@ -25,39 +26,21 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
     }
 
     public static SettingType<Integer> positiveInt(int defaultValue, int ceiling) {
-        return new SettingType<>(
-                "a positive integer",
-                defaultValue,
-                defaultValue,
-                OptionalLong.of(ceiling),
-                (text, environment) -> ScalarParsers.positive(text).map(number -> (int) Math.min(number, ceiling)));
+        return positive(defaultValue, ceiling, Long::intValue);
     }
 
     public static SettingType<Long> positiveLong(long defaultValue, long ceiling) {
-        return new SettingType<>(
-                "a positive integer",
-                defaultValue,
-                defaultValue,
-                OptionalLong.of(ceiling),
-                (text, environment) -> ScalarParsers.positive(text).map(number -> Math.min(number, ceiling)));
+        return positive(defaultValue, ceiling, number -> number);
     }
 
     /** A limit that is off until it is set. */
     public static SettingType<Optional<Long>> optionalLong(long ceiling) {
-        return optional(
-                "a positive integer",
-                OptionalLong.of(ceiling),
-                (text, environment) -> ScalarParsers.positive(text).map(number -> Math.min(number, ceiling)));
+        return positive(Optional.empty(), ceiling, Optional::of);
     }
 
     /** Off unless it is clearly switched on. */
     public static SettingType<Boolean> flag() {
-        return new SettingType<>(
-                ScalarParsers.BOOLEANS,
-                false,
-                false,
-                OptionalLong.empty(),
-                (text, environment) -> ScalarParsers.bool(text));
+        return of(ScalarParsers.BOOLEANS, false, (text, environment) -> ScalarParsers.bool(text));
     }
 
     /** One of an enum's constants. A misspelt one takes {@code safe}, which may be stricter than the default. */
@@ -77,40 +60,33 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
     public static <E extends Enum<E>> SettingType<Set<E>> subset(Class<E> type) {
         String names = String.join(
                 ", ", Arrays.stream(type.getEnumConstants()).map(Enum::name).toList());
-        return new SettingType<>(
+        return of(
                 "a list of " + names.toLowerCase(Locale.ROOT) + " or all",
                 Set.of(),
-                Set.of(),
-                OptionalLong.empty(),
                 (text, environment) -> ScalarParsers.constants(type, text));
     }
 
     public static SettingType<Optional<String>> text() {
-        return optional("text", OptionalLong.empty(), (text, environment) -> Optional.of(text));
+        return optional("text", (text, environment) -> Optional.of(text));
     }
 
     public static SettingType<String> text(String defaultValue) {
-        return new SettingType<>(
-                "text", defaultValue, defaultValue, OptionalLong.empty(), (text, environment) -> Optional.of(text));
+        return of("text", defaultValue, (text, environment) -> Optional.of(text));
     }
 
     /** Separated by commas or spaces. */
     public static SettingType<List<String>> words() {
-        return new SettingType<>(
+        return of(
                 "a list",
                 List.of(),
-                List.of(),
-                OptionalLong.empty(),
                 (text, environment) -> Optional.of(ScalarParsers.list(text.replaceAll("\\s", ","))));
     }
 
     /** Zero leaves the choice to the system. */
     public static SettingType<Integer> port(int defaultValue) {
-        return new SettingType<>(
+        return of(
                 "a port from 0 to 65535",
                 defaultValue,
-                defaultValue,
-                OptionalLong.empty(),
                 (text, environment) -> text.equals("0")
                         ? Optional.of(0)
                         : ScalarParsers.positive(text)
@@ -119,17 +95,25 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
     }
 
     public static SettingType<Optional<Path>> path() {
-        return optional("a path", OptionalLong.empty(), ScalarParsers::path);
+        return optional("a path", ScalarParsers::path);
     }
 
-    private static <T> SettingType<Optional<T>> optional(String expected, OptionalLong ceiling, Parser<T> parser) {
-        return new SettingType<>(
+    private static <T> SettingType<T> of(String expected, T defaultValue, Parser<T> parser) {
+        return new SettingType<>(expected, defaultValue, defaultValue, OptionalLong.empty(), parser);
+    }
+
+    private static <T> SettingType<Optional<T>> optional(String expected, Parser<T> parser) {
+        return of(
                 expected,
                 Optional.empty(),
-                Optional.empty(),
-                ceiling,
                 (text, environment) ->
                         Optional.of(parser.parse(text, environment)).filter(Optional::isPresent));
+    }
+
+    private static <T> SettingType<T> positive(T defaultValue, long ceiling, Function<Long, T> convert) {
+        Parser<T> parser = (text, environment) ->
+                ScalarParsers.positive(text).map(number -> convert.apply(Math.min(number, ceiling)));
+        return new SettingType<>("a positive integer", defaultValue, defaultValue, OptionalLong.of(ceiling), parser);
     }
 
     /** Such a setting is comma-separated text, or a JSON array. */

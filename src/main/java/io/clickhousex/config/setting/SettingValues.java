@@ -9,13 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The winning raw value of each setting in one scope, read as its type. */
-public final class SettingValues {
-    private final Map<Setting<?>, RawValue> given;
-    private final Environment environment;
-
-    public SettingValues(Map<Setting<?>, RawValue> given, Environment environment) {
-        this.given = Map.copyOf(given);
-        this.environment = environment;
+public record SettingValues(Map<Setting<?>, RawValue> given, Environment environment) {
+    public SettingValues {
+        given = Map.copyOf(given);
     }
 
     public <T> T get(Setting<T> setting) {
@@ -44,10 +40,6 @@ public final class SettingValues {
         Map<Setting<?>, RawValue> changed = new HashMap<>(given);
         changed.put(setting, value);
         return new SettingValues(changed, environment);
-    }
-
-    public Environment environment() {
-        return environment;
     }
 
     /** Never quotes a value: a secret may have been pasted into any field. */

@@ -27,7 +27,7 @@ public record ApprovalSigner(ApprovalFolder folder, Function<Requester, String> 
     public static ApprovalSigner of(Config config, CallerIdentifier callers) {
         ApprovalFolder folder = new ApprovalFolder(config.snapshotDir());
         if (config.profiles().stream()
-                .anyMatch(profile -> profile.get(ProfileSettings.ALLOW_WRITE)
+                .anyMatch(profile -> profile.allowsWrites()
                         && profile.get(ProfileSettings.DESTRUCTIVE) == DestructiveMode.CONFIRM)) {
             folder.key();
         }

@@ -2,9 +2,9 @@ package io.clickhousex.http.routes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
-import io.clickhousex.http.exchange.RpcMessages;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.CallScope;
+import io.clickhousex.mcp.RpcMessages;
 import io.clickhousex.mcp.classic.ClassicSchema;
 import io.clickhousex.mcp.classic.ClassicServer;
 import io.clickhousex.mcp.classic.ClassicSessionSource;
@@ -21,17 +21,9 @@ import reactor.core.publisher.Mono;
  * The SDK's server for revisions 2024-11-05 to 2025-11-25, with a session that lasts for one request. So any replica
  * can answer, and unlike on the SDK's stateless servlet, progress still flows. No session knows of a form to ask with.
  */
-public final class ClassicSessions {
-    private final Toolbox toolbox;
-    private final ClassicSessionSource source;
-
-    private ClassicSessions(Toolbox toolbox, CallExecutor calls) {
-        this.toolbox = toolbox;
-        source = new ClassicServer(toolbox, calls).start();
-    }
-
-    public static ClassicSessions start(Toolbox toolbox, CallExecutor calls) {
-        return new ClassicSessions(toolbox, calls);
+public record ClassicSessions(Toolbox toolbox, ClassicSessionSource source) {
+    public ClassicSessions(Toolbox toolbox, CallExecutor calls) {
+        this(toolbox, new ClassicServer(toolbox, calls).start());
     }
 
     List<String> protocolVersions() {
@@ -48,12 +40,12 @@ public final class ClassicSessions {
         if (problem.isPresent()) {
             return Flux.just(RpcMessages.error(message.get("id"), McpSchema.ErrorCodes.INVALID_PARAMS, problem.get()));
         }
-        McpTransportContext context = scope.addTo(McpTransportContext.EMPTY);
+
         return Flux.create(sink -> {
             McpServerSession session = source.open(sink::next);
             session.handle(new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, null))
                     .then(session.handle(request))
-                    .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context))
+                    .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, scope.toSdk()))
                     .then(Mono.defer(session::closeGracefully))
                     .subscribe(null, sink::error, sink::complete);
         });

@@ -4,11 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.clickhousex.clickhouse.LoginVerifier;
 import io.clickhousex.config.Config;
-import io.clickhousex.config.Profile;
-import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Cancellation;
-import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.LoginHeaders;
 import io.clickhousex.core.RemoteCaller;
 import io.clickhousex.core.UserException;
@@ -35,8 +31,7 @@ public record ExportRoute(Config config, LoginVerifier accounts, Optional<Plugin
     @Override
     public void serve(AuthenticatedRequest exchange) throws IOException {
         exchange.require("GET");
-        CallContext call =
-                new CallContext(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, exchange.requester());
+        CallContext call = new CallContext(exchange.requester());
         ExportLink link = ExportLink.parse(exchange.request().getPathInfo()).orElseThrow(ExportRoute::unknown);
         try (FileChannel file = opened(exchange.request().getPathInfo(), link, call)) {
             HttpServletResponse response = exchange.response();
@@ -86,13 +81,9 @@ public record ExportRoute(Config config, LoginVerifier accounts, Optional<Plugin
 
     private Optional<Path> find(ExportLink link, RemoteCaller owner) {
         return config.profiles().stream()
-                .map(profile -> folder(profile).resolve(link.fileName(owner)))
+                .map(profile -> config.exportDir(profile).resolve(link.fileName(owner)))
                 .filter(file -> Files.isRegularFile(file, NOFOLLOW_LINKS))
                 .findFirst();
-    }
-
-    private Path folder(Profile profile) {
-        return profile.get(ProfileSettings.EXPORT_DIR).orElseGet(config::usualExportDir);
     }
 
     private static HttpRefusal unknown() {

@@ -3,7 +3,7 @@ package io.clickhousex.http.routes;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.http.exchange.AuthenticatedRequest;
 import io.clickhousex.http.exchange.HttpRoute;
-import io.clickhousex.http.exchange.RpcMessages;
+import io.clickhousex.mcp.RpcMessages;
 import io.modelcontextprotocol.spec.McpSchema;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
@@ -24,11 +24,9 @@ public record McpRoute(MessageReader intake, ClassicEndpoint classic, ModernEndp
 
     /** A revision that nobody knows also goes to the newer server, whose error lists what it speaks. */
     private boolean isModern(@Nullable String revision, JsonNode body) {
-        String method = RpcMessages.method(body);
-        return RpcMessages.meta(body).has("io.modelcontextprotocol/protocolVersion")
-                || method.equals("server/discover")
+        return RpcMessages.isModern(body)
                 || (revision != null
-                        && !method.equals(McpSchema.METHOD_INITIALIZE)
+                        && !RpcMessages.method(body).equals(McpSchema.METHOD_INITIALIZE)
                         && !classic.sessions().protocolVersions().contains(revision));
     }
 }

@@ -11,7 +11,6 @@ import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.SdkDefaults;
 import io.clickhousex.mcp.modern.ModernServer;
 import io.clickhousex.tools.api.Toolbox;
-import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
 import io.modelcontextprotocol.server.transport.ServerHttpHeaderValidator;
 import jakarta.servlet.ServletException;
@@ -35,7 +34,7 @@ public final class ModernEndpoint {
                 // The gate and the intake have seen to the path, the headers and the size.
                 .httpHeaderValidator(ServerHttpHeaderValidator.NOOP)
                 .maxRequestSize(Integer.MAX_VALUE)
-                .contextExtractor(request -> ((BufferedRequest) request).scope().addTo(McpTransportContext.EMPTY))
+                .contextExtractor(request -> ((BufferedRequest) request).scope().toSdk())
                 .build();
     }
 

@@ -1,12 +1,12 @@
 package io.clickhousex.mcp.classic;
 
 import io.clickhousex.core.CallContext;
+import io.clickhousex.core.MissingResource;
 import io.clickhousex.core.UserException;
 import io.clickhousex.mcp.ListCursor;
 import io.clickhousex.mcp.SdkDefaults;
 import io.clickhousex.mcp.ToolHints;
 import io.clickhousex.tools.api.FixedPrompt;
-import io.clickhousex.tools.api.MissingResource;
 import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolReply;

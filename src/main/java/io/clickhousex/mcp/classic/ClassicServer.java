@@ -1,6 +1,5 @@
 package io.clickhousex.mcp.classic;
 
-import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.ProductInfo;
 import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.CallExecutor;
@@ -71,9 +70,6 @@ public record ClassicServer(Toolbox toolbox, CallExecutor calls) {
     private Mono<McpSchema.ReadResourceResult> read(
             McpAsyncServerExchange exchange, McpSchema.ReadResourceRequest request) {
         return calls.run(
-                CallScope.of(exchange.transportContext()),
-                Optional.empty(),
-                Confirmation.UNAVAILABLE,
-                call -> ClassicSchema.read(toolbox, request.uri(), call));
+                CallScope.of(exchange.transportContext()), call -> ClassicSchema.read(toolbox, request.uri(), call));
     }
 }

@@ -1,13 +1,12 @@
 package io.clickhousex.mcp.modern;
 
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Confirmation;
+import io.clickhousex.core.MissingResource;
 import io.clickhousex.core.UserException;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.ListCursor;
 import io.clickhousex.mcp.SdkDefaults;
-import io.clickhousex.tools.api.MissingResource;
 import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Toolbox;
 import io.modelcontextprotocol.modern.McpException;
@@ -21,7 +20,6 @@ import io.modelcontextprotocol.modern.server.feature.ResourcesPage;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import reactor.core.publisher.Mono;
 
 /** The resources in the types of revision 2026-07-28. */
@@ -56,11 +54,8 @@ record ModernResources(Toolbox toolbox, CallExecutor calls) implements McpAsyncR
 
     @Override
     public Mono<McpAsyncResource> find(McpRequestContext context, String uri) {
-        return Mono.just(McpAsyncResource.of((same, request) -> calls.run(
-                CallScope.of(context.transportContext()),
-                Optional.empty(),
-                Confirmation.UNAVAILABLE,
-                call -> McpAsyncResponse.result(read(uri, call)))));
+        return Mono.just(McpAsyncResource.of((same, request) ->
+                calls.run(CallScope.of(context.transportContext()), call -> McpAsyncResponse.result(read(uri, call)))));
     }
 
     private McpSchema.ReadResourceOutcome read(String uri, CallContext call) {

@@ -62,7 +62,7 @@ final class ClassicStdio implements ProtocolGeneration {
             return refuse(request, pending, McpSchema.ErrorCodes.INVALID_PARAMS, problem.get());
         }
         greeted = true;
-        McpTransportContext context = pending.scope().addTo(McpTransportContext.EMPTY);
+        McpTransportContext context = pending.scope().toSdk();
         Mono<Void> handled =
                 session.handle(request).contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context));
         // The session holds every request until this notification, which not all hosts send.

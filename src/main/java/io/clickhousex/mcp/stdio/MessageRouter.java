@@ -10,6 +10,7 @@ import io.clickhousex.core.Json;
 import io.clickhousex.core.Requester;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.CallScope;
+import io.clickhousex.mcp.RpcMessages;
 import io.clickhousex.tools.api.Toolbox;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,6 @@ import reactor.core.publisher.Mono;
 
 /** Hands each well-formed message to the server of its protocol generation, which starts on first use. */
 final class MessageRouter {
-    private static final String MODERN_MARK = "io.modelcontextprotocol/protocolVersion";
 
     private final Toolbox toolbox;
     private final InFlightRequests inFlight;
@@ -37,15 +37,14 @@ final class MessageRouter {
 
     void route(JsonNode message, ReplyTarget destination) {
         Optional<Object> id = MessageEnvelope.id(message.path("id"));
-        String method = message.path("method").textValue();
+        String method = RpcMessages.method(message);
         JsonNode params = message.path("params");
-        if (!message.has("method") && (message.has("result") || message.has("error"))) {
+        if (RpcMessages.isResponse(message)) {
             if (classic != null) {
                 classic.passResponse(Json.write(message));
             }
             destination.noReply();
         } else if (!"2.0".equals(message.path("jsonrpc").textValue())
-                || method == null
                 || method.isBlank()
                 || (message.has("id") && id.isEmpty())
                 || (message.hasNonNull("params") && !params.isObject())) {
@@ -68,11 +67,10 @@ final class MessageRouter {
     private void request(Object id, String method, JsonNode message, ReplyTarget destination) {
         Optional<String> objection = toolbox.objection(method, Requester.LOCAL);
         if (objection.isPresent()) {
-            destination.reply(MessageWriter.error(Optional.of(id), INTERNAL_ERROR, objection.get()));
+            destination.refuse(id, INTERNAL_ERROR, objection.get());
             return;
         }
-        JsonNode meta = message.path("params").path("_meta");
-        boolean isModern = meta.has(MODERN_MARK) || method.equals("server/discover");
+        boolean isModern = RpcMessages.isModern(message);
         if (!isModern && method.equals("ping")) {
             destination.reply(MessageWriter.emptyResult(id));
             return;
@@ -80,20 +78,18 @@ final class MessageRouter {
         // First, as Jackson may still be studying the types that the checks below need.
         ProtocolGeneration server = isModern ? modern() : classic();
         var work = server.read(Json.write(message));
-        if (!isUsable(meta)) {
-            destination.reply(MessageWriter.error(
-                    Optional.of(id),
+        if (!isUsable(RpcMessages.meta(message))) {
+            destination.refuse(
+                    id,
                     INVALID_PARAMS,
-                    "params._meta must be an object, and its progressToken a string or an integer."));
+                    "params._meta must be an object, and its progressToken a string or an integer.");
         } else if (work.isEmpty()) {
-            destination.reply(MessageWriter.error(
-                    Optional.of(id), INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers."));
+            destination.refuse(id, INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers.");
         } else {
             inFlight.add(id, hostLimit(method, message), destination)
                     .ifPresentOrElse(
                             pending -> run(id, pending, work.get()),
-                            () -> destination.reply(MessageWriter.error(
-                                    Optional.of(id), INVALID_REQUEST, "This id is in use. Send a new one.")));
+                            () -> destination.refuse(id, INVALID_REQUEST, "This id is in use. Send a new one."));
         }
     }
 

@@ -5,7 +5,6 @@ import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.SdkDefaults;
 import io.clickhousex.mcp.modern.ModernServer;
 import io.clickhousex.tools.api.Toolbox;
-import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
@@ -47,7 +46,7 @@ final class ModernStdio implements ProtocolGeneration {
     }
 
     private Mono<Void> answer(JsonRpc.JSONRPCRequest request, InFlightRequests.Request pending) {
-        return server.handle(pending.scope().addTo(McpTransportContext.EMPTY), request)
+        return server.handle(pending.scope().toSdk(), request)
                 .flatMapMany(ModernStdio::messages)
                 .doOnNext(message -> {
                     if (message instanceof JsonRpc.JSONRPCResponse) {

@@ -2,7 +2,7 @@ package io.clickhousex.results.export;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 
 /** A pending file as a stream. Its faults are unchecked, so that none passes for the connection's. */
 final class CappedOutput extends OutputStream {
@@ -25,11 +25,8 @@ final class CappedOutput extends OutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-        ByteBuffer rest = ByteBuffer.wrap(bytes, offset, length);
         try {
-            while (rest.hasRemaining()) {
-                file.channel().write(rest);
-            }
+            Channels.newOutputStream(file.channel()).write(bytes, offset, length);
             file.requireRoom();
         } catch (IOException e) {
             throw PendingFile.unwritable(e);

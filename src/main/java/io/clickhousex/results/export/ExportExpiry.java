@@ -1,6 +1,5 @@
 package io.clickhousex.results.export;
 
-import static io.clickhousex.config.setting.ProfileSettings.EXPORT_DIR;
 import static io.clickhousex.config.setting.ProfileSettings.EXPORT_KEEP_DAYS;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -27,19 +26,9 @@ import org.slf4j.LoggerFactory;
  * Removes a profile's exports after {@code export_keep_days}. The folder may hold the user's own files, so only one
  * with a receipt goes. Each receipt is a file of its own, which lets processes share the folder without a lock.
  */
-public final class ExportExpiry {
+public record ExportExpiry(ExportFolder folder, String profile, long keepDays) {
     private static final String RECEIPTS = ".export-receipts";
     private static final String SUFFIX = ".receipt";
-
-    private final ExportFolder folder;
-    private final String profile;
-    private final long keepDays;
-
-    private ExportExpiry(ExportFolder folder, String profile, long keepDays) {
-        this.folder = folder;
-        this.profile = profile;
-        this.keepDays = keepDays;
-    }
 
     /** Empty for a profile that keeps its exports. */
     static Optional<ExportExpiry> of(Profile profile, Path folder) {
@@ -50,15 +39,10 @@ public final class ExportExpiry {
     /** Sweeps now and every hour, in the background. */
     public static void start(Config config) {
         for (Profile profile : config.profiles()) {
-            of(
-                            profile,
-                            profile.get(EXPORT_DIR)
-                                    .orElseGet(config::usualExportDir)
-                                    .toAbsolutePath())
-                    .ifPresent(expiry -> {
-                        var unused = DaemonThreads.timer("export-expiry")
-                                .scheduleWithFixedDelay(() -> expiry.sweep(Instant.now()), 0, 1, TimeUnit.HOURS);
-                    });
+            of(profile, config.exportDir(profile).toAbsolutePath()).ifPresent(expiry -> {
+                var unused = DaemonThreads.timer("export-expiry")
+                        .scheduleWithFixedDelay(() -> expiry.sweep(Instant.now()), 0, 1, TimeUnit.HOURS);
+            });
         }
     }
 

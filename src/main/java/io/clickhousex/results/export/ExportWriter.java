@@ -3,10 +3,10 @@ package io.clickhousex.results.export;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ParquetOutcome;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
-import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.CsvFile;
+import io.clickhousex.results.DelimitedFile;
 import io.clickhousex.results.RenderedResult;
 import io.clickhousex.results.RowSource;
 import io.clickhousex.results.TextRows;
@@ -39,8 +39,8 @@ public final class ExportWriter {
                 new PendingFile(new ExportFolder(folder), name, maxBytes, ExportExpiry.of(visit.profile(), folder))) {
             ExportWriter export = new ExportWriter(visit, source, file);
             return switch (format) {
-                case CSV -> export.csv();
-                case TSV -> export.tsv();
+                case CSV -> export.delimited(new CsvFile(file.channel(), maxBytes, PendingFile::unwritable));
+                case TSV -> export.delimited(new TsvFile(file.channel(), maxBytes, PendingFile::unwritable));
                 case JSONL -> export.text(new JsonLines(file));
                 case XLSX -> export.text(new SpreadsheetWriter(file));
                 case PARQUET -> export.parquet();
@@ -52,16 +52,12 @@ public final class ExportWriter {
         }
     }
 
-    private FinishedExport csv() throws IOException {
-        CsvFile csv = new CsvFile(file.channel(), file.maxBytes(), PendingFile::unwritable);
-        ReadOutcome outcome = readWatchingForFormulas(csv);
-        return publish(outcome, csv.finish());
-    }
-
-    private FinishedExport tsv() throws IOException {
-        TsvFile tsv = new TsvFile(file.channel(), file.maxBytes(), PendingFile::unwritable);
-        ReadOutcome outcome = readWatchingForFormulas(tsv);
-        return publish(outcome, tsv.finish());
+    private FinishedExport delimited(DelimitedFile sink) throws IOException {
+        FormulaWatch watch = new FormulaWatch(sink, file);
+        ReadOutcome outcome = source.read(Long.MAX_VALUE, watch);
+        requireWhole(outcome.truncated(), outcome.rows());
+        watch.note().ifPresent(notes::add);
+        return publish(outcome, sink.complete());
     }
 
     private FinishedExport text(RowWriter writer) throws IOException {
@@ -83,14 +79,6 @@ public final class ExportWriter {
             notes.add("Parquet holds no totals row; run_query returns it.");
         }
         return new FinishedExport(outcome.rows(), file.publish(), Optional.empty(), notes);
-    }
-
-    private ReadOutcome readWatchingForFormulas(RowSink sink) {
-        FormulaWatch watch = new FormulaWatch(sink, file);
-        ReadOutcome outcome = source.read(Long.MAX_VALUE, watch);
-        requireWhole(outcome.truncated(), outcome.rows());
-        watch.note().ifPresent(notes::add);
-        return outcome;
     }
 
     private FinishedExport publish(ReadOutcome outcome, RenderedResult<?> rendered) throws IOException {

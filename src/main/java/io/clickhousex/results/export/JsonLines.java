@@ -8,6 +8,7 @@ import io.clickhousex.sql.lex.DataType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object a line. */
@@ -23,13 +24,8 @@ final class JsonLines implements RowWriter {
     }
 
     private static JsonCell emptyFile(PendingFile file) {
-        try {
-            return new JsonCell(
-                    Json.MAPPER.createGenerator(new CappedOutput(file)).setRootValueSeparator(null),
-                    JsonCell.Numbers.BARE);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        JsonGenerator json = Uncheck.get(() -> Json.MAPPER.createGenerator(new CappedOutput(file)));
+        return new JsonCell(json.setRootValueSeparator(null), JsonCell.Numbers.BARE);
     }
 
     @Override

@@ -59,10 +59,6 @@ final class PendingFile implements Closeable {
         return channel;
     }
 
-    long maxBytes() {
-        return maxBytes;
-    }
-
     void requireRoom() throws IOException {
         if (channel.size() > maxBytes) {
             throw tooLarge();

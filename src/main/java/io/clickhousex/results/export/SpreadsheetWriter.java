@@ -7,8 +7,8 @@ import io.clickhousex.results.MiddleTruncation;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,8 @@ final class SpreadsheetWriter implements RowWriter {
         }
         row++;
         if (heldChars > FLUSH_AT_CHARS) {
-            flush();
+            Uncheck.run(sheet::flush);
+            heldChars = 0;
         }
         return true;
     }
@@ -93,15 +94,6 @@ final class SpreadsheetWriter implements RowWriter {
                     + MiddleTruncation.middle(columns.get(column).name(), 60) + " has more");
         }
         kind.put(sheet, at, column, text);
-    }
-
-    private void flush() {
-        try {
-            sheet.flush();
-            heldChars = 0;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private static UserException unfit(String limit) {

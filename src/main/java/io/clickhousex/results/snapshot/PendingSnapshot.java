@@ -2,9 +2,6 @@ package io.clickhousex.results.snapshot;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.clickhousex.clickhouse.rows.PlainCells;
-import io.clickhousex.clickhouse.rows.ResultColumn;
-import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.CsvFile;
 import io.clickhousex.results.FileFaults;
@@ -17,78 +14,39 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A snapshot being written. Nobody can read it before {@link #finish}, and closing it sooner leaves nothing. */
-public final class PendingSnapshot implements RowSink, AutoCloseable {
+public final class PendingSnapshot extends CsvFile implements AutoCloseable {
     private static final int MAX_MEBIBYTES = 64;
 
     private final SnapshotFolder folder;
     private final String id;
     private final String fileName;
     private final FileChannel file;
-    private final CsvFile csv;
+
     private boolean finished;
 
-    PendingSnapshot(SnapshotFolder folder, String id, String fileName) {
+    PendingSnapshot(SnapshotFolder folder, String id, String fileName, FileChannel file) {
+        super(file, (long) MAX_MEBIBYTES << 20, fault -> unwritable(folder, fault));
         this.folder = folder;
         this.id = id;
         this.fileName = fileName;
-        try {
-            file = folder.createPending(fileName);
-        } catch (IOException e) {
-            throw unwritable(e);
-        }
-        csv = new CsvFile(file, (long) MAX_MEBIBYTES << 20, this::unwritable);
-    }
-
-    @Override
-    public void columns(List<ResultColumn> columns) {
-        csv.columns(columns);
-    }
-
-    @Override
-    public void part(byte[] bytes, int from, int to) {
-        csv.part(bytes, from, to);
-    }
-
-    @Override
-    public void cell(byte[] bytes, int from, int to) {
-        csv.cell(bytes, from, to);
-    }
-
-    @Override
-    public void nullCell() {
-        csv.nullCell();
-    }
-
-    @Override
-    public boolean endRow() {
-        return csv.endRow();
-    }
-
-    @Override
-    public int cells(PlainCells run) {
-        return csv.cells(run);
-    }
-
-    @Override
-    public RowSink totals() {
-        return csv.totals();
+        this.file = file;
     }
 
     /** Call once, after the read has succeeded. */
     public RenderedResult<Snapshot> finish() {
         // On disk first, or a power cut could keep the name and lose the rows.
-        RenderedResult<Long> written = csv.finish();
+        RenderedResult<Long> written = complete();
         Path path = folder.whole(fileName);
         try {
             file.close();
             Files.move(folder.pending(fileName), path, ATOMIC_MOVE);
         } catch (IOException e) {
-            throw unwritable(e);
+            throw unwritable(folder, e);
         }
         finished = true;
         folder.prune(path);
         List<String> notes = new ArrayList<>(written.notes());
-        if (csv.reachedLimit()) {
+        if (reachedLimit()) {
             notes.add(
                     0, "A snapshot stops at " + MAX_MEBIBYTES + " MiB; select less, or split the query for the rest.");
         }
@@ -110,7 +68,7 @@ public final class PendingSnapshot implements RowSink, AutoCloseable {
         folder.prune(folder.whole(fileName));
     }
 
-    private UserException unwritable(IOException fault) {
+    static UserException unwritable(SnapshotFolder folder, IOException fault) {
         return new UserException(
                 "The snapshot could not be written in " + folder.path() + ": " + FileFaults.cause(fault)
                         + ". Check that folder's free space and permissions, or run the query without snapshot.",

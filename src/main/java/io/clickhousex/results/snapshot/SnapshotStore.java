@@ -55,15 +55,14 @@ public final class SnapshotStore {
         byte[] random = new byte[ID_BYTES];
         new SecureRandom().nextBytes(random);
         String id = HexFormat.of().formatHex(random);
-        return new PendingSnapshot(folder, id, fileName(id));
+        try {
+            return new PendingSnapshot(folder, id, fileName(id), folder.createPending(fileName(id)));
+        } catch (IOException e) {
+            throw PendingSnapshot.unwritable(folder, e);
+        }
     }
 
-    /** The whole CSV. Throws {@link UnknownSnapshot} for an id that is malformed, missing or expired. */
-    public String read(String id) {
-        return read(id, MemoryBudget.unshared());
-    }
-
-    /** The same, once the memory for its reply is free. */
+    /** The whole CSV, once its memory is free. Throws {@link UnknownSnapshot} for an id that is malformed, missing or expired. */
     public String read(String id, MemoryBudget.Lease memory) {
         if (!SnapshotFolder.ID.matcher(id).matches()) {
             throw new UnknownSnapshot();

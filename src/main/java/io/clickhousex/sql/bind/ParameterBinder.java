@@ -12,14 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the caller's values to the placeholders of one statement. */
-public final class ParameterBinder {
-    private final Map<String, ? extends @Nullable Object> values;
-    private final SizeLimit limit;
-
-    public ParameterBinder(Map<String, ? extends @Nullable Object> values, SizeLimit limit) {
-        this.values = values;
-        this.limit = limit;
-    }
+public record ParameterBinder(Map<String, ? extends @Nullable Object> values, SizeLimit limit) {
 
     /** The text with a literal in place of each {@code %(name)s}. */
     public String expand(String sql) {

@@ -1,7 +1,6 @@
 package io.clickhousex.sql.bind;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.clickhousex.core.Json;
 import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TypedPlaceholder;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +19,6 @@ final class TypedValues {
     private static final Pattern INTEGER = Pattern.compile("(U?)INT(8|16|32|64|128|256)");
     private static final Pattern UUID =
             Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|\\p{XDigit}{32}");
-
-    /** Apart, so that Jackson loads only when a JSON parameter needs it. */
-    private static final class Json {
-        static final ObjectMapper MAPPER = new ObjectMapper();
-    }
 
     private TypedValues() {}
 
@@ -87,7 +82,7 @@ final class TypedValues {
             case "DATETIME64" -> DateTimeValues.dateTime(value, type, true, type.number(0, 3));
             case "TIME" -> DateTimeValues.time(value, type, 0);
             case "TIME64" -> DateTimeValues.time(value, type, type.number(0, 3));
-            case "JSON" -> value instanceof String json ? json : json(value, type);
+            case "JSON" -> value instanceof String json ? json : Json.write(value);
             case "UUID" -> {
                 if (value instanceof String uuid && UUID.matcher(uuid).matches()) {
                     yield uuid;
@@ -103,14 +98,6 @@ final class TypedValues {
                         : value.toString();
             }
         };
-    }
-
-    private static String json(Object value, DataType type) {
-        try {
-            return Json.MAPPER.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw BindFailure.of(value, type, "a JSON object");
-        }
     }
 
     private static String array(Object value, DataType type, DataType element) {

@@ -78,7 +78,7 @@ public final class ExternalSourceRule {
                 throw new UserException("The name " + SqlQuoting.literal(SqlQuoting.excerpt(tokens.value(i)))
                         + " is refused: it could be read as a path. Name a file after FROM or IN.");
             }
-            if (tokens.isName(i) && tokens.is(i + 1, '(')) {
+            if (tokens.isCall(i)) {
                 String name = tokens.value(i).toLowerCase(Locale.ROOT);
                 if (dsn.isConfined() && TAKES_TABLE.matcher(name).matches()) {
                     throw new UserException(

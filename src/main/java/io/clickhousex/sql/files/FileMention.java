@@ -28,8 +28,7 @@ public record FileMention(int first, int last, String path, String form) {
         List<FileMention> mentions = new ArrayList<>();
         for (int i = 0; i < tokens.size(); i++) {
             if (tables.get(i)) {
-                (tokens.is(i + 1, '(') && tokens.isName(i) ? call(tokens, i) : table(tokens, i))
-                        .ifPresent(mentions::add);
+                (tokens.isCall(i) ? call(tokens, i) : table(tokens, i)).ifPresent(mentions::add);
             } else if (tokens.is(i - 1, "IN")
                     && !tokens.is(0, "SHOW")
                     && isLoneName(tokens, i)

@@ -60,7 +60,7 @@ final class SourceArguments {
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.isName(i)
                     && tokens.value(i).equals(name)
-                    && !(tokens.is(i - 1, ',') && endsArgument(tokens, i + 1))) {
+                    && !(tokens.is(i - 1, ',') && tokens.endsItem(i + 1))) {
                 throw refused(function, "Put " + name + " in quotes, as it could be an alias.");
             }
         }
@@ -69,26 +69,22 @@ final class SourceArguments {
     private static boolean isBareWord(Tokens tokens, int at) {
         return tokens.kind(at) == TokenKind.WORD
                 && BARE_WORD.matcher(tokens.text(at)).matches()
-                && endsArgument(tokens, at + 1);
+                && tokens.endsItem(at + 1);
     }
 
     private static boolean isNumber(Tokens tokens, int at) {
-        return tokens.kind(at) == TokenKind.NUMBER && endsArgument(tokens, at + 1);
+        return tokens.kind(at) == TokenKind.NUMBER && tokens.endsItem(at + 1);
     }
 
     private static boolean isHeaders(Tokens tokens, int at) {
-        return tokens.is(at, "headers") && tokens.is(at + 1, '(') && endsArgument(tokens, tokens.after(at + 1));
+        return tokens.is(at, "headers") && tokens.is(at + 1, '(') && tokens.endsItem(tokens.after(at + 1));
     }
 
     private static boolean isTable(Tokens tokens, int at) {
         return tokens.kind(at) == TokenKind.WORD
                 && tokens.is(at + 1, '.')
                 && tokens.kind(at + 2) == TokenKind.WORD
-                && endsArgument(tokens, at + 3);
-    }
-
-    private static boolean endsArgument(Tokens tokens, int index) {
-        return tokens.is(index, ',') || tokens.is(index, ')');
+                && tokens.endsItem(at + 3);
     }
 
     private static UserException refused(String function, String mend) {

@@ -39,7 +39,7 @@ public record DataType(String field, String name, List<DataType> arguments) {
         boolean named = tokens.isName(index) && tokens.isName(index + 1);
         int name = named ? index + 1 : index;
         List<DataType> arguments = new ArrayList<>();
-        if (tokens.isName(name) && tokens.is(name + 1, '(')) {
+        if (tokens.isCall(name)) {
             tokens.items(name + 1).forEach(item -> arguments.add(at(tokens, item, levelsLeft - 1)));
         }
         return new DataType(named ? tokens.value(index) : "", tokens.value(name), List.copyOf(arguments));

@@ -172,9 +172,7 @@ public final class TablePositions {
 
     /** The list after a table's alias, as in {@code t AS u (a, b)}. */
     private boolean namesColumns(int open) {
-        return tokens.is(open, '(')
-                && tokens.isName(open + 1)
-                && (tokens.is(open + 2, ',') || tokens.is(open + 2, ')'));
+        return tokens.is(open, '(') && tokens.isName(open + 1) && tokens.endsItem(open + 2);
     }
 
     /** A join has at most four words before JOIN, as in GLOBAL LEFT ANY OUTER JOIN. */

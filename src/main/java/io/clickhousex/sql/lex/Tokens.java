@@ -163,6 +163,16 @@ public final class Tokens {
         return items;
     }
 
+    /** Whether an item of a list ends before this token. */
+    public boolean endsItem(int index) {
+        return is(index, ',') || is(index, ')');
+    }
+
+    /** Whether a name and its opening bracket stand here. */
+    public boolean isCall(int index) {
+        return is(index + 1, '(') && isName(index);
+    }
+
     /** The last part of the dotted name that starts at the index. */
     public int lastPart(int index) {
         int last = index;

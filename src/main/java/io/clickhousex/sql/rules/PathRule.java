@@ -30,7 +30,7 @@ public final class PathRule {
             if (tokens.is(i, "IN")) {
                 checkSet(tokens, i + 1);
             }
-            if (tokens.is(i + 1, '(') && tokens.isName(i)) {
+            if (tokens.isCall(i)) {
                 checkArguments(tokens, tokens.value(i), tokens.items(i + 1));
             }
         }

@@ -38,7 +38,7 @@ public final class ScalarFunctionRule {
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.is(i, "APPLY")) {
                 checkPassed(tokens, i + 1, false);
-            } else if (tokens.is(i + 1, '(') && tokens.isName(i) && !admitted.get(i)) {
+            } else if (tokens.isCall(i) && !admitted.get(i)) {
                 // In f(parameters)(arguments) the second bracket counts.
                 int second = tokens.after(i + 1);
                 checkCall(tokens, tokens.value(i), tokens.is(second, '(') ? second : i + 1);

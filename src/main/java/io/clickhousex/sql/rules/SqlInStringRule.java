@@ -39,7 +39,7 @@ public final class SqlInStringRule {
     public static void check(Tokens tokens, BitSet tables) {
         Set<String> aliases = null;
         for (int i = 0; i < tokens.size(); i++) {
-            if (!tokens.is(i + 1, '(') || !tokens.isName(i)) {
+            if (!tokens.isCall(i)) {
                 continue;
             }
             String function = tokens.value(i).toLowerCase(Locale.ROOT);
@@ -117,7 +117,7 @@ public final class SqlInStringRule {
                 || tokens.is(at, "NULL")
                 || tokens.is(at, '[')
                 || (tokens.is(at, '(') && tokens.items(at).size() > 1);
-        return tokens.is(argument, ')') || (simple && endsArgument(tokens, tokens.after(at)));
+        return tokens.is(argument, ')') || (simple && tokens.endsItem(tokens.after(at)));
     }
 
     /** The text of an argument that is one string, or one String parameter without escapes. */
@@ -129,11 +129,7 @@ public final class SqlInStringRule {
                                 .family()
                                 .equals("STRING")
                         && !tokens.value(argument).contains("\\"));
-        return known && endsArgument(tokens, argument + 1) ? Optional.of(tokens.value(argument)) : Optional.empty();
-    }
-
-    private static boolean endsArgument(Tokens tokens, int index) {
-        return tokens.is(index, ',') || tokens.is(index, ')');
+        return known && tokens.endsItem(argument + 1) ? Optional.of(tokens.value(argument)) : Optional.empty();
     }
 
     private static UserException refused(Tokens tokens, int call, String mend) {

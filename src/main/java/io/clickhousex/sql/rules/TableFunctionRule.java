@@ -21,8 +21,7 @@ public final class TableFunctionRule {
     public static void check(Tokens tokens, BitSet tables, BitSet admitted, GuardContext views) {
         // Expressions may hold table functions too (after IN, or behind an alias), so known ones are refused anywhere.
         for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.is(i + 1, '(')
-                    && tokens.isName(i)
+            if (tokens.isCall(i)
                     && !admitted.get(i)
                     && !isQualified(tokens, tables, i)
                     && TableFunctions.reachesOutside(tokens.value(i))) {

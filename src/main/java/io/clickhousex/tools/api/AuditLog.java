@@ -1,7 +1,7 @@
 package io.clickhousex.tools.api;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.core.AuditRecord;
 import io.clickhousex.core.CallContext;
@@ -9,13 +9,13 @@ import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.RemoteCaller;
 import io.clickhousex.core.UserException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.Uncheck;
 
 /** One line on standard error for each remote call. It quotes no argument and no error, which may hold values. */
 public final class AuditLog {
@@ -77,11 +77,7 @@ public final class AuditLog {
 
     /** In ASCII, which no locale garbles. */
     private static void print(ObjectNode line) {
-        try {
-            System.err.println(
-                    Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(line));
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        ObjectWriter ascii = Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+        System.err.println(Uncheck.apply(ascii::writeValueAsString, line));
     }
 }

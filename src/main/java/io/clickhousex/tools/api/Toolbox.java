@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.MessageVocabulary;
+import io.clickhousex.core.MissingResource;
 import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
 import io.clickhousex.intercept.InterceptedCall;

@@ -7,6 +7,7 @@ import io.clickhousex.core.CallContext;
 import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineOptions;
 import io.clickhousex.testing.Embedded;
+import io.clickhousex.testing.EngineRestarts;
 import io.clickhousex.testing.TestClickHouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ class ServerRestartTest {
     @Test
     void theFirstCallWorksAfterARestartWithANewPasswordOrLimits() throws IOException {
         restart("first", "");
-        options = options.withPort(engine.port());
+        options = EngineRestarts.withPort(options, engine.port());
         try (GatewayCaller caller = new GatewayCaller(
                 engine.dsn("app", ""),
                 "password_file",

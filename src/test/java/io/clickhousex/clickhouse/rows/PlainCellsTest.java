@@ -100,8 +100,8 @@ class PlainCellsTest {
                     read(body, packet, maxRows, csv),
                     read(body, packet, maxRows, tsv),
                     read(body, packet, maxRows, inline),
-                    csv.finish(),
-                    tsv.finish(),
+                    csv.complete(),
+                    tsv.complete(),
                     inline.finish(),
                     Files.readString(csvPath),
                     Files.readString(tsvPath, ISO_8859_1));

@@ -10,9 +10,10 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLServerSocket;
-import javax.net.ssl.TrustManagerFactory;
+import org.apache.hc.core5.ssl.SSLContextBuilder;
 
 /** An authority of the test's own, and its certificates as OpenSSL writes them. */
 public record PrivateCa(Path folder) {
@@ -46,13 +47,10 @@ public record PrivateCa(Path folder) {
         trusted.load(null, null);
         trusted.setCertificateEntry(
                 "ca", PemFile.read("ca", file("ca.crt")).certificates().get(0));
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(trusted);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(
-                PemFile.read("certificate", file(name + ".crt")).identity(PemFile.read("key", file(name + ".key"))),
-                trust.getTrustManagers(),
-                null);
+        SSLContext context = PemFile.read("certificate", file(name + ".crt"))
+                .presentIn(SSLContextBuilder.create(), Optional.of(PemFile.read("key", file(name + ".key"))))
+                .loadTrustMaterial(trusted, null)
+                .build();
         var listener = (SSLServerSocket)
                 context.getServerSocketFactory().createServerSocket(0, 100, InetAddress.getLoopbackAddress());
         listener.setNeedClientAuth(needsClientCertificate);

@@ -71,7 +71,7 @@ class EmbeddedDsnTest {
                 .singleElement()
                 .asString()
                 .contains("allow_write");
-        assertThat(confined.withDsn("chdb://?files=/")
+        assertThat(Profile.of("open", Map.of("dsn", "chdb://?files=/", "allow_write", "true"))
                         .dsn()
                         .embedded()
                         .orElseThrow()

@@ -45,7 +45,7 @@ class ApprovalSignerTest {
         Constructor<?> constructor = McpRequestContext.class.getDeclaredConstructors()[0];
         constructor.setAccessible(true);
         McpTransportContext scope = CallScope.begin(Requester.LOCAL, MemoryBudget.ofHeap(), HostLimit.NONE)
-                .addTo(McpTransportContext.EMPTY);
+                .toSdk();
         return (McpRequestContext) constructor.newInstance(
                 1,
                 "tools/call",

@@ -3,6 +3,7 @@ package io.clickhousex.results.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.ResultQueries;
 import io.clickhousex.results.ResultQueries.Answer;
@@ -52,7 +53,8 @@ class SnapshotStoreTest {
 
         assertThat(snapshot.id()).matches("[0-9a-f]{32}");
         assertThat(files()).containsExactly(snapshot.id() + ".csv");
-        assertThat(new SnapshotStore(folder).read(snapshot.id())).isEqualTo("v\r\n" + "é".repeat(100_000) + "\r\n");
+        assertThat(new SnapshotStore(folder).read(snapshot.id(), MemoryBudget.unshared()))
+                .isEqualTo("v\r\n" + "é".repeat(100_000) + "\r\n");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(snapshot.path())))
                 .isEqualTo("rw-------");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
@@ -75,10 +77,11 @@ class SnapshotStoreTest {
     void aSnapshotOlderThanSevenDaysCannotBeRead() throws IOException {
         Snapshot snapshot = QUERIES.snapshot(snapshots, "SELECT 1 AS a").body();
         age(snapshot.path(), Duration.ofDays(7).minusHours(1));
-        assertThat(snapshots.read(snapshot.id())).isEqualTo("a\r\n1\r\n");
+        assertThat(snapshots.read(snapshot.id(), MemoryBudget.unshared())).isEqualTo("a\r\n1\r\n");
 
         age(snapshot.path(), Duration.ofDays(7).plusMinutes(1));
-        assertThatThrownBy(() -> snapshots.read(snapshot.id())).isInstanceOf(UnknownSnapshot.class);
+        assertThatThrownBy(() -> snapshots.read(snapshot.id(), MemoryBudget.unshared()))
+                .isInstanceOf(UnknownSnapshot.class);
         assertThat(folder).isEmptyDirectory();
     }
 
@@ -86,7 +89,7 @@ class SnapshotStoreTest {
     void aSnapshotWithAnEightDigitIdCanBeRead() throws IOException {
         Files.writeString(Files.createDirectories(folder).resolve("0a1b2c3d.csv"), "a\r\n1\r\n");
 
-        assertThat(snapshots.read("0a1b2c3d")).isEqualTo("a\r\n1\r\n");
+        assertThat(snapshots.read("0a1b2c3d", MemoryBudget.unshared())).isEqualTo("a\r\n1\r\n");
     }
 
     @Test
@@ -107,7 +110,8 @@ class SnapshotStoreTest {
                 "11111111",
                 "22222222",
                 "33333333")) {
-            assertThatThrownBy(() -> snapshots.read(id), "%s", id).isInstanceOf(UnknownSnapshot.class);
+            assertThatThrownBy(() -> snapshots.read(id, MemoryBudget.unshared()), "%s", id)
+                    .isInstanceOf(UnknownSnapshot.class);
         }
     }
 

@@ -1,4 +1,4 @@
-package io.clickhousex.http.exchange;
+package io.clickhousex.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What the transport reads of a JSON-RPC message. */
+/** What the transports read of a JSON-RPC message. */
 public final class RpcMessages {
     private RpcMessages() {}
 
@@ -26,13 +26,23 @@ public final class RpcMessages {
 
     public static boolean isWellFormed(JsonNode message) {
         JsonNode meta = meta(message);
-        boolean isResponse = !message.has("method") && (message.has("result") || message.has("error"));
+        boolean isResponse = isResponse(message);
         return "2.0".equals(message.path("jsonrpc").textValue())
                 && (isResponse || !method(message).isBlank())
                 && (isResponse || !message.has("id") || isId(message.path("id")))
                 && (!message.hasNonNull("params") || message.path("params").isObject())
                 && (meta.isObject() || meta.isMissingNode() || meta.isNull())
                 && (!meta.hasNonNull("progressToken") || isId(meta.path("progressToken")));
+    }
+
+    public static boolean isResponse(JsonNode message) {
+        return !message.has("method") && (message.has("result") || message.has("error"));
+    }
+
+    /** Whether the message itself says that it is of the sessionless revision. */
+    public static boolean isModern(JsonNode message) {
+        return meta(message).has("io.modelcontextprotocol/protocolVersion")
+                || method(message).equals("server/discover");
     }
 
     public static boolean isRequest(JsonNode message) {

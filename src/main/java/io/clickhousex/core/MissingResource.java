@@ -1,9 +1,7 @@
-package io.clickhousex.tools.api;
-
-import io.clickhousex.core.UserException;
+package io.clickhousex.core;
 
 /** Nothing is at the URI. The protocol has an error code of its own for this. */
-public final class MissingResource extends UserException {
+public class MissingResource extends UserException {
     public MissingResource(String message) {
         super(message);
     }

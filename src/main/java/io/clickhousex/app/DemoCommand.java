@@ -15,25 +15,25 @@ import picocli.CommandLine.Option;
 /** The {@code demo} command. */
 @Command(name = "demo", description = "Walk through the tools on a sample database.")
 final class DemoCommand implements Callable<Integer> {
-    private final ProcessContext launch;
+    private final ProcessContext context;
 
     @Option(names = "--serve", description = "Serve the sample on stdio instead.")
     private boolean serve;
 
-    DemoCommand(ProcessContext launch) {
-        this.launch = launch;
+    DemoCommand(ProcessContext context) {
+        this.context = context;
     }
 
     @Override
     public Integer call() throws IOException {
         if (!serve) {
-            DemoRunner.walk(launch.environment(), launch.printer());
+            DemoRunner.walk(context.environment(), context.printer());
             return 0;
         }
-        try (SampleDatabase sample = DemoRunner.start(launch.environment())) {
+        try (SampleDatabase sample = DemoRunner.start(context.environment())) {
             Map<String, String> fields = Map.of("dsn", sample.dsn(), "description", "A sample shop");
             return ServerRunner.stdio(
-                    launch,
+                    context,
                     Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))).with(ServerSettings.TOOLSETS, "all"));
         }
     }

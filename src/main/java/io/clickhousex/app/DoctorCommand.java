@@ -13,21 +13,21 @@ import picocli.CommandLine.Option;
 /** The {@code doctor} command. */
 @Command(name = "doctor", description = "Check each profile's settings, connection and login.")
 final class DoctorCommand implements Callable<Integer> {
-    private final ProcessContext launch;
+    private final ProcessContext context;
     private final Supplier<Config> config;
 
     @Option(names = "--json", description = "Print one JSON object.")
     private boolean json;
 
-    DoctorCommand(ProcessContext launch, Supplier<Config> config) {
-        this.launch = launch;
+    DoctorCommand(ProcessContext context, Supplier<Config> config) {
+        this.context = context;
         this.config = config;
     }
 
     @Override
     public Integer call() {
         DoctorReport report = Doctor.examine(config.get());
-        launch.printer().println(json ? JsonReport.of(report) : TextReport.of(report));
+        context.printer().println(json ? JsonReport.of(report) : TextReport.of(report));
         return report.isOk() ? 0 : 1;
     }
 }

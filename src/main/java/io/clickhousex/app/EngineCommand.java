@@ -9,17 +9,17 @@ import picocli.CommandLine.Command;
 /** The {@code engine} command. */
 @Command(name = "engine", description = "Manage the embedded engine of chdb:// profiles.")
 final class EngineCommand {
-    private final ProcessContext launch;
+    private final ProcessContext context;
 
-    EngineCommand(ProcessContext launch) {
-        this.launch = launch;
+    EngineCommand(ProcessContext context) {
+        this.context = context;
     }
 
     @Command(name = "install", description = "Fetch the engine now, and check that it starts.")
     void install() {
-        Path library = EngineLibrary.locate(launch.environment(), System.err::println);
+        Path library = EngineLibrary.locate(context.environment(), System.err::println);
         try (EmbeddedEngine engine = EmbeddedEngine.start(library, EngineOptions.defaults())) {
-            launch.printer()
+            context.printer()
                     .println("ClickHouse " + engine.execute("SELECT version()").strip() + " is ready: " + library);
         }
     }

@@ -20,21 +20,22 @@ final class EnvFileOption {
             description = "Read variables that are not set from this dotenv file.")
     private @Nullable String file;
 
-    static ProcessContext apply(ProcessContext launch, String[] arguments) {
+    static ProcessContext apply(ProcessContext context, String[] arguments) {
         if (Arrays.stream(arguments).noneMatch(argument -> argument.startsWith(NAME))) {
-            return launch;
+            return context;
         }
         EnvFileOption option = new EnvFileOption();
         CommandLine line = new CommandLine(option).setExpandAtFiles(false).setUnmatchedArgumentsAllowed(true);
         // The full parse reports them.
         line.getCommandSpec().parser().collectErrors(true);
         line.parseArgs(arguments);
-        return option.file(launch)
-                .map(file -> new ProcessContext(EnvFile.beneath(launch.environment(), file), launch.in(), launch.out()))
-                .orElse(launch);
+        return option.file(context)
+                .map(file ->
+                        new ProcessContext(EnvFile.beneath(context.environment(), file), context.in(), context.out()))
+                .orElse(context);
     }
 
-    Optional<Path> file(ProcessContext launch) {
-        return Optional.ofNullable(file).map(launch.environment()::path);
+    Optional<Path> file(ProcessContext context) {
+        return Optional.ofNullable(file).map(context.environment()::path);
     }
 }

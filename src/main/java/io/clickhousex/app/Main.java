@@ -31,17 +31,17 @@ public final class Main {
         TypePreloader.start();
         // Before any second thread that logs: two that set it up at once make it print a warning.
         LoggerFactory.getILoggerFactory();
-        ProcessContext launch =
+        ProcessContext context =
                 new ProcessContext(Environment.ofProcess(), System.in, new FileOutputStream(FileDescriptor.out));
-        System.exit(run(launch, arguments));
+        System.exit(run(context, arguments));
     }
 
-    static int run(ProcessContext launch, String[] arguments) {
+    static int run(ProcessContext context, String[] arguments) {
         try {
             // Hosts mostly pass no arguments, and then need not wait for the parser to load.
             return arguments.length == 0
-                    ? ServerRunner.stdio(launch, launch.config(Optional.empty()))
-                    : RootCommand.execute(launch, arguments);
+                    ? ServerRunner.stdio(context, context.config(Optional.empty()))
+                    : RootCommand.execute(context, arguments);
         } catch (UserException | IOException e) {
             System.err.println(e.getMessage());
             return 1;

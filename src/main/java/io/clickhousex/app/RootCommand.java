@@ -34,7 +34,7 @@ final class RootCommand implements Callable<Integer> {
         OFFICIAL
     }
 
-    private final ProcessContext launch;
+    private final ProcessContext context;
 
     @Option(
             names = "--config",
@@ -66,23 +66,23 @@ final class RootCommand implements Callable<Integer> {
     @Option(names = "--sse", description = "As --http, plus the deprecated SSE transport.")
     private boolean sse;
 
-    private RootCommand(ProcessContext launch) {
-        this.launch = launch;
+    private RootCommand(ProcessContext context) {
+        this.context = context;
     }
 
     static int execute(ProcessContext process, String[] arguments) {
-        ProcessContext launch = EnvFileOption.apply(process, arguments);
-        RootCommand root = new RootCommand(launch);
+        ProcessContext context = EnvFileOption.apply(process, arguments);
+        RootCommand root = new RootCommand(context);
         CommandLine line = new CommandLine(root);
         line.getCommandSpec().version(ProductInfo.NAME + " " + ProductInfo.VERSION);
-        return line.addSubcommand(new DemoCommand(launch))
-                .addSubcommand(new EngineCommand(launch))
-                .addSubcommand(new DoctorCommand(launch, root::config))
+        return line.addSubcommand(new DemoCommand(context))
+                .addSubcommand(new EngineCommand(context))
+                .addSubcommand(new DoctorCommand(context, root::config))
                 .addSubcommand(new SetupCommand(process, root::serverArguments))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionStrategy(root::run)
-                .setOut(new PrintWriter(launch.out(), true, UTF_8))
+                .setOut(new PrintWriter(context.out(), true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .setParameterExceptionHandler((problem, given) -> {
                     System.err.println(usageError(problem) + ". See --help.");
@@ -100,9 +100,9 @@ final class RootCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        ProcessContext serving = launch.withPlugins(pluginJars());
+        ProcessContext serving = context.withPlugins(pluginJars());
         if (compat != null) {
-            return ServerRunner.official(serving, launch.official(file()), http, sse);
+            return ServerRunner.official(serving, context.official(file()), http, sse);
         }
         if (sse) {
             return ServerRunner.http(serving, config().with(ServerSettings.HTTP_SSE, "true"));
@@ -111,15 +111,17 @@ final class RootCommand implements Callable<Integer> {
     }
 
     Config config() {
-        return compat == null ? launch.config(file()) : launch.official(file()).config();
+        return compat == null
+                ? context.config(file())
+                : context.official(file()).config();
     }
 
     private Optional<Path> file() {
-        return Optional.ofNullable(configFile).map(launch.environment()::path);
+        return Optional.ofNullable(configFile).map(context.environment()::path);
     }
 
     private List<Path> pluginJars() {
-        return plugins.stream().map(launch.environment()::path).toList();
+        return plugins.stream().map(context.environment()::path).toList();
     }
 
     private int run(CommandLine.ParseResult parsed) {
@@ -143,11 +145,11 @@ final class RootCommand implements Callable<Integer> {
         List<String> arguments = new ArrayList<>(compat == null ? List.of() : List.of("--compat", "official"));
         file().ifPresent(file ->
                 arguments.addAll(List.of("--config", file.toAbsolutePath().toString())));
-        envFile.file(launch)
+        envFile.file(context)
                 .ifPresent(file -> arguments.addAll(
                         List.of(EnvFileOption.NAME, file.toAbsolutePath().toString())));
         List<Path> jars = Stream.concat(plugins.stream(), laterPlugins.stream())
-                .map(jar -> launch.environment().path(jar).toAbsolutePath())
+                .map(jar -> context.environment().path(jar).toAbsolutePath())
                 .distinct()
                 .toList();
         PluginChain.check(jars);

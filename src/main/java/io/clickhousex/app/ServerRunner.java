@@ -23,45 +23,45 @@ import java.util.function.Consumer;
 final class ServerRunner {
     private ServerRunner() {}
 
-    static int stdio(ProcessContext launch, Config config) throws IOException {
-        Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
+    static int stdio(ProcessContext context, Config config) throws IOException {
+        Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()));
         warmUp(gateways);
-        return stdio(launch, gateways, toolbox(config, gateways));
+        return stdio(context, gateways, toolbox(config, gateways));
     }
 
-    static int http(ProcessContext launch, Config given) throws InterruptedException {
+    static int http(ProcessContext context, Config given) throws InterruptedException {
         Config config = ExposedFolders.close(given);
-        Gateways gateways = new Gateways(config, SystemTrust.of(launch.environment()));
-        return http(launch, config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
+        Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()));
+        return http(context, config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
     }
 
-    static int official(ProcessContext launch, OfficialMode official, boolean http, boolean sse)
+    static int official(ProcessContext context, OfficialMode official, boolean http, boolean sse)
             throws IOException, InterruptedException {
         Config config = sse ? official.config().with(ServerSettings.HTTP_SSE, "true") : official.config();
         Gateways gateways = new Gateways(config, official.trust());
         if (!http && !sse && !official.isRemote()) {
             warmUp(gateways);
-            return stdio(launch, gateways, official.toolbox(gateways));
+            return stdio(context, gateways, official.toolbox(gateways));
         }
         ProcessContext.log(official.remoteWarnings());
         return http(
-                launch, config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
+                context, config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
     }
 
-    private static int stdio(ProcessContext launch, Gateways gateways, Toolbox toolbox) throws IOException {
-        StdioServer server = new StdioServer(toolbox.with(launch.plugins()), launch.out());
+    private static int stdio(ProcessContext context, Gateways gateways, Toolbox toolbox) throws IOException {
+        StdioServer server = new StdioServer(toolbox.with(context.plugins()), context.out());
         // Both the end of input and SIGTERM lead here.
         atExit(server::stop, gateways);
-        server.serve(launch.in());
+        server.serve(context.in());
         return 0;
     }
 
     private static int http(
-            ProcessContext launch, Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
+            ProcessContext context, Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
             throws InterruptedException {
         RemoteServer server;
         try {
-            server = RemoteServer.start(config, toolbox.with(launch.plugins()), gateways.accounts(), probe);
+            server = RemoteServer.start(config, toolbox.with(context.plugins()), gateways.logins(), probe);
         } catch (UserException unusable) {
             throw new UserException(unusable.messageIn(toolbox.vocabulary()));
         }

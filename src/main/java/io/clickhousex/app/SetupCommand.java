@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 /** The {@code setup} command. */
 @Command(name = "setup", description = "Print a host's configuration for this server, tuned to start fast.")
 final class SetupCommand implements Callable<Integer> {
-    private final ProcessContext launch;
+    private final ProcessContext context;
     private final UnaryOperator<List<String>> serverArguments;
 
     @Parameters(paramLabel = "HOST", description = "claude-code, claude-desktop, cursor, vscode, codex or opencode.")
@@ -26,18 +26,18 @@ final class SetupCommand implements Callable<Integer> {
     private List<String> plugins = new ArrayList<>();
 
     /** The server's arguments follow from the plugins that are named after the command. */
-    SetupCommand(ProcessContext launch, UnaryOperator<List<String>> serverArguments) {
-        this.launch = launch;
+    SetupCommand(ProcessContext context, UnaryOperator<List<String>> serverArguments) {
+        this.context = context;
         this.serverArguments = serverArguments;
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        HostSetup setup = new HostSetup(host, launch.environment(), serverArguments.apply(plugins), System.err);
+        HostSetup setup = new HostSetup(host, context.environment(), serverArguments.apply(plugins), System.err);
         if (write) {
             setup.write();
         } else {
-            launch.printer().print(setup.snippet());
+            context.printer().print(setup.snippet());
         }
         return 0;
     }

@@ -26,69 +26,74 @@ import org.jspecify.annotations.Nullable;
 /** The only way to one profile's server. It connects on first use, and learns once what the login may do. */
 public final class Gateway {
     private final Profile profile;
-    private final SharedThreads workers;
-    private final ServerClients pool;
+    private final SharedThreads threads;
+    private final ServerClients clients;
     private final CallQueue queue;
     private final Cancellation closing;
-    private final CatalogCache facts = new CatalogCache(System::nanoTime);
+    private final CatalogCache cache = new CatalogCache(System::nanoTime);
     private final @Nullable LocalEngine engine;
     private @Nullable Attempt attempt;
 
     private record Attempt(CompletableFuture<LoginSession> session, Deadline deadline) {}
 
-    Gateway(Profile profile, SystemTrust trust, SharedThreads workers) {
+    Gateway(Profile profile, SystemTrust trust, SharedThreads threads) {
         this(
                 profile,
                 new ServerClients(trust),
-                workers,
+                threads,
                 new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES)),
                 new Cancellation(),
-                profile.isEmbedded() ? new LocalEngine(profile, trust, workers) : null);
+                profile.isEmbedded() ? new LocalEngine(profile, trust, threads) : null);
     }
 
     private Gateway(
             Profile profile,
-            ServerClients pool,
-            SharedThreads workers,
+            ServerClients clients,
+            SharedThreads threads,
             CallQueue queue,
             Cancellation closing,
             @Nullable LocalEngine engine) {
         this.engine = engine;
         this.profile = profile;
-        this.pool = pool;
-        this.workers = workers;
+        this.clients = clients;
+        this.threads = threads;
         this.queue = queue;
         this.closing = closing;
     }
 
-    /** A gateway with a login and facts of its own. It shares the queue, and the sockets if it can. */
+    /** A gateway with a login and a cache of its own. It shares the queue, and the sockets if it can. */
     Gateway with(ConnectionOverride override) {
         return new Gateway(
-                profile.with(override), needsOwnPool(override) ? pool.fresh() : pool, workers, queue, closing, engine);
+                profile.with(override),
+                needsOwnClients(override) ? clients.fresh() : clients,
+                threads,
+                queue,
+                closing,
+                engine);
     }
 
     public Profile profile() {
         return profile;
     }
 
-    /** Starts the clock of one call. Nothing is sent until the visit is used. */
+    /** Starts the clock of one call. Nothing is sent until it is used. */
     public GatewayCall begin(CallContext call, Setting<Integer> timeout, Optional<String> database) {
         boolean isOverridden = profile.logsInAsCaller() || !call.connection().isEmpty();
         if (isOverridden && profile.override().isEmpty()) {
             throw new IllegalStateException("A call's gateway comes from Gateways.of(profile, call)");
         }
-        call.trail().used(profile.name());
+        call.audit().used(profile.name());
         if (engine != null) {
             engine.await(call);
-            engine.lostTables().filter(notice -> engine.isLossUntold()).ifPresent(call.trail()::warn);
+            engine.lostTables().filter(notice -> engine.isLossUntold()).ifPresent(call.audit()::warn);
         }
         return new GatewayCall(this, deadline(timeout, call.cancellation()), database, call);
     }
 
     /** The login's {@code max_query_size}, for a write whose own clock has not started. */
     public long maxQueryBytes(CallContext call) {
-        try (GatewayCall visit = begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            return visit.maxQueryBytes();
+        try (GatewayCall gatewayCall = begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+            return gatewayCall.maxQueryBytes();
         }
     }
 
@@ -103,8 +108,8 @@ public final class Gateway {
         return engine == null ? Optional.empty() : engine.lostTables();
     }
 
-    CatalogCache facts() {
-        return facts;
+    CatalogCache cache() {
+        return cache;
     }
 
     /** Throws a {@link UserException} unless the server answers in time. It skips the queue: busy is not down. */
@@ -179,17 +184,17 @@ public final class Gateway {
         if (engine != null) {
             engine.close();
         }
-        pool.close();
+        clients.close();
     }
 
     /** Calls in flight keep their sockets. */
     void retire() {
-        if (needsOwnPool(profile.override())) {
-            pool.dropIdle();
+        if (needsOwnClients(profile.override())) {
+            clients.dropIdle();
         }
     }
 
-    private static boolean needsOwnPool(ConnectionOverride override) {
+    private static boolean needsOwnClients(ConnectionOverride override) {
         return override.address().isPresent() || override.connectTimeout().isPresent();
     }
 
@@ -202,7 +207,7 @@ public final class Gateway {
                 || attempt.session().isCompletedExceptionally()
                 || (engine != null && engine.hasLeft(attempt.session()))) {
             attempt =
-                    new Attempt(CompletableFuture.supplyAsync(() -> connect(deadline), workers.background()), deadline);
+                    new Attempt(CompletableFuture.supplyAsync(() -> connect(deadline), threads.background()), deadline);
         }
         return attempt;
     }
@@ -213,8 +218,8 @@ public final class Gateway {
         }
         Dsn dsn = profile.dsn();
         try {
-            return pool.connect(dsn, clients -> {
-                RequestSender sender = new RequestSender(profile, dsn, clients, workers);
+            return clients.connect(dsn, driverClients -> {
+                RequestSender sender = new RequestSender(profile, dsn, driverClients, threads);
                 return new LoginSession(sender, new SettingsPlan(LoginProbe.ask(sender, dsn, deadline), dsn));
             });
         } catch (ConnectionFailure worded) {

@@ -39,7 +39,7 @@ public final class GatewayCall implements AutoCloseable {
     GatewayCall(Gateway gateway, Deadline deadline, Optional<String> database, CallContext call) {
         this.call = call;
         this.gateway = gateway;
-        this.deadline = deadline.witnessedBy((statement, id) -> call.trail().sent(id, statement.equals(askedFor)));
+        this.deadline = deadline.witnessedBy((statement, id) -> call.audit().sent(id, statement.equals(askedFor)));
         this.database = database;
     }
 
@@ -61,7 +61,7 @@ public final class GatewayCall implements AutoCloseable {
     }
 
     public CatalogCache cache() {
-        return gateway.facts();
+        return gateway.cache();
     }
 
     /** This call with less time, for work that the caller could do without. Close it before this one. */
@@ -80,7 +80,7 @@ public final class GatewayCall implements AutoCloseable {
     public ReadOutcome read(ReadStatement statement, long maxRows, RowSink sink) {
         askedFor = statement;
         ReadOutcome outcome = readAside(statement, maxRows, sink);
-        call.trail().counted(outcome.rows());
+        call.audit().counted(outcome.rows());
         return outcome;
     }
 
@@ -100,7 +100,7 @@ public final class GatewayCall implements AutoCloseable {
     public ParquetOutcome parquet(ReadStatement statement, ByteSink sink) {
         askedFor = statement;
         ParquetOutcome outcome = relearning(session -> session.parquet(statement, database, deadline, sink), true);
-        call.trail().counted(outcome.rows());
+        call.audit().counted(outcome.rows());
         return outcome;
     }
 
@@ -147,7 +147,7 @@ public final class GatewayCall implements AutoCloseable {
         try {
             askedFor = statement;
             WriteOutcome outcome = relearning(write, false);
-            call.trail().counted(outcome.returned().map(ReadOutcome::rows).orElse(outcome.rows()));
+            call.audit().counted(outcome.returned().map(ReadOutcome::rows).orElse(outcome.rows()));
             return outcome;
         } catch (QueryFailure failure) {
             throw StuckMutation.explain(failure, statement, this);
@@ -181,7 +181,7 @@ public final class GatewayCall implements AutoCloseable {
                 .login()
                 .filter(login -> call.connection().login().isEmpty())
                 .map(login -> new RemoteCaller.Account(profile().name(), login.user()));
-        own.ifPresent(account -> call.trail().loggedIn(account.user()));
+        own.ifPresent(account -> call.audit().loggedIn(account.user()));
         return new RemoteCaller(known.subject(), known.account().or(() -> own));
     }
 
@@ -195,7 +195,7 @@ public final class GatewayCall implements AutoCloseable {
             return work.apply(session);
         } catch (QueryFailure failure) {
             if (failure.code() == ErrorCodes.UNKNOWN_TABLE || failure.code() == ErrorCodes.UNKNOWN_DATABASE) {
-                gateway.lostTables().ifPresent(call.trail()::warn);
+                gateway.lostTables().ifPresent(call.audit()::warn);
             }
             if (!failure.blamesSettings()) {
                 throw failure;

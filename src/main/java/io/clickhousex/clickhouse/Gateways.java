@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class Gateways implements AutoCloseable {
     private final Config config;
     private final SystemTrust trust;
-    private final SharedThreads workers = SharedThreads.start();
+    private final SharedThreads threads = SharedThreads.start();
     private final Map<String, Gateway> gateways = new ConcurrentHashMap<>();
-    private @Nullable OverrideGateways variants;
-    private @Nullable LoginVerifier accounts;
+    private @Nullable OverrideGateways overrideGateways;
+    private @Nullable LoginVerifier logins;
 
     public Gateways(Config config) {
         this(config, SystemTrust.of(Environment.ofProcess()));
@@ -42,32 +42,32 @@ public final class Gateways implements AutoCloseable {
     /** The gateway for a call: on its overridden connection, and with its caller's login where the profile wants that. */
     public Gateway of(Optional<String> profileName, CallContext call) {
         Gateway usual = of(profileName);
-        call.trail().used(usual.profile().name());
+        call.audit().used(usual.profile().name());
         ConnectionOverride override = call.connection();
         if (usual.profile().logsInAsCaller() && override.login().isEmpty()) {
             override = override.withLogin(LoginHeaders.read(call.requester()));
         }
-        return override.isEmpty() ? usual : variants().of(usual, override);
+        return override.isEmpty() ? usual : overrideGateways().of(usual, override);
     }
 
-    public synchronized LoginVerifier accounts() {
-        if (accounts == null) {
-            accounts = new LoginVerifier(this, workers);
+    public synchronized LoginVerifier logins() {
+        if (logins == null) {
+            logins = new LoginVerifier(this, threads);
         }
-        return accounts;
+        return logins;
     }
 
-    synchronized OverrideGateways variants() {
-        if (variants == null) {
-            variants = new OverrideGateways(workers, System::nanoTime);
+    synchronized OverrideGateways overrideGateways() {
+        if (overrideGateways == null) {
+            overrideGateways = new OverrideGateways(threads, System::nanoTime);
         }
-        return variants;
+        return overrideGateways;
     }
 
     /** The gateway of the named profile, or of {@code default}, for the server's own checks. */
     public Gateway of(Optional<String> profileName) {
         Profile profile = config.profile(profileName.orElse(null));
-        return gateways.computeIfAbsent(profile.name(), name -> new Gateway(profile, trust, workers));
+        return gateways.computeIfAbsent(profile.name(), name -> new Gateway(profile, trust, threads));
     }
 
     /** Cancels the calls in flight, and gives them a moment to stop their queries. */
@@ -76,7 +76,7 @@ public final class Gateways implements AutoCloseable {
         gateways.values().forEach(Gateway::cancelAll);
         Deadline grace = Deadline.after(Duration.ofSeconds(1), "shutdown", new Cancellation());
         gateways.values().forEach(gateway -> gateway.queue().awaitEmpty(grace));
-        workers.close();
+        threads.close();
         gateways.values().forEach(Gateway::close);
     }
 }

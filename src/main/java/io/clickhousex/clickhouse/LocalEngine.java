@@ -30,7 +30,7 @@ final class LocalEngine {
 
     private final Profile profile;
     private final SystemTrust trust;
-    private final SharedThreads workers;
+    private final SharedThreads threads;
     private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
     private @Nullable CompletableFuture<Run> latest;
     private boolean closed;
@@ -48,10 +48,10 @@ final class LocalEngine {
         }
     }
 
-    LocalEngine(Profile profile, SystemTrust trust, SharedThreads workers) {
+    LocalEngine(Profile profile, SystemTrust trust, SharedThreads threads) {
         this.profile = profile;
         this.trust = trust;
-        this.workers = workers;
+        this.threads = threads;
     }
 
     /** A start goes on when its caller gives up, so that a slow download ends some day. */
@@ -71,8 +71,8 @@ final class LocalEngine {
         Dsn given = caller.dsn();
         Dsn reading = given.servedAt(run.started().readerDsn());
         Dsn writing = given.servedAt(run.started().writerDsn());
-        RequestSender reader = new RequestSender(caller, reading, run.clients(), workers);
-        RequestSender writer = new RequestSender(caller, writing, run.clients(), workers);
+        RequestSender reader = new RequestSender(caller, reading, run.clients(), threads);
+        RequestSender writer = new RequestSender(caller, writing, run.clients(), threads);
         return new LoginSession(reader, writer, new SettingsPlan(LoginProbe.ask(reader, reading, deadline), reading));
     }
 
@@ -137,7 +137,7 @@ final class LocalEngine {
             lossUntold = restartedEmpty;
         }
         if (latest == null || latest.isCompletedExceptionally()) {
-            latest = CompletableFuture.supplyAsync(this::start, workers.background());
+            latest = CompletableFuture.supplyAsync(this::start, threads.background());
         }
         return latest;
     }

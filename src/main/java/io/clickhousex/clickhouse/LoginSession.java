@@ -42,15 +42,15 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
                 database,
                 deadline,
                 QueryRequest.TSV,
-                transfer -> new ResultReader(sender, transfer, totals, deadline).read(sink, maxRows, plan));
+                exchange -> new ResultReader(sender, exchange, totals, deadline).read(sink, maxRows, plan));
     }
 
     ParquetOutcome parquet(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
-        long rows = send(statement, database, deadline, QueryRequest.PARQUET, transfer -> {
-            plan.limits().requireWhole(transfer);
-            return sink.take(transfer.body());
+        long rows = send(statement, database, deadline, QueryRequest.PARQUET, exchange -> {
+            plan.limits().requireWhole(exchange);
+            return sink.take(exchange.body());
         });
         // The server ends a query quietly at its own deadline, if the login says so.
         deadline.check();
@@ -93,9 +93,9 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         settings.putAll(scan.settings());
         settings.putAll(statement.session());
         try {
-            return sender.read(new QueryRequest(statement, settings, format), deadline, transfer -> {
-                scan.requireWhole(transfer);
-                return reader.read(transfer);
+            return sender.read(new QueryRequest(statement, settings, format), deadline, exchange -> {
+                scan.requireWhole(exchange);
+                return reader.read(exchange);
             });
         } catch (QueryFailure failure) {
             if (failure.code() == ErrorCodes.UNKNOWN_SETTING && plan.hasUnknownInDsn()) {
@@ -122,7 +122,7 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         return sender.read(
                 new QueryRequest(explain, settings, QueryRequest.TSV),
                 deadline,
-                transfer -> new TsvReader(transfer.body()).readAll(sink));
+                exchange -> new TsvReader(exchange.body()).readAll(sink));
     }
 
     WriteOutcome write(
@@ -137,17 +137,17 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         return writer.write(
                 new QueryRequest(statement, plan.forWriteWithRows(database, deadline), QueryRequest.TSV),
                 deadline,
-                transfer -> WriteOutcome.of(
-                        transfer, new ResultReader(writer, transfer, totals, deadline).readIfAny(sink, maxRows, plan)));
+                exchange -> WriteOutcome.of(
+                        exchange, new ResultReader(writer, exchange, totals, deadline).readIfAny(sink, maxRows, plan)));
     }
 
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
         plan.limits().requireFits(statement);
         Deadline deadline = plan.limits().tighten(callDeadline);
         return writer.write(
-                new QueryRequest(statement, plan.forWrite(database, deadline), "Null"), deadline, transfer -> {
-                    transfer.drain();
-                    return WriteOutcome.of(transfer, Optional.empty());
+                new QueryRequest(statement, plan.forWrite(database, deadline), "Null"), deadline, exchange -> {
+                    exchange.drain();
+                    return WriteOutcome.of(exchange, Optional.empty());
                 });
     }
 }

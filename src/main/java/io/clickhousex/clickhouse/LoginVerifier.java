@@ -38,10 +38,10 @@ public final class LoginVerifier {
             .expireAfterWrite(CatalogCache.LIFE)
             .build();
 
-    LoginVerifier(Gateways gateways, SharedThreads workers) {
+    LoginVerifier(Gateways gateways, SharedThreads threads) {
         this.gateways = gateways;
         judges = gateways.profiles().stream().filter(Profile::logsInAsCaller).toList();
-        workers.everyMinute(accepted::cleanUp);
+        threads.everyMinute(accepted::cleanUp);
     }
 
     /** Where no profile takes a caller's login, the headers mean nothing. */
@@ -69,7 +69,7 @@ public final class LoginVerifier {
     public Optional<String> acceptedElsewhere(Requester requester) {
         try {
             ClaimedLogin login = LoginHeaders.read(requester);
-            return gateways.variants().hostAccepting(login).map(host -> login.user() + "@" + host);
+            return gateways.overrideGateways().hostAccepting(login).map(host -> login.user() + "@" + host);
         } catch (UserException malformed) {
             return Optional.empty();
         }
@@ -138,10 +138,10 @@ public final class LoginVerifier {
             Profile judge = asked.get(i);
             Duration time = patience.orElse(Duration.ofSeconds(judge.get(ProfileSettings.QUERY_TIMEOUT)));
             try {
-                gateways.variants()
+                gateways.overrideGateways()
                         .of(gateways.of(Optional.of(judge.name())), route.withLogin(login))
                         .logIn(Deadline.after(time, "a check of the login", call.cancellation()));
-                call.trail().loggedIn(login.user());
+                call.audit().loggedIn(login.user());
                 return new Account(judge.name(), login.user());
             } catch (UserException failure) {
                 if (i == asked.size() - 1) {

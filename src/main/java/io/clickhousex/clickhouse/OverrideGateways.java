@@ -22,7 +22,7 @@ final class OverrideGateways {
 
     private final Cache<Key, Gateway> gateways;
 
-    OverrideGateways(SharedThreads workers, LongSupplier nanoClock) {
+    OverrideGateways(SharedThreads threads, LongSupplier nanoClock) {
         gateways = CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
                 .maximumSize(MAX_GATEWAYS)
@@ -36,7 +36,7 @@ final class OverrideGateways {
                 .<Key, Gateway>removalListener(
                         removed -> Objects.requireNonNull(removed.getValue()).retire())
                 .build();
-        workers.everyMinute(gateways::cleanUp);
+        threads.everyMinute(gateways::cleanUp);
     }
 
     Gateway of(Gateway usual, ConnectionOverride override) {

@@ -30,7 +30,7 @@ final class ResultReader {
     private static final int MAX_AMBIGUOUS_BYTES = 8 << 20;
 
     private final RequestSender sender;
-    private final QueryExchange transfer;
+    private final QueryExchange exchange;
     private final TotalsCheck totals;
     private final Deadline deadline;
     private final TsvReader reader;
@@ -38,12 +38,12 @@ final class ResultReader {
     private boolean emptyRowPossible;
     private volatile boolean planTooSlow;
 
-    ResultReader(RequestSender sender, QueryExchange transfer, TotalsCheck totals, Deadline deadline) {
+    ResultReader(RequestSender sender, QueryExchange exchange, TotalsCheck totals, Deadline deadline) {
         this.sender = sender;
-        this.transfer = transfer;
+        this.exchange = exchange;
         this.totals = totals;
         this.deadline = deadline;
-        reader = new TsvReader(transfer.body());
+        reader = new TsvReader(exchange.body());
     }
 
     /** Most writes answer with nothing at all, and a FORMAT clause that the guard does not know stays in. */
@@ -51,20 +51,20 @@ final class ResultReader {
         if (!reader.hasLine()) {
             return Optional.empty();
         }
-        if (!transfer.isTsv()) {
-            sender.stop(transfer);
+        if (!exchange.isTsv()) {
+            sender.stop(exchange);
             throw new UserException("The statement ran, but chose its own output format. Remove that to see its rows.");
         }
         return Optional.of(read(sink, maxRows, plan));
     }
 
     ReadOutcome read(RowSink sink, long maxRows, SettingsPlan plan) throws IOException {
-        plan.limits().requireWhole(transfer);
+        plan.limits().requireWhole(exchange);
         notes.addAll(plan.notes());
         List<ResultColumn> columns = reader.readHeader();
         emptyRowPossible = columns.size() == 1 && columns.get(0).mayBeEmpty();
         if (columns.get(columns.size() - 1).mayBeEmpty()) {
-            transfer.body().takeLookalikeFor(transfer.request().waitsForEnd() ? Lookalike.ROW : Lookalike.ERROR_OR_ROW);
+            exchange.body().takeLookalikeFor(exchange.request().waitsForEnd() ? Lookalike.ROW : Lookalike.ERROR_OR_ROW);
         }
         sink.columns(columns);
         long loginRows = plan.limits().maxRows();
@@ -87,15 +87,15 @@ final class ResultReader {
                 throw new UserException(deadline.cause());
             }
         }
-        if (!truncated && transfer.hasNoEndMark()) {
+        if (!truncated && exchange.hasNoEndMark()) {
             notes.add("A proxy sent this without an end mark, so lost rows would go unseen; have it use HTTP/1.1.");
         }
         if (rows == loginRows) {
             notes.add("The login is limited to " + loginRows + " rows a result.");
         }
-        String zone = transfer.header("X-ClickHouse-Timezone").orElse("UTC");
+        String zone = exchange.header("X-ClickHouse-Timezone").orElse("UTC");
         return new ReadOutcome(
-                columns, rows, truncated || rows == loginRows, zone, notes, transfer.summary("read_rows"));
+                columns, rows, truncated || rows == loginRows, zone, notes, exchange.summary("read_rows"));
     }
 
     /** An empty line comes before the totals, but with one column it is also a row that holds the empty string. */
@@ -131,27 +131,27 @@ final class ResultReader {
 
     /** Returns true at the end of the rows, or false once the plan shows that no totals follow them. */
     private boolean skipRows() throws IOException {
-        SharedThreads workers = sender.workers();
+        SharedThreads threads = sender.threads();
         Runnable stopUnlessTotals = () -> {
             Deadline planTime = deadline.atMost(PLAN_TIME, "plan");
             if (!totals.expected(planTime)) {
                 planTooSlow = planTime.isOver();
-                transfer.abort(QueryExchange.Abort.ENOUGH);
+                exchange.abort(QueryExchange.Abort.ENOUGH);
             }
         };
-        Future<?> linger = workers.timer()
-                .schedule(() -> workers.background().execute(stopUnlessTotals), LINGER_MILLIS, TimeUnit.MILLISECONDS);
+        Future<?> linger = threads.timer()
+                .schedule(() -> threads.background().execute(stopUnlessTotals), LINGER_MILLIS, TimeUnit.MILLISECONDS);
         try {
             while (hasRow()) {
                 reader.readRows(DiscardingSink.ROWS, Long.MAX_VALUE);
             }
             return true;
         } catch (IOException cutOff) {
-            if (transfer.aborted().filter(QueryExchange.Abort.ENOUGH::equals).isEmpty()) {
+            if (exchange.aborted().filter(QueryExchange.Abort.ENOUGH::equals).isEmpty()) {
                 throw cutOff;
             }
-            if (!sender.stop(transfer)) {
-                notes.add(RequestSender.stillRunning(transfer));
+            if (!sender.stop(exchange)) {
+                notes.add(RequestSender.stillRunning(exchange));
             }
             if (planTooSlow) {
                 notes.add("If a view here has WITH TOTALS, its totals are missing; add a LIMIT to get them.");

@@ -30,7 +30,7 @@ final class StuckMutation {
 
     private StuckMutation() {}
 
-    static UserException explain(QueryFailure failure, WriteStatement statement, GatewayCall visit) {
+    static UserException explain(QueryFailure failure, WriteStatement statement, GatewayCall call) {
         Matcher failed = FAILED.matcher(failure.serverText());
         if (!failed.find()) {
             return failure;
@@ -38,7 +38,7 @@ final class StuckMutation {
         String cause = StringUtils.abbreviate(failed.group(2).split(": while executing", 2)[0], MAX_CAUSE_CHARS);
         List<String> ids = List.of(failed.group(1).split(", ", -1));
         String kill = owner(
-                        visit,
+                        call,
                         Map.of(
                                 "ids",
                                 ids,
@@ -55,9 +55,9 @@ final class StuckMutation {
                         + " later mutations of the table. End it with: " + kill);
     }
 
-    private static Optional<List<String>> owner(GatewayCall visit, Map<String, ?> parameters) {
-        try (GatewayCall brief = visit.within(LOOKUP_TIME)) {
-            return brief.rows(Guard.internal(OWNER, parameters)).stream().findFirst();
+    private static Optional<List<String>> owner(GatewayCall call, Map<String, ?> parameters) {
+        try (GatewayCall lookup = call.within(LOOKUP_TIME)) {
+            return lookup.rows(Guard.internal(OWNER, parameters)).stream().findFirst();
         } catch (UserException refusedOrLate) {
             return Optional.empty();
         }

@@ -20,8 +20,8 @@ public record WriteOutcome(long rows, long bytes, String queryId, Optional<ReadO
                 : List.of();
     }
 
-    static WriteOutcome of(QueryExchange transfer, Optional<ReadOutcome> returned) {
+    static WriteOutcome of(QueryExchange exchange, Optional<ReadOutcome> returned) {
         return new WriteOutcome(
-                transfer.summary("written_rows"), transfer.summary("written_bytes"), transfer.id(), returned);
+                exchange.summary("written_rows"), exchange.summary("written_bytes"), exchange.id(), returned);
     }
 }

@@ -27,10 +27,12 @@ record ListDatabases(Gateways gateways, Setting<Integer> timeout) {
 
     private ToolReply call(CallArguments arguments, CallContext call) {
         ReadStatement names = Guard.internal("SHOW DATABASES", Map.of());
-        try (GatewayCall visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
-            visit.skipQueue();
+        try (GatewayCall gatewayCall = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
+            gatewayCall.skipQueue();
             return OfficialResult.read(
-                            JsonRows.Shape.VALUE, visit.call(), sink -> visit.read(names, JsonRows.MAX_ROWS, sink))
+                            JsonRows.Shape.VALUE,
+                            gatewayCall.call(),
+                            sink -> gatewayCall.read(names, JsonRows.MAX_ROWS, sink))
                     .asArray();
         }
     }

@@ -13,7 +13,7 @@ public record CallContext(
         Confirmation confirmation,
         Requester requester,
         ConnectionOverride connection,
-        AuditRecord trail,
+        AuditRecord audit,
         MemoryBudget.Lease memory,
         HostLimit hostLimit) {
 
@@ -45,6 +45,6 @@ public record CallContext(
     }
 
     public CallContext withConnection(ConnectionOverride other) {
-        return new CallContext(cancellation, progress, confirmation, requester, other, trail, memory, hostLimit);
+        return new CallContext(cancellation, progress, confirmation, requester, other, audit, memory, hostLimit);
     }
 }

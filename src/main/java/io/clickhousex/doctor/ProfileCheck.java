@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** Asks one server, by the same way as a tool call and with reads alone. */
-record ProfileCheck(GatewayCall visit) {
+record ProfileCheck(GatewayCall gatewayCall) {
     private static final int PINGS = 5;
     private static final ReadStatement PING = read("SELECT 1");
 
@@ -30,8 +30,8 @@ record ProfileCheck(GatewayCall visit) {
                 gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));
                 return new ConnectionOutcome.Reachable();
             }
-            try (GatewayCall visit = gateway.begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-                return new ProfileCheck(visit).findings();
+            try (GatewayCall gatewayCall = gateway.begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+                return new ProfileCheck(gatewayCall).findings();
             }
         } catch (UserException failure) {
             return new ConnectionOutcome.Failed(failure.getMessage());
@@ -39,17 +39,17 @@ record ProfileCheck(GatewayCall visit) {
     }
 
     private ConnectionOutcome findings() {
-        LoginSettings login = visit.login();
+        LoginSettings login = gatewayCall.login();
         List<String> warnings = warnings(login);
         // A query cache that cannot be switched off refuses this function.
         Optional<String> database = tryRead("SELECT currentDatabase()").map(rows -> rows.get(0));
         // KILL QUERY reads these columns as the login.
         boolean mayKill = tryRead("SELECT query_id, user, query FROM system.processes LIMIT 0")
                 .isPresent();
-        List<Protection> protections = new ServerProtections(visit.profile(), login, grants(), mayKill).all();
-        if (visit.embedded().isPresent()) {
+        List<Protection> protections = new ServerProtections(gatewayCall.profile(), login, grants(), mayKill).all();
+        if (gatewayCall.embedded().isPresent()) {
             var embedded = new EmbeddedProtections(
-                    visit.embedded().get(), visit.profile().allowsWrites());
+                    gatewayCall.embedded().get(), gatewayCall.profile().allowsWrites());
             protections = protections.stream().map(embedded::adjust).toList();
         }
         return new ConnectionOutcome.Connected(
@@ -58,7 +58,7 @@ record ProfileCheck(GatewayCall visit) {
 
     private List<String> warnings(LoginSettings login) {
         List<String> warnings =
-                new ArrayList<>(visit.read(PING, 1, new InlineCsv(100)).notes());
+                new ArrayList<>(gatewayCall.read(PING, 1, new InlineCsv(100)).notes());
         if (login.version().isBefore(24, 8)) {
             warnings.add("ClickHouse before 24.8 is not supported. Upgrade it.");
         }
@@ -67,7 +67,9 @@ record ProfileCheck(GatewayCall visit) {
             warnings.add(
                     "The login has enable_analyzer=0, so the note on a missing FINAL cannot tell whether a query needs it. Turn the analyzer on.");
         }
-        if (visit.profile().allowsWrites() && !visit.profile().isEmbedded() && login.number("readonly") > 0) {
+        if (gatewayCall.profile().allowsWrites()
+                && !gatewayCall.profile().isEmbedded()
+                && login.number("readonly") > 0) {
             warnings.add("allow_write is on, but the login is read-only. Turn it off, or use another login.");
         }
         return warnings;
@@ -84,7 +86,7 @@ record ProfileCheck(GatewayCall visit) {
     private double latencyMillis() {
         long[] nanos = LongStream.generate(() -> {
                     long start = System.nanoTime();
-                    visit.rows(PING);
+                    gatewayCall.rows(PING);
                     return System.nanoTime() - start;
                 })
                 .limit(PINGS)
@@ -97,7 +99,7 @@ record ProfileCheck(GatewayCall visit) {
     private Optional<List<String>> tryRead(String sql) {
         try {
             return Optional.of(
-                    visit.rows(read(sql)).stream().map(row -> row.get(0)).toList());
+                    gatewayCall.rows(read(sql)).stream().map(row -> row.get(0)).toList());
         } catch (UserException refused) {
             return Optional.empty();
         }

@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 final class FrontServlet extends HttpServlet {
     private static final String METADATA = "/.well-known/" + OAuthResourceServer.METADATA;
 
-    private final HostOriginCheck gate;
-    private final HttpAuthenticator access;
+    private final HostOriginCheck hostCheck;
+    private final HttpAuthenticator authenticator;
     private final CallerIdentifier callers;
     private final CallerQuota requests;
     private final BooleanSupplier isUp;
@@ -34,14 +34,14 @@ final class FrontServlet extends HttpServlet {
 
     /** A route whose path ends in a slash also serves everything below it. */
     FrontServlet(
-            HostOriginCheck gate,
-            HttpAuthenticator access,
+            HostOriginCheck hostCheck,
+            HttpAuthenticator authenticator,
             CallerIdentifier callers,
             CallerQuota requests,
             BooleanSupplier isUp,
             Map<String, HttpRoute> routes) {
-        this.gate = gate;
-        this.access = access;
+        this.hostCheck = hostCheck;
+        this.authenticator = authenticator;
         this.callers = callers;
         this.requests = requests;
         this.isUp = isUp;
@@ -62,12 +62,13 @@ final class FrontServlet extends HttpServlet {
                 HttpReplies.text(response, up ? 200 : 503, up ? "OK" : "Unavailable");
                 return;
             }
-            String origin = gate.admit(request, response);
+            String origin = hostCheck.admit(request, response);
             if (isRead && (path.equals(METADATA) || path.startsWith(METADATA + "/"))) {
-                HttpReplies.json(response, 200, access.metadata(request, origin).orElseThrow(FrontServlet::notFound));
+                HttpReplies.json(
+                        response, 200, authenticator.metadata(request, origin).orElseThrow(FrontServlet::notFound));
             } else if (!HostOriginCheck.answersPreflight(request, response)) {
                 HttpRoute route = route(path);
-                Requester requester = access.admit(request, origin);
+                Requester requester = authenticator.admit(request, origin);
                 serve(route, callers.identify(request, response, origin, requester));
             }
         } catch (HttpRefusal refusal) {

@@ -66,7 +66,7 @@ final class JettyListener {
         http.setRequestHeaderSize(MAX_HEADER_BYTES);
         // Otherwise a token could be taken for an earlier one that differs in case.
         http.setHeaderCacheCaseSensitive(true);
-        // The gate checks the host, and health checks come by address.
+        // HostOriginCheck checks the host, and health checks come by address.
         http.addCustomizer(new SecureRequestCustomizer(false));
         HttpConnectionFactory connections = new HttpConnectionFactory(http);
         connections.addEventListener(deadline);

@@ -43,7 +43,7 @@ public final class RemoteServer {
     private static final Duration TO_FINISH = Duration.ofSeconds(10);
     private static final Duration TO_STOP = Duration.ofSeconds(3);
 
-    private final InFlightCalls running;
+    private final InFlightCalls inFlight;
     private final SseRoutes sse;
     private final JettyListener listener;
 
@@ -52,12 +52,12 @@ public final class RemoteServer {
      *
      * @param probe throws unless the database answers within the time that it is given
      */
-    public static RemoteServer start(Config config, Toolbox toolbox, LoginVerifier accounts, Consumer<Duration> probe) {
+    public static RemoteServer start(Config config, Toolbox toolbox, LoginVerifier logins, Consumer<Duration> probe) {
         if (!config.httpFaults().isEmpty()) {
             throw new UserException("A remote server starts only with settings that it fully understands. Mend these:\n"
                     + String.join("\n", config.httpFaults()));
         }
-        RemoteServer server = new RemoteServer(config, toolbox, accounts, new HealthRoute(probe));
+        RemoteServer server = new RemoteServer(config, toolbox, logins, new HealthRoute(probe));
         if (config.get(HTTP_AUTH_DISABLED)) {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
         }
@@ -73,37 +73,39 @@ public final class RemoteServer {
         return server;
     }
 
-    private RemoteServer(Config config, Toolbox toolbox, LoginVerifier accounts, HealthRoute health) {
-        HttpAuthenticator access = HttpAuthenticator.of(config);
+    private RemoteServer(Config config, Toolbox toolbox, LoginVerifier logins, HealthRoute health) {
+        HttpAuthenticator authenticator = HttpAuthenticator.of(config);
         InetAddress address = address(config.get(HTTP_HOST));
-        HostOriginCheck gate = HostOriginCheck.of(config, address, toolbox.vocabulary());
+        HostOriginCheck hostCheck = HostOriginCheck.of(config, address, toolbox.vocabulary());
         String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
                 .map(url -> url.getRawPath().replaceFirst("(" + HttpRoute.MCP_PATH + ")?/?$", ""))
                 .orElse("");
-        CallerIdentifier callers = new CallerIdentifier(accounts, WebUrl.of(config, HTTP_PUBLIC_URL), prefix);
+        CallerIdentifier callers = new CallerIdentifier(logins, WebUrl.of(config, HTTP_PUBLIC_URL), prefix);
         int maxCalls = config.get(HTTP_MAX_CALLS);
-        running = new InFlightCalls(maxCalls);
+        inFlight = new InFlightCalls(maxCalls);
         CallExecutor calls = new CallExecutor();
-        MessageReader intake = new MessageReader(toolbox, access, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
-        ClassicEndpoint classic = new ClassicEndpoint(new ClassicSessions(toolbox, calls), running);
-        sse = new SseRoutes(intake, classic, maxCalls, prefix);
+        MessageReader reader =
+                new MessageReader(toolbox, authenticator, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
+        ClassicEndpoint classic = new ClassicEndpoint(new ClassicSessions(toolbox, calls), inFlight);
+        sse = new SseRoutes(reader, classic, maxCalls, prefix);
 
         Map<String, HttpRoute> routes = new HashMap<>();
         routes.put(
                 HttpRoute.MCP_PATH,
                 new McpRoute(
-                        intake,
+                        reader,
                         classic,
-                        new ModernEndpoint(toolbox, calls, running, ApprovalSigner.of(config, callers))));
-        routes.put(ExportLink.FOLDER, new ExportRoute(config, accounts, toolbox.plugins()));
+                        new ModernEndpoint(toolbox, calls, inFlight, ApprovalSigner.of(config, callers))));
+        routes.put(ExportLink.FOLDER, new ExportRoute(config, logins, toolbox.plugins()));
         if (config.get(HTTP_SSE)) {
             routes.put("/sse", sse::stream);
             routes.put("/messages", sse::message);
         }
         // Room for a caller's calls, its streams, and a cancellation of each call.
         CallerQuota requests = new CallerQuota(3 * maxCalls, "requests open");
-        BooleanSupplier isUp = () -> !running.isDraining() && health.isUp();
-        listener = new JettyListener(config, address, new FrontServlet(gate, access, callers, requests, isUp, routes));
+        BooleanSupplier isUp = () -> !inFlight.isDraining() && health.isUp();
+        listener = new JettyListener(
+                config, address, new FrontServlet(hostCheck, authenticator, callers, requests, isUp, routes));
     }
 
     /** Returns once {@link #stop} has run. */
@@ -114,7 +116,7 @@ public final class RemoteServer {
     /** Gives the calls in flight ten seconds, and then stops them. */
     public void stop() {
         listener.stopAccepting();
-        running.drain(TO_FINISH, TO_STOP);
+        inFlight.drain(TO_FINISH, TO_STOP);
         sse.endAll();
         listener.stop();
     }

@@ -14,12 +14,14 @@ record CallResult<T>(Supplier<T> result, Outcome outcome) {
         }
     }
 
-    static <T> CallResult<T> of(InterceptedCall<T> task, Supplier<T> work) {
+    static <T> CallResult<T> of(InterceptedCall<T> intercepted, Supplier<T> work) {
         try {
             T result = work.get();
             return new CallResult<>(
                     () -> result,
-                    new Seen(task.isError().test(result), () -> task.text().apply(result)));
+                    new Seen(
+                            intercepted.isError().test(result),
+                            () -> intercepted.text().apply(result)));
         } catch (RuntimeException e) {
             return new CallResult<>(
                     () -> {

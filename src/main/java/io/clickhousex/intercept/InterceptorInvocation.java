@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 final class InterceptorInvocation<T> implements Request {
     private final Thread thread = Thread.currentThread();
     private final ClassLoader outerLoader = thread.getContextClassLoader();
-    private final InterceptedCall<T> task;
+    private final InterceptedCall<T> intercepted;
     private final CallContext call;
     private final Function<CallContext, T> rest;
     private final ConnectionChanges overrides;
     private boolean mayProceed = true;
-    private @Nullable CallResult<T> ending;
+    private @Nullable CallResult<T> result;
 
-    InterceptorInvocation(InterceptedCall<T> task, CallContext call, Function<CallContext, T> rest) {
-        this.task = task;
+    InterceptorInvocation(InterceptedCall<T> intercepted, CallContext call, Function<CallContext, T> rest) {
+        this.intercepted = intercepted;
         this.call = call;
         this.rest = rest;
         overrides = new ConnectionChanges(call.connection());
@@ -50,11 +50,11 @@ final class InterceptorInvocation<T> implements Request {
             mayProceed = false;
             thread.setContextClassLoader(outerLoader);
         }
-        if (ending == null) {
+        if (result == null) {
             System.err.println("Warning: the interceptor " + name + " returned without proceeding or refusing.");
             throw failed();
         }
-        return ending.result().get();
+        return result.result().get();
     }
 
     @Override
@@ -66,8 +66,8 @@ final class InterceptorInvocation<T> implements Request {
         ClassLoader own = thread.getContextClassLoader();
         thread.setContextClassLoader(outerLoader);
         try {
-            ending = CallResult.of(task, () -> rest.apply(call.withConnection(overrides.seal())));
-            return ending.outcome();
+            result = CallResult.of(intercepted, () -> rest.apply(call.withConnection(overrides.seal())));
+            return result.outcome();
         } finally {
             thread.setContextClassLoader(own);
         }
@@ -75,18 +75,18 @@ final class InterceptorInvocation<T> implements Request {
 
     @Override
     public String method() {
-        return task.method();
+        return intercepted.method();
     }
 
     @Override
     public String name() {
-        return task.name();
+        return intercepted.name();
     }
 
     @Override
     public Map<String, ?> arguments() {
         return Json.MAPPER.convertValue(
-                task.arguments(),
+                intercepted.arguments(),
                 Json.MAPPER.getTypeFactory().constructMapType(LinkedHashMap.class, String.class, Object.class));
     }
 

@@ -31,17 +31,17 @@ public record PluginChain(List<Interceptor> interceptors) {
     }
 
     /** Returns or throws as the task's work does, unless it throws {@link Stopped}. */
-    public <T> T around(InterceptedCall<T> task, CallContext call) {
-        return from(0, task, call, task.work());
+    public <T> T around(InterceptedCall<T> intercepted, CallContext call) {
+        return from(0, intercepted, call, intercepted.work());
     }
 
     /** As {@link #around}, for a write, whose caller must not take a late refusal to mean that nothing happened. */
-    public <T> T aroundWrite(InterceptedCall<T> task, CallContext call) {
+    public <T> T aroundWrite(InterceptedCall<T> intercepted, CallContext call) {
         AtomicBoolean began = new AtomicBoolean();
         try {
-            return from(0, task, call, routed -> {
+            return from(0, intercepted, call, routed -> {
                 began.set(true);
-                return task.work().apply(routed);
+                return intercepted.work().apply(routed);
             });
         } catch (Stopped stopped) {
             throw began.get()
@@ -63,10 +63,10 @@ public record PluginChain(List<Interceptor> interceptors) {
         }
     }
 
-    private <T> T from(int index, InterceptedCall<T> task, CallContext call, Function<CallContext, T> work) {
+    private <T> T from(int index, InterceptedCall<T> intercepted, CallContext call, Function<CallContext, T> work) {
         return index == interceptors.size()
                 ? work.apply(call)
-                : new InterceptorInvocation<>(task, call, routed -> from(index + 1, task, routed, work))
+                : new InterceptorInvocation<>(intercepted, call, routed -> from(index + 1, intercepted, routed, work))
                         .take(interceptors.get(index));
     }
 }

@@ -25,9 +25,9 @@ final class EntryMerger {
     /** @throws UserException with the cause and the first half of a mend */
     static String into(String original, KnownHost host, HostEntry entry) {
         String mark = original.startsWith(BOM) ? BOM : "";
-        EntryMerger merge = new EntryMerger(host.syntax(), original.substring(mark.length()));
-        List<String> place = host.place(merge.document);
-        JsonNode earlier = merge.document.at("/" + String.join("/", place));
+        EntryMerger merger = new EntryMerger(host.syntax(), original.substring(mark.length()));
+        List<String> place = host.place(merger.document);
+        JsonNode earlier = merger.document.at("/" + String.join("/", place));
         if (earlier.has("url")) {
             throw new UserException("Its '" + HostEntry.NAME + "' entry is a remote server. Rename that");
         }
@@ -40,8 +40,8 @@ final class EntryMerger {
         for (int depth = place.size() - 1; depth >= 0; depth--) {
             addition = Json.MAPPER.createObjectNode().set(place.get(depth), addition);
         }
-        merge.add(List.of(), merge.document, addition);
-        return mark + merge.text;
+        merger.add(List.of(), merger.document, addition);
+        return mark + merger.text;
     }
 
     private void add(List<String> place, ObjectNode object, JsonNode addition) {

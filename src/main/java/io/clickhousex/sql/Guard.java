@@ -35,42 +35,42 @@ public final class Guard {
 
     /** A select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, that stays inside the database or the profile's reach. */
     public static ReadStatement read(
-            String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext views) {
+            String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext context) {
         SizeLimit.READ.check(sql);
         ReadKindRule.checkOpening(sql);
         ParameterBinder binder = new ParameterBinder(parameters, SizeLimit.READ);
         String expanded = binder.expand(sql);
-        QuerySizeRule.check(expanded, views::maxQueryBytes);
+        QuerySizeRule.check(expanded, context::maxQueryBytes);
         String whole = OneStatementRule.apply(expanded);
         Tokens unbound = Tokens.of(whole, Map.of());
         ReadKind kind = ReadKindRule.check(unbound);
         String text = FormatClause.drop(whole, unbound, true);
         boolean formatDropped = text.length() < whole.length();
         Map<String, String> bound = binder.typed(text, false);
-        ExternalSourceRule reach = views.embedded().isPresent()
-                ? new ExternalSourceRule(views.embedded().get())
+        ExternalSourceRule sources = context.embedded().isPresent()
+                ? new ExternalSourceRule(context.embedded().get())
                 : null;
-        if (reach != null) {
-            text = reach.rewrite(text, bound);
+        if (sources != null) {
+            text = sources.rewrite(text, bound);
         }
 
         // The rules judge the very text and values that are sent.
         Tokens tokens = Tokens.of(text, bound);
         BitSet tables = TablePositions.in(tokens);
-        BitSet admitted = reach == null ? new BitSet() : reach.admitted(tokens, tables);
-        SettingsRule.check(tokens, reach != null);
+        BitSet admitted = sources == null ? new BitSet() : sources.admitted(tokens, tables);
+        SettingsRule.check(tokens, sources != null);
         ShowPatternRule.check(tokens);
         ScalarFunctionRule.check(tokens, admitted);
         SqlInStringRule.check(tokens, tables);
         PathRule.check(tokens, tables);
-        TableFunctionRule.check(tokens, tables, admitted, views);
+        TableFunctionRule.check(tokens, tables, admitted, context);
         return new ReadStatement(text, bound, kind, formatDropped);
     }
 
     /** As {@link #read}, for selects only. */
     public static ReadStatement select(
-            String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext views) {
-        ReadStatement statement = read(sql, parameters, views);
+            String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext context) {
+        ReadStatement statement = read(sql, parameters, context);
         if (statement.kind() != ReadKind.SELECT) {
             throw new UserException(
                     statement.kind() + " is refused: this tool takes only a select. Send the SELECT itself.");

@@ -26,22 +26,22 @@ public final class ServerHealth {
                 AND is_initial_query AND arrayExists(name -> name NOT IN ('system', '_table_function'), databases)
             GROUP BY normalized_query_hash ORDER BY millis DESC""";
 
-    private final GatewayCall visit;
+    private final GatewayCall call;
     private final String systemDatabase;
     private final Map<String, List<String>> unseenByCause = new LinkedHashMap<>();
 
     /** A test passes a database of look-alike tables, to stage what one healthy server cannot show. */
-    ServerHealth(GatewayCall visit, String systemDatabase) {
-        this.visit = visit;
+    ServerHealth(GatewayCall call, String systemDatabase) {
+        this.call = call;
         this.systemDatabase = systemDatabase;
     }
 
-    public static ReplyBuilder of(GatewayCall visit) {
-        return new ServerHealth(visit, "system").report();
+    public static ReplyBuilder of(GatewayCall call) {
+        return new ServerHealth(call, "system").report();
     }
 
     ReplyBuilder report() {
-        CatalogRow server = CatalogRow.all(visit, SERVER, Map.of()).get(0);
+        CatalogRow server = CatalogRow.all(call, SERVER, Map.of()).get(0);
         Map<HealthCheck, Cases> found = new LinkedHashMap<>();
         List<String> fine = new ArrayList<>();
         for (HealthCheck check : HealthCheck.ALL) {
@@ -92,7 +92,7 @@ public final class ServerHealth {
             if (!check.equals(HealthCheck.PARTS)) {
                 throw failure;
             }
-            List<String> lines = CrowdedTables.problems(visit);
+            List<String> lines = CrowdedTables.problems(call);
             unseen("parts of tables without a grant", check.table(), failure);
             return new Cases(lines, lines.size());
         }
@@ -122,7 +122,7 @@ public final class ServerHealth {
     private List<CatalogRow> select(String select, String table, int limit) {
         String sql = "SELECT *, count() OVER () AS total FROM (" + select.formatted("{system:Identifier}." + table)
                 + ") LIMIT " + limit;
-        return CatalogRow.all(visit, sql, Map.of("system", systemDatabase));
+        return CatalogRow.all(call, sql, Map.of("system", systemDatabase));
     }
 
     private void unseen(String subject, String table, UserException failure) {

@@ -71,12 +71,13 @@ record DescribeSchema(Gateways gateways) implements ToolProvider {
         if (values && (table.isEmpty() || search.isPresent())) {
             throw new UserException("'values' samples one table. Pass it with table, and without search.");
         }
-        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
+        try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            Supplier<ReplyBuilder> ofTables = () -> search.map(words -> SchemaSearch.of(visit, words, database, table))
-                    .or(() -> table.map(name -> TableDescription.of(visit, name, database, values)))
-                    .orElseGet(() -> DatabaseOverview.of(visit, database));
-            ReplyBuilder report = FileSchema.of(visit)
+            Supplier<ReplyBuilder> ofTables =
+                    () -> search.map(words -> SchemaSearch.of(gatewayCall, words, database, table))
+                            .or(() -> table.map(name -> TableDescription.of(gatewayCall, name, database, values)))
+                            .orElseGet(() -> DatabaseOverview.of(gatewayCall, database));
+            ReplyBuilder report = FileSchema.of(gatewayCall)
                     .filter(files -> database.isEmpty())
                     .map(files -> files.report(search, table, values, ofTables))
                     .orElseGet(ofTables);

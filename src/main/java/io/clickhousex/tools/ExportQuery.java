@@ -66,7 +66,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
                     .toAbsolutePath();
             Optional<ExportLink> link =
                     call.requester().remote() ? Optional.of(ExportLink.create(name)) : Optional.empty();
-            String file = link.map(own -> own.fileName(gateways.accounts().owner(visit.profile(), call)))
+            String file = link.map(own -> own.fileName(gateways.logins().owner(visit.profile(), call)))
                     .orElse(name);
             ResultForm form = name.toLowerCase(Locale.ROOT).endsWith(".jsonl") ? ResultForm.JSON : ResultForm.SAVED;
             CheckedResult<FinishedExport> result = read.run(form, rows -> ExportWriter.run(visit, rows, folder, file));

@@ -65,8 +65,8 @@ record RunCommand(Gateways gateways) implements ToolProvider {
                 arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
         // Before the clock starts, since a person may take a while.
         DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
-        try (GatewayCall visit = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
-            WriteOutcome outcome = visit.write(statement);
+        try (GatewayCall gatewayCall = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
+            WriteOutcome outcome = gatewayCall.write(statement);
             Map<String, Object> fields = new LinkedHashMap<>();
             fields.put("written_rows", outcome.rows());
             fields.put("written_bytes", outcome.bytes());

@@ -78,7 +78,7 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
 
     private ReplyBuilder snapshot(GatewayCall visit, RowSource rows) {
         boolean remote = visit.call().requester().remote();
-        SnapshotStore own = remote ? snapshots.of(gateways.accounts().owner(visit.profile(), visit.call())) : snapshots;
+        SnapshotStore own = remote ? snapshots.of(gateways.logins().owner(visit.profile(), visit.call())) : snapshots;
         try (PendingSnapshot pending = own.create()) {
             ReadOutcome outcome = rows.read(visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), pending);
             RenderedResult<Snapshot> rendered = pending.finish();

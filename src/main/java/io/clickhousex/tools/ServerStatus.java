@@ -38,9 +38,9 @@ record ServerStatus(Gateways gateways) implements ToolProvider {
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {
-        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
+        try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            return ToolReply.of(ServerHealth.of(visit).fields());
+            return ToolReply.of(ServerHealth.of(gatewayCall).fields());
         }
     }
 }

@@ -27,7 +27,7 @@ final class SnapshotResource {
         if (!call.requester().remote()) {
             return all;
         }
-        return gateways.accounts()
+        return gateways.logins()
                 .owning(caller -> all.of(caller).has(id), call)
                 .map(all::of)
                 .orElseThrow(UnknownSnapshot::new);

@@ -44,9 +44,9 @@ class CatalogCacheTest {
     void eachGatewayHasItsOwnCache() {
         try (GatewayCaller one = new GatewayCaller(TestClickHouse.shared().dsn());
                 GatewayCaller other = new GatewayCaller(TestClickHouse.shared().dsn())) {
-            assertThat(one.gateway().facts().isNews(List.of("a"))).isTrue();
-            assertThat(one.gateway().facts().isNews(List.of("a"))).isFalse();
-            assertThat(other.gateway().facts().isNews(List.of("a"))).isTrue();
+            assertThat(one.gateway().cache().isNews(List.of("a"))).isTrue();
+            assertThat(one.gateway().cache().isNews(List.of("a"))).isFalse();
+            assertThat(other.gateway().cache().isNews(List.of("a"))).isTrue();
         }
     }
 

@@ -34,7 +34,7 @@ class LoginVerifierTest {
     void loginsOfOneNameOnTwoServersAreDifferentOwners() throws IOException {
         try (RecordingProxy prod = new RecordingProxy(dsn);
                 Gateways gateways = new Gateways(Config.of(List.of(own("dev", dsn), own("prod", prod.dsn()))))) {
-            LoginVerifier accounts = gateways.accounts();
+            LoginVerifier accounts = gateways.logins();
             RemoteCaller maker = accounts.owner(own("prod", prod.dsn()), ann);
             assertThat(accounts.owning(maker::equals, ann)).contains(maker);
 
@@ -48,7 +48,7 @@ class LoginVerifierTest {
     void aDroppedLoginLosesAccessToItsFilesAtOnce() throws IOException {
         try (RecordingProxy server = new RecordingProxy(dsn);
                 Gateways gateways = new Gateways(Config.of(List.of(own("default", server.dsn()))))) {
-            LoginVerifier accounts = gateways.accounts();
+            LoginVerifier accounts = gateways.logins();
             assertThat(accounts.recentlyAccepted(ann.requester())).isPresent();
             int asked = server.requests("").size();
             assertThat(accounts.recentlyAccepted(ann.requester())).isPresent();
@@ -64,8 +64,8 @@ class LoginVerifierTest {
     void twoSubjectsWithOneLoginAreTwoCallers() {
         Profile profile = own("default", dsn);
         try (Gateways gateways = new Gateways(Config.of(List.of(profile)))) {
-            RemoteCaller maker = gateways.accounts().owner(profile, ann);
-            RemoteCaller other = gateways.accounts().owner(profile, call("bob", "admin", Login.PASSWORD));
+            RemoteCaller maker = gateways.logins().owner(profile, ann);
+            RemoteCaller other = gateways.logins().owner(profile, call("bob", "admin", Login.PASSWORD));
             assertThat(other.fileName("id")).isNotEqualTo(maker.fileName("id"));
         }
     }
@@ -75,9 +75,8 @@ class LoginVerifierTest {
         try (RecordingProxy server = new RecordingProxy(dsn)) {
             Profile profile = Profile.of("default", Map.of("dsn", server.dsn()));
             try (Gateways gateways = new Gateways(Config.of(List.of(profile)))) {
-                assertThat(gateways.accounts().recentlyAccepted(ann.requester()))
-                        .isEmpty();
-                assertThat(gateways.accounts().owner(profile, ann).account()).isEmpty();
+                assertThat(gateways.logins().recentlyAccepted(ann.requester())).isEmpty();
+                assertThat(gateways.logins().owner(profile, ann).account()).isEmpty();
                 assertThat(server.connections()).isZero();
             }
         }

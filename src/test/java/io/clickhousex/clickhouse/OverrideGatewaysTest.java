@@ -76,10 +76,10 @@ class OverrideGatewaysTest {
             assertThat(List.of(caller.text(WHO, one), caller.text(WHO, other), caller.text(WHO, one)))
                     .containsExactly("readonly_1", "readonly_2", "readonly_1");
             assertThat(relay.connections()).isEqualTo(1);
-            assertThat(caller.gateway(one).facts())
-                    .isSameAs(caller.gateway(one).facts())
-                    .isNotSameAs(caller.gateway(other).facts())
-                    .isNotSameAs(caller.gateway(as("readonly_1", "wrong")).facts());
+            assertThat(caller.gateway(one).cache())
+                    .isSameAs(caller.gateway(one).cache())
+                    .isNotSameAs(caller.gateway(other).cache())
+                    .isNotSameAs(caller.gateway(as("readonly_1", "wrong")).cache());
         }
     }
 

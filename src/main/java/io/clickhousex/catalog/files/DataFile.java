@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One file or glob, looked at through the engine, which unpacks it, and the guard, which confines it. */
-record DataFile(GatewayCall visit, String path, FileRead read) {
+record DataFile(GatewayCall call, String path, FileRead read) {
     /** Up to this size, the whole file is searched for stray lines. */
     private static final long SMALL_BYTES = 4 << 20;
 
@@ -57,13 +57,13 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
     /** A file that a path matches, with what tells one version of it from the next. */
     record Match(String path, long bytes, String time) {}
 
-    DataFile(GatewayCall visit, FileRead read) {
-        this(visit, read.path(), read);
+    DataFile(GatewayCall call, FileRead read) {
+        this(call, read.path(), read);
     }
 
     /** One file of this glob, read in the same way. */
     DataFile part(Match match) {
-        return new DataFile(visit, match.path(), read);
+        return new DataFile(call, match.path(), read);
     }
 
     /** As columns are given to {@code file}. */
@@ -117,7 +117,7 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
     }
 
     DataFile readAs(List<String> arguments) {
-        return new DataFile(visit, path, new FileRead(path, arguments, read.settings(), read.names()));
+        return new DataFile(call, path, new FileRead(path, arguments, read.settings(), read.names()));
     }
 
     /** The statement's format and compression, with other columns. */
@@ -130,7 +130,7 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
 
     /** As the caller would write it. */
     String shown() {
-        String start = visit.embedded()
+        String start = call.embedded()
                 .flatMap(EmbeddedDsn::startFolder)
                 .flatMap(DataFile::real)
                 .orElse("/");
@@ -144,7 +144,7 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
                 match.toString(),
                 read.arguments().toString(),
                 read.settings().toString());
-        return visit.cache().recall(key, find);
+        return call.cache().recall(key, find);
     }
 
     /** The text is the rest of a sentence that starts with the column's name. */
@@ -159,7 +159,7 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
 
     /** The same call, read in another way or at another path. */
     DataFile with(FileRead other) {
-        return new DataFile(visit, other);
+        return new DataFile(call, other);
     }
 
     List<Match> matches(int most) {
@@ -220,8 +220,8 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
     }
 
     private List<ResultColumn> columns(Map<String, String> given) {
-        FileRead call = new FileRead(path, read.arguments(), given, read.names());
-        return rows("DESCRIBE " + call.call() + call.settingsClause(), Map.of()).stream()
+        FileRead table = new FileRead(path, read.arguments(), given, read.names());
+        return rows("DESCRIBE " + table.call() + table.settingsClause(), Map.of()).stream()
                 .map(row -> new ResultColumn(row.get(0), row.get(1)))
                 .toList();
     }
@@ -249,7 +249,7 @@ record DataFile(GatewayCall visit, String path, FileRead read) {
     }
 
     private List<List<String>> rows(String sql, Map<String, ?> parameters) {
-        return visit.rows(Guard.read(sql, parameters, new Catalog(visit)));
+        return call.rows(Guard.read(sql, parameters, new Catalog(call)));
     }
 
     private static Optional<String> real(Path folder) {

@@ -32,21 +32,21 @@ public final class FileNotes {
 
     private FileNotes() {}
 
-    public static List<String> on(GatewayCall visit, ReadStatement statement) {
+    public static List<String> on(GatewayCall call, ReadStatement statement) {
         List<String> settled = statement.rereadings().stream()
                 .filter(how -> !how.filled().isEmpty())
-                .map(how -> new DataFile(visit, how.read()).shown() + DelimitedCheck.EMPTY_ROW)
+                .map(how -> new DataFile(call, how.read()).shown() + DelimitedCheck.EMPTY_ROW)
                 .toList();
         return Stream.concat(
-                        IntendedReading.notes(visit, statement),
-                        misreadings(visit, statement).stream()
+                        IntendedReading.notes(call, statement),
+                        misreadings(call, statement).stream()
                                 .filter(note -> settled.stream().noneMatch(note::startsWith)))
                 .distinct()
                 .toList();
     }
 
-    private static List<String> misreadings(GatewayCall visit, ReadStatement statement) {
-        List<DataFile> files = files(visit, FileRead.in(statement)).toList();
+    private static List<String> misreadings(GatewayCall call, ReadStatement statement) {
+        List<DataFile> files = files(call, FileRead.in(statement)).toList();
         return few(Stream.concat(
                 files.stream().limit(MAX_PATHS).flatMap(file -> onResult(file).stream()),
                 files.stream()
@@ -56,18 +56,18 @@ public final class FileNotes {
     }
 
     /** The message for a failed statement, given the one that it would have without regard to files. */
-    public static String explain(GatewayCall visit, ReadStatement statement, QueryFailure failure, String usual) {
+    public static String explain(GatewayCall call, ReadStatement statement, QueryFailure failure, String usual) {
         List<FileRead> reads = FileRead.in(statement);
         Matcher blamed = BLAMED.matcher(failure.serverText());
         Optional<String> culprit = blamed.find() ? Optional.of(blamed.group(1)) : Optional.empty();
         if (failure.code() == ErrorCodes.UNKNOWN_TABLE || failure.code() == ErrorCodes.UNKNOWN_DATABASE) {
             return usual
-                    + FileSchema.of(visit)
+                    + FileSchema.of(call)
                             .map(files -> files.suggestion(statement))
                             .orElse("");
         }
         if (failure.serverText().contains("out of allowed Date32 range")) {
-            Optional<String> mend = files(visit, reads)
+            Optional<String> mend = files(call, reads)
                     .filter(file -> reads.size() == 1
                             || matches(file).stream().anyMatch(match -> culprit.equals(Optional.of(match.path()))))
                     .findFirst()
@@ -78,16 +78,16 @@ public final class FileNotes {
         }
         if (failure.code() == CANNOT_STAT || failure.serverText().contains("no files with provided path")) {
             return "No such file"
-                    + files(visit, reads)
+                    + files(call, reads)
                             .filter(file -> matches(file).isEmpty())
                             .findFirst()
                             .map(file -> ": " + file.shown())
                             .orElse("")
-                    + "." + howToList(visit);
+                    + "." + howToList(call);
         }
         String notes = String.join(
                 " ",
-                few(files(visit, reads)
+                few(files(call, reads)
                         .limit(MAX_PATHS)
                         .flatMap(file ->
                                 ofFiles(file, matches(file), culprit.filter(path -> reads.size() == 1)).stream())
@@ -96,7 +96,7 @@ public final class FileNotes {
             return notes;
         }
         if (failure.code() == ErrorCodes.UNKNOWN_IDENTIFIER && reads.size() == 1) {
-            DataFile file = new DataFile(visit, reads.get(0));
+            DataFile file = new DataFile(call, reads.get(0));
             String names = file.columnsOrNone(Map.of()).stream()
                     .map(ResultColumn::name)
                     .collect(joining(", "));
@@ -109,7 +109,7 @@ public final class FileNotes {
         boolean unexplained = notes.isEmpty()
                 && culprit.isPresent()
                 && failure.code() != NO_STRUCTURE
-                && new DataFile(visit, FileRead.of(culprit.get())).hasGuessedTypes();
+                && new DataFile(call, FileRead.of(culprit.get())).hasGuessedTypes();
         return unexplained
                 ? usual + " Types are guessed from the first 25,000 rows; give the columns as file's third argument."
                 : (usual + " " + notes).strip();
@@ -117,14 +117,14 @@ public final class FileNotes {
 
     /** The culprit is the file that an error blames. */
     private static List<FileFinding> ofFiles(DataFile named, List<DataFile.Match> matches, Optional<String> culprit) {
-        GatewayCall visit = named.visit();
+        GatewayCall call = named.call();
         List<FileFinding> findings = new ArrayList<>();
         if (matches.isEmpty()) {
-            findings.add(named.inFile(" matches no file." + howToList(visit)));
+            findings.add(named.inFile(" matches no file." + howToList(call)));
         }
         // The files of a glob are mostly alike, so one speaks for all.
         Stream.concat(
-                        culprit.stream().flatMap(path -> matches(new DataFile(visit, path, named.read())).stream()),
+                        culprit.stream().flatMap(path -> matches(new DataFile(call, path, named.read())).stream()),
                         matches.stream())
                 .map(match -> ofFile(named.part(match), match))
                 .filter(found -> !found.isEmpty())
@@ -136,8 +136,8 @@ public final class FileNotes {
         return findings;
     }
 
-    private static Stream<DataFile> files(GatewayCall visit, List<FileRead> reads) {
-        return reads.stream().map(read -> new DataFile(visit, read));
+    private static Stream<DataFile> files(GatewayCall call, List<FileRead> reads) {
+        return reads.stream().map(read -> new DataFile(call, read));
     }
 
     private static List<String> onResult(DataFile named) {
@@ -161,8 +161,8 @@ public final class FileNotes {
     }
 
     /** That glob would be refused where it leads into a closed folder. */
-    private static String howToList(GatewayCall visit) {
-        return visit.embedded().filter(dsn -> !dsn.closed().isEmpty()).isPresent()
+    private static String howToList(GatewayCall call) {
+        return call.embedded().filter(dsn -> !dsn.closed().isEmpty()).isPresent()
                 ? " describe_schema lists the files."
                 : LIST_FILES;
     }

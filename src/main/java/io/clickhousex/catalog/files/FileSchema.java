@@ -27,15 +27,15 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What {@code describe_schema} says of a profile's files. */
-public record FileSchema(GatewayCall visit, Path folder) {
+public record FileSchema(GatewayCall call, Path folder) {
     private static final int LIST_CHARS = 4_000;
     private static final int COLUMN_CHARS = 12_000;
     private static final int SAMPLE_ROWS = 1_000;
     private static final int SAMPLE_VALUES = 5;
 
     /** Empty for a profile that reads no files. */
-    public static Optional<FileSchema> of(GatewayCall visit) {
-        return visit.embedded().flatMap(EmbeddedDsn::startFolder).map(folder -> new FileSchema(visit, folder));
+    public static Optional<FileSchema> of(GatewayCall call) {
+        return call.embedded().flatMap(EmbeddedDsn::startFolder).map(folder -> new FileSchema(call, folder));
     }
 
     /** The report on the tables with the files added, or that on one file in its place. */
@@ -52,7 +52,7 @@ public record FileSchema(GatewayCall visit, Path folder) {
         if (folder.getNameCount() == 0) {
             return "";
         }
-        FolderListing listing = FolderListing.of(visit.embedded().orElseThrow());
+        FolderListing listing = FolderListing.of(call.embedded().orElseThrow());
         String paths = TableReferences.in(statement).tables().stream()
                 .flatMap(name ->
                         listing
@@ -95,15 +95,14 @@ public record FileSchema(GatewayCall visit, Path folder) {
         }
         String path = quoted ? name.substring(1, name.length() - 1).replace("\\'", "'") : name;
         ReadStatement select = IntendedReading.of(
-                visit,
-                Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), new Catalog(visit)));
+                call, Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), new Catalog(call)));
         FileRead read = FileRead.in(select).get(0);
         try {
-            ReplyBuilder report = describe(new DataFile(visit, read.path(), read), values);
-            FileNotes.on(visit, select).forEach(report::note);
+            ReplyBuilder report = describe(new DataFile(call, read.path(), read), values);
+            FileNotes.on(call, select).forEach(report::note);
             return report;
         } catch (QueryFailure failure) {
-            throw new UserException(FileNotes.explain(visit, select, failure, failure.getMessage()));
+            throw new UserException(FileNotes.explain(call, select, failure, failure.getMessage()));
         }
     }
 
@@ -150,7 +149,7 @@ public record FileSchema(GatewayCall visit, Path folder) {
         if (folder.getNameCount() == 0) {
             return report.note("Files are not listed, as any on this machine may be read.");
         }
-        FolderListing listing = FolderListing.of(visit.embedded().orElseThrow());
+        FolderListing listing = FolderListing.of(call.embedded().orElseThrow());
         List<String> all = choose.apply(listing);
         List<String> shown = LineBudget.within(all, LIST_CHARS);
         if (shown.size() < all.size()) {

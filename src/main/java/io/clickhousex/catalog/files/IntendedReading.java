@@ -20,17 +20,17 @@ public final class IntendedReading {
     private IntendedReading() {}
 
     /** Throws a {@link UserException} for a kind of file that the engine cannot read. */
-    public static ReadStatement of(GatewayCall visit, ReadStatement statement) {
-        return visit.embedded().flatMap(EmbeddedDsn::files).isEmpty()
+    public static ReadStatement of(GatewayCall call, ReadStatement statement) {
+        return call.embedded().flatMap(EmbeddedDsn::files).isEmpty()
                 ? statement
-                : FileRereading.apply(statement, read -> choose(new DataFile(visit, read)));
+                : FileRereading.apply(statement, read -> choose(new DataFile(call, read)));
     }
 
     /** One for each file that was read otherwise than written. */
-    static Stream<String> notes(GatewayCall visit, ReadStatement statement) {
+    static Stream<String> notes(GatewayCall call, ReadStatement statement) {
         return statement.rereadings().stream()
                 .filter(how -> !how.causes().isEmpty())
-                .map(how -> new DataFile(visit, how.read()).shown() + " was read to suit its form: "
+                .map(how -> new DataFile(call, how.read()).shown() + " was read to suit its form: "
                         + String.join("; ", how.causes()) + ".");
     }
 

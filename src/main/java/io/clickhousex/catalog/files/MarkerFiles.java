@@ -20,7 +20,7 @@ final class MarkerFiles {
 
     /** A path for just the data files of a folder or glob, if it differs. The guard has admitted it. */
     static Optional<String> pathWithout(DataFile file) {
-        Path start = file.visit().embedded().flatMap(EmbeddedDsn::startFolder).orElseThrow();
+        Path start = file.call().embedded().flatMap(EmbeddedDsn::startFolder).orElseThrow();
         boolean folder = Files.isDirectory(start.resolve(Environment.literalPath(file.path())));
         if (!folder && !file.path().matches("(?s).*[*?].*")) {
             return Optional.empty();

@@ -52,9 +52,9 @@ public final class LoginLimits {
         return silent.stream().anyMatch(limit -> !limit.summaryKey().isEmpty());
     }
 
-    public void requireWhole(QueryExchange transfer) {
+    public void requireWhole(QueryExchange exchange) {
         for (SilentLimit limit : silent) {
-            if (!limit.summaryKey().isEmpty() && transfer.summary(limit.summaryKey()) >= number(limit.name())) {
+            if (!limit.summaryKey().isEmpty() && exchange.summary(limit.summaryKey()) >= number(limit.name())) {
                 throw new UserException("The query reached the login's " + describe(limit.name())
                         + ", so its result would be partial. Narrow the query.");
             }

@@ -106,9 +106,9 @@ public final class LoginProbe {
 
     private static List<List<String>> rows(
             RequestSender sender, ReadStatement statement, Map<String, String> settings, Deadline deadline) {
-        return sender.read(new QueryRequest(statement, settings, QueryRequest.TSV), deadline, transfer -> {
-            TsvReader reader = new TsvReader(transfer.body());
-            if (!reader.hasLine() || !transfer.isTsv()) {
+        return sender.read(new QueryRequest(statement, settings, QueryRequest.TSV), deadline, exchange -> {
+            TsvReader reader = new TsvReader(exchange.body());
+            if (!reader.hasLine() || !exchange.isTsv()) {
                 throw reshaped();
             }
             TextResult table = new TextResult();

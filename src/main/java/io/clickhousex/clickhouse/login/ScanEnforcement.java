@@ -49,9 +49,9 @@ public record ScanEnforcement(Map<String, String> settings) {
                         : Map.of(ROWS, Long.toString(rows), MODE, mode));
     }
 
-    public void requireWhole(QueryExchange transfer) {
+    public void requireWhole(QueryExchange exchange) {
         if ("break".equals(settings.get(MODE))
-                && transfer.summary("read_rows") >= NumberUtils.toLong(settings.get(ROWS))) {
+                && exchange.summary("read_rows") >= NumberUtils.toLong(settings.get(ROWS))) {
             throw overBudget();
         }
     }

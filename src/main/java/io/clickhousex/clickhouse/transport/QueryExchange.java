@@ -143,6 +143,6 @@ public final class QueryExchange implements AutoCloseable {
     /** Takes a response apart. */
     @FunctionalInterface
     public interface Reader<T> {
-        T read(QueryExchange transfer) throws IOException;
+        T read(QueryExchange exchange) throws IOException;
     }
 }

@@ -27,18 +27,18 @@ public final class RequestSender {
 
     private final DriverClients clients;
     private final Dsn dsn;
-    private final SharedThreads workers;
+    private final SharedThreads threads;
     private final ConnectionFailure.Wording wording;
 
-    public RequestSender(Profile profile, Dsn dsn, DriverClients clients, SharedThreads workers) {
+    public RequestSender(Profile profile, Dsn dsn, DriverClients clients, SharedThreads threads) {
         this.clients = clients;
         this.dsn = dsn;
-        this.workers = workers;
+        this.threads = threads;
         wording = new ConnectionFailure.Wording(profile, dsn);
     }
 
-    public SharedThreads workers() {
-        return workers;
+    public SharedThreads threads() {
+        return threads;
     }
 
     public boolean logsInAs(Dsn current) {
@@ -55,28 +55,28 @@ public final class RequestSender {
         Duration pause = FIRST_PAUSE;
         while (true) {
             deadline.check();
-            QueryExchange transfer = new QueryExchange(clients.reader(), dsn, request, deadline);
+            QueryExchange exchange = new QueryExchange(clients.reader(), dsn, request, deadline);
             try {
-                return exchange(transfer, deadline, reader);
+                return perform(exchange, deadline, reader);
             } catch (ConnectionFailure failure) {
                 if (failure.kind() == Kind.UNSENT || failure.kind() == Kind.REJECTED) {
                     throw failure;
                 }
-                killInBackground(transfer);
+                killInBackground(exchange);
                 if (failure.kind() == Kind.UNAVAILABLE && deadline.pause(pause)) {
                     pause = pause.compareTo(LONGEST_PAUSE) < 0 ? pause.multipliedBy(2) : pause;
                 } else if (failure.kind() != Kind.DROPPED || staleAllowed-- == 0) {
                     throw failure;
                 }
             } catch (Overdue overdue) {
-                throw overdueRead(overdue, transfer, deadline);
+                throw overdueRead(overdue, exchange, deadline);
             } catch (QueryFailure failure) {
                 if (failure.mayBeLastRow()) {
                     return read(request.waitingForEnd(), deadline, reader);
                 }
                 throw failure;
             } catch (RuntimeException | Error sinkFailed) {
-                stop(transfer);
+                stop(exchange);
                 throw sinkFailed;
             }
         }
@@ -84,29 +84,29 @@ public final class RequestSender {
 
     public <T> T write(QueryRequest request, Deadline deadline, QueryExchange.Reader<T> reader) {
         deadline.check();
-        QueryExchange transfer = new QueryExchange(clients.writer(), dsn, request, deadline);
-        WriteFailures failures = new WriteFailures(transfer, dsn.embedded().isPresent());
+        QueryExchange exchange = new QueryExchange(clients.writer(), dsn, request, deadline);
+        WriteFailures failures = new WriteFailures(exchange, dsn.embedded().isPresent());
         try {
-            return exchange(transfer, deadline, reader);
+            return perform(exchange, deadline, reader);
         } catch (ConnectionFailure failure) {
             boolean unsent = failure.kind() == Kind.UNSENT || failure.kind() == Kind.REJECTED;
             throw unsent ? failure : failures.unknownOutcome(failure.fault());
         } catch (Overdue overdue) {
             throw failures.unknownOutcome(
-                    stop(transfer) ? overdue.reason : overdue.reason.before("It may still be running."));
+                    stop(exchange) ? overdue.reason : overdue.reason.before("It may still be running."));
         } catch (QueryFailure failure) {
             throw failures.of(failure);
         }
     }
 
     /** A server that is frozen times out just as a slow query does, but then a narrower one would not help. */
-    private UserException overdueRead(Overdue overdue, QueryExchange transfer, Deadline deadline) {
+    private UserException overdueRead(Overdue overdue, QueryExchange exchange, Deadline deadline) {
         boolean cancelled = deadline.cancellation().isCancelled();
-        if (!cancelled && !transfer.wasAnswered() && !isAnswering()) {
-            killInBackground(transfer);
+        if (!cancelled && !exchange.wasAnswered() && !isAnswering()) {
+            killInBackground(exchange);
             return wording.notAnswering(deadline);
         }
-        UserException stopped = stop(transfer) ? overdue.reason : overdue.reason.before(stillRunning(transfer));
+        UserException stopped = stop(exchange) ? overdue.reason : overdue.reason.before(stillRunning(exchange));
         return cancelled ? stopped : stopped.before("Narrow the query, or aggregate.");
     }
 
@@ -114,7 +114,7 @@ public final class RequestSender {
         Deadline deadline = Deadline.after(PING_TIME, "ping", new Cancellation());
         QueryRequest ping = new QueryRequest(Guard.internal("SELECT 1", Map.of()), Map.of(), "Null");
         try {
-            exchange(new QueryExchange(clients.reader(), dsn, ping, deadline), deadline, QueryExchange::drain);
+            perform(new QueryExchange(clients.reader(), dsn, ping, deadline), deadline, QueryExchange::drain);
             return true;
         } catch (UserException failure) {
             return !(failure instanceof Overdue);
@@ -122,40 +122,40 @@ public final class RequestSender {
     }
 
     /** Ends the query on the server, and returns whether the login had a means to. */
-    public boolean stop(QueryExchange transfer) {
-        transfer.close();
-        if (transfer.isFinished()) {
+    public boolean stop(QueryExchange exchange) {
+        exchange.close();
+        if (exchange.isFinished()) {
             return true;
         }
-        if (transfer.request().stopsOnClose()) {
+        if (exchange.request().stopsOnClose()) {
             // A proxy may hide the closed connection from the server.
-            killInBackground(transfer);
+            killInBackground(exchange);
             return true;
         }
-        return kill(transfer);
+        return kill(exchange);
     }
 
-    public static String stillRunning(QueryExchange transfer) {
-        return "The query may still be running, as it could not be stopped. Its id is " + transfer.id() + ".";
+    public static String stillRunning(QueryExchange exchange) {
+        return "The query may still be running, as it could not be stopped. Its id is " + exchange.id() + ".";
     }
 
-    private <T> T exchange(QueryExchange transfer, Deadline deadline, QueryExchange.Reader<T> reader) {
-        deadline.witness().sending(transfer.request().statement(), transfer.id());
-        try (transfer) {
-            transfer.send(workers.timer());
-            if (transfer.header("X-ClickHouse-Query-Id").isEmpty()
-                    && transfer.header("X-ClickHouse-Summary").isEmpty()) {
+    private <T> T perform(QueryExchange exchange, Deadline deadline, QueryExchange.Reader<T> reader) {
+        deadline.witness().sending(exchange.request().statement(), exchange.id());
+        try (exchange) {
+            exchange.send(threads.timer());
+            if (exchange.header("X-ClickHouse-Query-Id").isEmpty()
+                    && exchange.header("X-ClickHouse-Summary").isEmpty()) {
                 throw wording.foreign();
             }
-            return readOrFindError(transfer, reader);
+            return readOrFindError(exchange, reader);
         } catch (ServerException answer) {
             throw answer.getCode() == 0 ? wording.of(answer) : serverFailure(answer, deadline);
         } catch (IOException | ClickHouseException thrown) {
-            if (transfer.aborted().isPresent() || (transfer.wasAnswered() && deadline.isOver())) {
-                boolean silence = transfer.aborted().equals(Optional.of(QueryExchange.Abort.SILENCE));
+            if (exchange.aborted().isPresent() || (exchange.wasAnswered() && deadline.isOver())) {
+                boolean silence = exchange.aborted().equals(Optional.of(QueryExchange.Abort.SILENCE));
                 throw new Overdue(silence ? wording.silent() : new UserException(deadline.cause()));
             }
-            ConnectionFailure failure = transfer.wasAnswered() ? wording.brokenOff() : wording.of(thrown);
+            ConnectionFailure failure = exchange.wasAnswered() ? wording.brokenOff() : wording.of(thrown);
             if (failure.kind() == Kind.DROPPED) {
                 clients.dropIdle();
             }
@@ -163,14 +163,14 @@ public final class RequestSender {
         }
     }
 
-    private static <T> T readOrFindError(QueryExchange transfer, QueryExchange.Reader<T> reader) throws IOException {
+    private static <T> T readOrFindError(QueryExchange exchange, QueryExchange.Reader<T> reader) throws IOException {
         try {
-            return reader.read(transfer);
+            return reader.read(exchange);
         } catch (UserException failure) {
             throw failure;
         } catch (TsvReader.Malformed | RuntimeException unreadable) {
             // A sink that parses cells fails on an error's text before the reader does.
-            transfer.body().seekError();
+            exchange.body().seekError();
             throw unreadable;
         }
     }
@@ -185,11 +185,11 @@ public final class RequestSender {
                 : failure;
     }
 
-    private void killInBackground(QueryExchange transfer) {
+    private void killInBackground(QueryExchange exchange) {
         try {
-            workers.background().execute(() -> kill(transfer));
+            threads.background().execute(() -> kill(exchange));
         } catch (RejectedExecutionException shuttingDown) {
-            kill(transfer);
+            kill(exchange);
         }
     }
 
@@ -200,7 +200,7 @@ public final class RequestSender {
         int staleAllowed = STALE_RETRIES;
         for (int attempt = 1; ; attempt++) {
             try {
-                long listed = exchange(
+                long listed = perform(
                         new QueryExchange(clients.reader(), dsn, request, deadline), deadline, QueryExchange::drain);
                 if (listed > 0 || victim.wasAnswered()) {
                     return true;

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** An OAuth resource server: it tells clients where to sign in, and admits the tokens that they bring back. */
 public record OAuthResourceServer(
-        String issuer, Optional<URI> publicUrl, List<String> scopes, Optional<String> writeScope, JwtVerifier jwts)
+        String issuer, Optional<URI> publicUrl, List<String> scopes, Optional<String> writeScope, JwtVerifier verifier)
         implements HttpAuthenticator {
     public static final String METADATA = "oauth-protected-resource";
 
@@ -62,7 +62,8 @@ public record OAuthResourceServer(
         String token = RequestHeaders.bearer("Authorization", request)
                 .orElseThrow(
                         () -> challenge(401, "", "Sign in, and send Authorization: Bearer <token>.", scopes, resource));
-        JwtVerifier.Grant grant = jwts.verify(token, cause -> challenge(401, "invalid_token", cause, scopes, resource));
+        JwtVerifier.Grant grant =
+                verifier.verify(token, cause -> challenge(401, "invalid_token", cause, scopes, resource));
         // A broader scope implies the narrower ones. One that every call needs is no broader than the rest.
         boolean implied = writeScope
                 .filter(grant.scopes()::contains)

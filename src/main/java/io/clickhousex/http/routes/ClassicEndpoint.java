@@ -18,7 +18,7 @@ import java.util.UUID;
 import reactor.core.publisher.Flux;
 
 /** Streamable HTTP for the older revisions. A session id is kept nowhere, and only matches cancellations and names a known host. */
-public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls running) {
+public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls inFlight) {
     private static final String SESSION = "Mcp-Session-Id";
 
     void serve(AuthenticatedRequest exchange, JsonNode body) throws IOException {
@@ -33,7 +33,7 @@ public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls running) {
         }
         boolean wantsProgress = RpcMessages.meta(body).hasNonNull("progressToken")
                 && String.valueOf(exchange.request().getHeader("Accept")).contains("text/event-stream");
-        try (InFlightCalls.Call call = running.begin(exchange, session, requests)) {
+        try (InFlightCalls.Call call = inFlight.begin(exchange, session, requests)) {
             if (body.isArray() || wantsProgress) {
                 stream(answers(requests, call), response);
                 return;
@@ -62,7 +62,7 @@ public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls running) {
         }
         for (JsonNode message : messages) {
             if (session.isPresent() && RpcMessages.method(message).equals("notifications/cancelled")) {
-                running.withdraw(
+                inFlight.withdraw(
                         exchange.credentials(),
                         session.get(),
                         message.path("params").path("requestId"));

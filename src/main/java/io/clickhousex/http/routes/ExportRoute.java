@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Hands an export to the caller who made it. To anyone else it does not exist. */
-public record ExportRoute(Config config, LoginVerifier accounts, Optional<PluginChain> plugins) implements HttpRoute {
+public record ExportRoute(Config config, LoginVerifier logins, Optional<PluginChain> plugins) implements HttpRoute {
     @Override
     public void serve(AuthenticatedRequest exchange) throws IOException {
         exchange.require("GET");
@@ -59,9 +59,8 @@ public record ExportRoute(Config config, LoginVerifier accounts, Optional<Plugin
     }
 
     private Optional<Path> located(String path, ExportLink link, CallContext call) {
-        Function<CallContext, Optional<Path>> locate =
-                routed -> accounts.owning(caller -> find(link, caller).isPresent(), routed)
-                        .flatMap(owner -> find(link, owner));
+        Function<CallContext, Optional<Path>> locate = routed ->
+                logins.owning(caller -> find(link, caller).isPresent(), routed).flatMap(owner -> find(link, owner));
         return plugins.isEmpty()
                 ? locate.apply(call)
                 : plugins.get()

@@ -10,10 +10,10 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code /mcp}: hands each message to the endpoint of its protocol generation. */
-public record McpRoute(MessageReader intake, ClassicEndpoint classic, ModernEndpoint modern) implements HttpRoute {
+public record McpRoute(MessageReader reader, ClassicEndpoint classic, ModernEndpoint modern) implements HttpRoute {
     @Override
     public void serve(AuthenticatedRequest exchange) throws IOException, ServletException {
-        intake.read(exchange, body -> {
+        reader.read(exchange, body -> {
             if (isModern(exchange.request().getHeader("MCP-Protocol-Version"), body)) {
                 modern.serve(exchange, body);
             } else {

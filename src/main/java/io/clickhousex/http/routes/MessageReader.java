@@ -33,7 +33,7 @@ public final class MessageReader {
     private final MessageParser parser = new MessageParser();
     private final Semaphore largeBytes = new Semaphore(parser.maxBytes() * 2);
     private final Toolbox toolbox;
-    private final HttpAuthenticator access;
+    private final HttpAuthenticator authenticator;
     private final Duration patience;
 
     interface Handler {
@@ -41,9 +41,9 @@ public final class MessageReader {
         void handle(JsonNode body) throws IOException, ServletException;
     }
 
-    public MessageReader(Toolbox toolbox, HttpAuthenticator access, Duration patience) {
+    public MessageReader(Toolbox toolbox, HttpAuthenticator authenticator, Duration patience) {
         this.toolbox = toolbox;
-        this.access = access;
+        this.authenticator = authenticator;
         this.patience = patience;
     }
 
@@ -59,7 +59,7 @@ public final class MessageReader {
             JsonNode body = parser.parse(bytes(request, booked));
             if (!exchange.requester().mayWrite()
                     && RpcMessages.in(body).stream().anyMatch(this::writes)) {
-                throw access.writeDenied(request, exchange.origin());
+                throw authenticator.writeDenied(request, exchange.origin());
             }
             Optional<String> objection = RpcMessages.in(body).stream()
                     .filter(RpcMessages::isRequest)

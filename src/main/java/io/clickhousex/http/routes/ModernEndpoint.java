@@ -23,15 +23,15 @@ import java.util.concurrent.ScheduledExecutorService;
 /** The SDK's servlet for revision 2026-07-28, under which closing the connection cancels the call. */
 public final class ModernEndpoint {
     private final ScheduledExecutorService timer = DaemonThreads.timer("hang-ups");
-    private final InFlightCalls running;
+    private final InFlightCalls inFlight;
     private final HttpServlet servlet;
 
-    public ModernEndpoint(Toolbox toolbox, CallExecutor calls, InFlightCalls running, ApprovalSigner approvals) {
-        this.running = running;
+    public ModernEndpoint(Toolbox toolbox, CallExecutor calls, InFlightCalls inFlight, ApprovalSigner approvals) {
+        this.inFlight = inFlight;
         servlet = HttpServletMcpTransport.builder(
                         ModernServer.build(toolbox, calls, approvals, approvals.folder()::spend))
                 .jsonMapper(SdkDefaults.MAPPER)
-                // The gate and the intake have seen to the path, the headers and the size.
+                // The front servlet and the message reader have seen to the path, the headers and the size.
                 .httpHeaderValidator(ServerHttpHeaderValidator.NOOP)
                 .maxRequestSize(Integer.MAX_VALUE)
                 .contextExtractor(request -> ((BufferedRequest) request).scope().toSdk())
@@ -39,7 +39,7 @@ public final class ModernEndpoint {
     }
 
     void serve(AuthenticatedRequest exchange, JsonNode body) throws IOException, ServletException {
-        try (InFlightCalls.Call call = running.begin(exchange, Optional.empty(), List.of(body))) {
+        try (InFlightCalls.Call call = inFlight.begin(exchange, Optional.empty(), List.of(body))) {
             BufferedRequest request = new BufferedRequest(
                     exchange.request(),
                     Json.MAPPER.writeValueAsBytes(body),

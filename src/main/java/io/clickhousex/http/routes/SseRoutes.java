@@ -30,7 +30,7 @@ public final class SseRoutes {
 
     private final Map<String, Session> sessions = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer = DaemonThreads.timer("sse");
-    private final MessageReader intake;
+    private final MessageReader reader;
     private final ClassicEndpoint classic;
     private final CallerQuota streams;
     private final String prefix;
@@ -60,9 +60,9 @@ public final class SseRoutes {
     }
 
     /** The prefix is the part of the public path that a proxy removes. */
-    public SseRoutes(MessageReader intake, ClassicEndpoint classic, int maxStreams, String prefix) {
+    public SseRoutes(MessageReader reader, ClassicEndpoint classic, int maxStreams, String prefix) {
         this.prefix = prefix;
-        this.intake = intake;
+        this.reader = reader;
         this.classic = classic;
         streams = new CallerQuota(maxStreams, "streams open");
     }
@@ -83,7 +83,7 @@ public final class SseRoutes {
         } finally {
             sessions.remove(id);
             session.closed().complete(null);
-            classic.running().cancelSession(exchange.credentials(), id);
+            classic.inFlight().cancelSession(exchange.credentials(), id);
             streams.release(exchange.caller());
         }
     }
@@ -96,12 +96,12 @@ public final class SseRoutes {
         if (session == null || !session.credentials().equals(exchange.credentials())) {
             throw new HttpRefusal(404, "No such session on this server. Open /sse again.");
         }
-        intake.read(exchange, body -> {
+        reader.read(exchange, body -> {
             List<JsonNode> requests = classic.requestsOf(exchange, Optional.of(id), body);
             if (requests.isEmpty()) {
                 return;
             }
-            try (InFlightCalls.Call call = classic.running().begin(exchange, Optional.of(id), requests)) {
+            try (InFlightCalls.Call call = classic.inFlight().begin(exchange, Optional.of(id), requests)) {
                 exchange.response().setStatus(202);
                 // This thread stays with the call, and so would the connection.
                 exchange.response().setHeader("Connection", "close");

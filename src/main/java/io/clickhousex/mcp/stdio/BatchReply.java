@@ -5,13 +5,13 @@ import java.util.List;
 
 /** Gathers the replies to a JSON-RPC batch, which revision 2025-03-26 allows, into one array. */
 final class BatchReply implements ReplyTarget {
-    private final MessageWriter outbox;
+    private final MessageWriter writer;
     private final List<Object> replies = new ArrayList<>();
     private final List<Runnable> followUps = new ArrayList<>();
     private int awaited;
 
-    BatchReply(MessageWriter outbox, int size) {
-        this.outbox = outbox;
+    BatchReply(MessageWriter writer, int size) {
+        this.writer = writer;
         awaited = size;
     }
 
@@ -25,7 +25,7 @@ final class BatchReply implements ReplyTarget {
     @Override
     public synchronized void noReply() {
         if (--awaited == 0 && !replies.isEmpty()) {
-            outbox.reply(replies, () -> followUps.forEach(Runnable::run));
+            writer.reply(replies, () -> followUps.forEach(Runnable::run));
         }
     }
 }

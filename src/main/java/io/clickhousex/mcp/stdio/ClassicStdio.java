@@ -19,13 +19,13 @@ final class ClassicStdio implements ProtocolGeneration {
     private final McpServerSession session;
     private boolean greeted;
 
-    ClassicStdio(Toolbox toolbox, CallExecutor calls, InFlightRequests inFlight, MessageWriter outbox) {
+    ClassicStdio(Toolbox toolbox, CallExecutor calls, InFlightRequests inFlight, MessageWriter writer) {
         this.toolbox = toolbox;
         session = new ClassicServer(toolbox, calls).start().open(message -> {
             if (message instanceof McpSchema.JSONRPCResponse response) {
                 inFlight.find(response.id()).ifPresent(pending -> pending.answer(response));
             } else {
-                outbox.reply(message);
+                writer.reply(message);
             }
         });
     }

@@ -15,13 +15,13 @@ final class InFlightRequests {
     final class Request {
         private final Object id;
         private final CallScope scope;
-        private final ReplyTarget destination;
+        private final ReplyTarget target;
         private volatile boolean withdrawn;
 
-        private Request(Object id, CallScope scope, ReplyTarget destination) {
+        private Request(Object id, CallScope scope, ReplyTarget target) {
             this.id = id;
             this.scope = scope;
-            this.destination = destination;
+            this.target = target;
         }
 
         CallScope scope() {
@@ -34,10 +34,10 @@ final class InFlightRequests {
                 return;
             }
             if (withdrawn) {
-                destination.noReply();
+                target.noReply();
                 finish(this);
             } else {
-                destination.reply(message, () -> finish(this));
+                target.reply(message, () -> finish(this));
             }
         }
     }
@@ -48,8 +48,8 @@ final class InFlightRequests {
     private boolean stopping;
 
     /** Empty if the id is taken. */
-    synchronized Optional<Request> add(Object id, HostLimit hostLimit, ReplyTarget destination) {
-        Request request = new Request(id, CallScope.begin(Requester.LOCAL, budget, hostLimit), destination);
+    synchronized Optional<Request> add(Object id, HostLimit hostLimit, ReplyTarget target) {
+        Request request = new Request(id, CallScope.begin(Requester.LOCAL, budget, hostLimit), target);
         if (requests.putIfAbsent(id, request) != null) {
             return Optional.empty();
         }

@@ -23,19 +23,19 @@ final class MessageRouter {
 
     private final Toolbox toolbox;
     private final InFlightRequests inFlight;
-    private final MessageWriter outbox;
+    private final MessageWriter writer;
     private final CallExecutor calls = new CallExecutor();
     private @Nullable ClassicStdio classic;
     private @Nullable ModernStdio modern;
     private String greetingHost = "";
 
-    MessageRouter(Toolbox toolbox, InFlightRequests inFlight, MessageWriter outbox) {
+    MessageRouter(Toolbox toolbox, InFlightRequests inFlight, MessageWriter writer) {
         this.toolbox = toolbox;
         this.inFlight = inFlight;
-        this.outbox = outbox;
+        this.writer = writer;
     }
 
-    void route(JsonNode message, ReplyTarget destination) {
+    void route(JsonNode message, ReplyTarget target) {
         Optional<Object> id = MessageEnvelope.id(message.path("id"));
         String method = RpcMessages.method(message);
         JsonNode params = message.path("params");
@@ -43,53 +43,53 @@ final class MessageRouter {
             if (classic != null) {
                 classic.passResponse(Json.write(message));
             }
-            destination.noReply();
+            target.noReply();
         } else if (!"2.0".equals(message.path("jsonrpc").textValue())
                 || method.isBlank()
                 || (message.has("id") && id.isEmpty())
                 || (message.hasNonNull("params") && !params.isObject())) {
-            destination.reply(
+            target.reply(
                     MessageWriter.error(
                             id,
                             INVALID_REQUEST,
                             "Invalid request. Send jsonrpc \"2.0\", a method, a string or integer id, and params as an object."));
         } else if (id.isPresent()) {
-            request(id.get(), method, message, destination);
+            request(id.get(), method, message, target);
         } else {
             // No other notification concerns this server.
             if (method.equals("notifications/cancelled")) {
                 MessageEnvelope.id(params.path("requestId")).ifPresent(inFlight::withdraw);
             }
-            destination.noReply();
+            target.noReply();
         }
     }
 
-    private void request(Object id, String method, JsonNode message, ReplyTarget destination) {
+    private void request(Object id, String method, JsonNode message, ReplyTarget target) {
         Optional<String> objection = toolbox.objection(method, Requester.LOCAL);
         if (objection.isPresent()) {
-            destination.refuse(id, INTERNAL_ERROR, objection.get());
+            target.refuse(id, INTERNAL_ERROR, objection.get());
             return;
         }
         boolean isModern = RpcMessages.isModern(message);
         if (!isModern && method.equals("ping")) {
-            destination.reply(MessageWriter.emptyResult(id));
+            target.reply(MessageWriter.emptyResult(id));
             return;
         }
         // First, as Jackson may still be studying the types that the checks below need.
         ProtocolGeneration server = isModern ? modern() : classic();
         var work = server.read(Json.write(message));
         if (!isUsable(RpcMessages.meta(message))) {
-            destination.refuse(
+            target.refuse(
                     id,
                     INVALID_PARAMS,
                     "params._meta must be an object, and its progressToken a string or an integer.");
         } else if (work.isEmpty()) {
-            destination.refuse(id, INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers.");
+            target.refuse(id, INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers.");
         } else {
-            inFlight.add(id, hostLimit(method, message), destination)
+            inFlight.add(id, hostLimit(method, message), target)
                     .ifPresentOrElse(
                             pending -> run(id, pending, work.get()),
-                            () -> destination.refuse(id, INVALID_REQUEST, "This id is in use. Send a new one."));
+                            () -> target.refuse(id, INVALID_REQUEST, "This id is in use. Send a new one."));
         }
     }
 
@@ -124,14 +124,14 @@ final class MessageRouter {
 
     private ClassicStdio classic() {
         if (classic == null) {
-            classic = new ClassicStdio(toolbox, calls, inFlight, outbox);
+            classic = new ClassicStdio(toolbox, calls, inFlight, writer);
         }
         return classic;
     }
 
     private ModernStdio modern() {
         if (modern == null) {
-            modern = new ModernStdio(toolbox, calls, outbox);
+            modern = new ModernStdio(toolbox, calls, writer);
         }
         return modern;
     }

@@ -21,9 +21,9 @@ import reactor.core.publisher.Mono;
 /** The SDK's server for revision 2026-07-28. */
 final class ModernStdio implements ProtocolGeneration {
     private final McpRequestManager server;
-    private final MessageWriter outbox;
+    private final MessageWriter writer;
 
-    ModernStdio(Toolbox toolbox, CallExecutor calls, MessageWriter outbox) {
+    ModernStdio(Toolbox toolbox, CallExecutor calls, MessageWriter writer) {
         // Its key is random, so an approval is good in this process alone.
         RequestStateCodec seal = HmacRequestStateCodec.builder()
                 .ttl(ApprovalForm.PATIENCE)
@@ -31,7 +31,7 @@ final class ModernStdio implements ProtocolGeneration {
                 .build();
         Set<String> spent = ConcurrentHashMap.newKeySet();
         server = ModernServer.build(toolbox, calls, seal, spent::add);
-        this.outbox = outbox;
+        this.writer = writer;
     }
 
     @Override
@@ -52,7 +52,7 @@ final class ModernStdio implements ProtocolGeneration {
                     if (message instanceof JsonRpc.JSONRPCResponse) {
                         pending.answer(message);
                     } else {
-                        outbox.reply(message);
+                        writer.reply(message);
                     }
                 })
                 .then();

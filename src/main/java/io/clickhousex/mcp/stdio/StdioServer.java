@@ -19,12 +19,12 @@ public final class StdioServer {
 
     private final MessageParser parser = new MessageParser();
     private final InFlightRequests inFlight = new InFlightRequests();
-    private final MessageWriter outbox;
+    private final MessageWriter writer;
     private final MessageRouter router;
 
     public StdioServer(Toolbox toolbox, OutputStream out) {
-        outbox = new MessageWriter(out, StdioServer::exit);
-        router = new MessageRouter(toolbox, inFlight, outbox);
+        writer = new MessageWriter(out, StdioServer::exit);
+        router = new MessageRouter(toolbox, inFlight, writer);
     }
 
     /** Returns once the input has ended, and the calls in flight have answered or used up their grace. */
@@ -42,13 +42,13 @@ public final class StdioServer {
             }
         }
         inFlight.awaitNone(GRACE);
-        outbox.awaitWritten(LAST_WRITES);
+        writer.awaitWritten(LAST_WRITES);
     }
 
     /** Under the id of the request where one can be found, or the host would wait for ever. */
     private void reject(byte[] start, InputStream rest, ProtocolRejection rejection) {
         InputStream line = new SequenceInputStream(new ByteArrayInputStream(start), rest);
-        outbox.reply(MessageWriter.error(MessageEnvelope.salvageRequestId(line), rejection.code(), rejection.reason()));
+        writer.reply(MessageWriter.error(MessageEnvelope.salvageRequestId(line), rejection.code(), rejection.reason()));
     }
 
     /** No write may run whose outcome nobody can hear. The writer stays free, as the shutdown waits for it. */
@@ -64,10 +64,10 @@ public final class StdioServer {
 
     private void accept(JsonNode message) {
         if (message.isArray() && !message.isEmpty()) {
-            BatchReply batch = new BatchReply(outbox, message.size());
+            BatchReply batch = new BatchReply(writer, message.size());
             message.forEach(member -> router.route(member, batch));
         } else if (!message.isMissingNode()) {
-            router.route(message, outbox);
+            router.route(message, writer);
         }
     }
 }

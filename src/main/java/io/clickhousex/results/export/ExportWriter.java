@@ -21,23 +21,23 @@ import java.util.Optional;
 
 /** Streams one result to a new file. A result that is not whole leaves none. */
 public final class ExportWriter {
-    private final GatewayCall visit;
+    private final GatewayCall gatewayCall;
     private final RowSource source;
     private final PendingFile file;
     private final List<String> notes = new ArrayList<>();
 
-    private ExportWriter(GatewayCall visit, RowSource source, PendingFile file) {
-        this.visit = visit;
+    private ExportWriter(GatewayCall gatewayCall, RowSource source, PendingFile file) {
+        this.gatewayCall = gatewayCall;
         this.source = source;
         this.file = file;
     }
 
-    public static FinishedExport run(GatewayCall visit, RowSource source, Path folder, String name) {
+    public static FinishedExport run(GatewayCall gatewayCall, RowSource source, Path folder, String name) {
         ExportFormat format = ExportFormat.of(name);
-        long maxBytes = visit.profile().get(ProfileSettings.EXPORT_MAX_BYTES);
-        try (PendingFile file =
-                new PendingFile(new ExportFolder(folder), name, maxBytes, ExportExpiry.of(visit.profile(), folder))) {
-            ExportWriter export = new ExportWriter(visit, source, file);
+        long maxBytes = gatewayCall.profile().get(ProfileSettings.EXPORT_MAX_BYTES);
+        try (PendingFile file = new PendingFile(
+                new ExportFolder(folder), name, maxBytes, ExportExpiry.of(gatewayCall.profile(), folder))) {
+            ExportWriter export = new ExportWriter(gatewayCall, source, file);
             return switch (format) {
                 case CSV -> export.delimited(new CsvFile(file.channel(), maxBytes, PendingFile::unwritable));
                 case TSV -> export.delimited(new TsvFile(file.channel(), maxBytes, PendingFile::unwritable));
@@ -61,7 +61,7 @@ public final class ExportWriter {
     }
 
     private FinishedExport text(RowWriter writer) throws IOException {
-        TextRows rows = new TextRows(writer, visit.call().memory());
+        TextRows rows = new TextRows(writer, gatewayCall.call().memory());
         ReadOutcome outcome = source.read(Long.MAX_VALUE, rows);
         requireWhole(outcome.truncated(), outcome.rows());
         writer.finish();
@@ -70,11 +70,11 @@ public final class ExportWriter {
 
     private FinishedExport parquet() throws IOException {
         ParquetFile parquet = new ParquetFile(file);
-        ParquetOutcome outcome = visit.parquet(source.statement(), parquet);
+        ParquetOutcome outcome = gatewayCall.parquet(source.statement(), parquet);
         requireWhole(outcome.truncated(), outcome.rows());
         notes.addAll(outcome.notes());
-        notes.addAll(
-                ParquetTypeNotes.of(visit, source.statement(), parquet.footer().getSchema()));
+        notes.addAll(ParquetTypeNotes.of(
+                gatewayCall, source.statement(), parquet.footer().getSchema()));
         if (outcome.totalsDropped()) {
             notes.add("Parquet holds no totals row; run_query returns it.");
         }

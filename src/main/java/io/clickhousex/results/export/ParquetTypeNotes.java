@@ -53,10 +53,10 @@ final class ParquetTypeNotes {
     private ParquetTypeNotes() {}
 
     /** The server is asked for the query's types only if the file could hold such a column. */
-    static List<String> of(GatewayCall visit, ReadStatement statement, List<SchemaElement> schema) {
+    static List<String> of(GatewayCall call, ReadStatement statement, List<SchemaElement> schema) {
         List<Set<ConvertedType>> stored = columns(schema);
         List<Loss> possible = LOSSES.stream()
-                .filter(loss -> !loss.setting().isAvailableTo(visit.login())
+                .filter(loss -> !loss.setting().isAvailableTo(call.login())
                         && stored.stream().anyMatch(loss::mayBeIn))
                 .toList();
         if (possible.isEmpty() || statement.kind() != ReadKind.SELECT) {
@@ -64,7 +64,7 @@ final class ParquetTypeNotes {
         }
         List<List<String>> described;
         try {
-            described = visit.rows(statement.describe());
+            described = call.rows(statement.describe());
         } catch (UserException typesUnknown) {
             return List.of("With this login, Parquet may hold dates, times and enums as numbers; .csv keeps them.");
         }

@@ -91,8 +91,8 @@ public record ParameterBinder(Map<String, ? extends @Nullable Object> values, Si
                         "holds half of a surrogate pair, which UTF-8 cannot carry. Send whole characters.");
             }
             return text;
-        } catch (BindFailure misfit) {
-            throw new UserException(subject + misfit.getMessage());
+        } catch (BindFailure failure) {
+            throw new UserException(subject + failure.getMessage());
         }
     }
 }

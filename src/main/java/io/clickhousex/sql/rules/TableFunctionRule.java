@@ -18,7 +18,7 @@ public final class TableFunctionRule {
 
     private TableFunctionRule() {}
 
-    public static void check(Tokens tokens, BitSet tables, BitSet admitted, GuardContext views) {
+    public static void check(Tokens tokens, BitSet tables, BitSet admitted, GuardContext context) {
         // Expressions may hold table functions too (after IN, or behind an alias), so known ones are refused anywhere.
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.isCall(i)
@@ -46,7 +46,7 @@ public final class TableFunctionRule {
             throw new UserException("The statement calls more than " + MAX_VIEWS + " different views. Split it.");
         }
         for (Call call : calls) {
-            if (!views.isParameterisedView(call.database, call.name)) {
+            if (!context.isParameterisedView(call.database, call.name)) {
                 throw new UserException(
                         SqlQuoting.excerpt(call.database
                                                 .map(database -> database + ".")

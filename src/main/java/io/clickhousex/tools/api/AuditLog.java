@@ -56,7 +56,7 @@ public final class AuditLog {
     }
 
     private static ObjectNode line(Instant time, String tool, CallContext call) {
-        AuditRecord trail = call.trail();
+        AuditRecord audit = call.audit();
         ObjectNode line = Json.MAPPER
                 .createObjectNode()
                 .put("time", time.truncatedTo(ChronoUnit.MILLIS).toString());
@@ -67,12 +67,12 @@ public final class AuditLog {
         call.requester()
                 .account()
                 .map(RemoteCaller.Account::user)
-                .or(trail::login)
+                .or(audit::login)
                 .ifPresent(user -> caller.put("login", user));
         return line.put("tool", tool)
-                .put("profile", trail.profile().orElse(null))
-                .put("query_id", trail.queryId().orElse(null))
-                .put("rows", trail.rows().orElse(null));
+                .put("profile", audit.profile().orElse(null))
+                .put("query_id", audit.queryId().orElse(null))
+                .put("rows", audit.rows().orElse(null));
     }
 
     /** In ASCII, which no locale garbles. */

@@ -94,13 +94,13 @@ public record Toolbox(
             }
             ToolReply reply = tool.handler().call(new CallArguments(tool.arguments(), arguments), call);
             return HostLimitFitter.fit(
-                    call.trail()
+                    call.audit()
                             .warning()
                             .map(note -> reply.withNote(note, tool))
                             .orElse(reply),
                     call.hostLimit());
         } catch (UserException failure) {
-            return ToolReply.error(call.trail()
+            return ToolReply.error(call.audit()
                     .warning()
                     .map(failure::after)
                     .orElse(failure)

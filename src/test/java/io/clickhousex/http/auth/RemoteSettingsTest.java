@@ -113,7 +113,7 @@ class RemoteSettingsTest {
         assertThatThrownBy(() -> {
                     try (Gateways gateways = new Gateways(config)) {
                         Toolbox none = Toolbox.of("", List.of());
-                        RemoteServer.start(config, none, gateways.accounts(), patience -> {})
+                        RemoteServer.start(config, none, gateways.logins(), patience -> {})
                                 .stop();
                     }
                 })

@@ -586,12 +586,14 @@
               <skip>${skipITs}</skip>
               <target>
                 <delete dir="${test.home}"/>
+                <!-- With an option the archive also holds the options' parser, which most launches in tests load. -->
+                <echo file="${test.home}/options.env" message="MCP_CLICKHOUSE_DESCRIPTION=Tests"/>
                 <exec executable="${jar.java}" newenvironment="true" failonerror="true" outputproperty="unread" logError="true">
                   <env key="HOME" value="${test.home}"/>
                   <env key="LANG" value="C.UTF-8"/>
                   <arg value="-jar"/>
                   <arg file="${project.build.directory}/${project.build.finalName}.jar"/>
-                  <arg line="setup cursor"/>
+                  <arg line="setup cursor --env-file ~/options.env"/>
                 </exec>
               </target>
             </configuration>

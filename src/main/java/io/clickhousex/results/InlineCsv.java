@@ -20,6 +20,7 @@ import java.util.Optional;
  */
 public final class InlineCsv implements RowSink {
     private static final int MAX_FLOOR = 200;
+    private static final int MAX_NAME = 256;
 
     private static final int SMALL_BYTES = 64 << 10;
     private static final long HEAP_PER_CHAR = 24;
@@ -54,7 +55,10 @@ public final class InlineCsv implements RowSink {
     /** Starts afresh, as a read may be tried again. */
     @Override
     public void columns(List<ResultColumn> columns) {
-        header = CsvFormat.header(columns);
+        // An expression without an alias is named by its whole text, with the values of its parameters.
+        header = CsvFormat.header(columns.stream()
+                .map(column -> new ResultColumn(MiddleTruncation.middle(column.name(), MAX_NAME), column.type()))
+                .toList());
         if (header.length() > maxChars) {
             throw new UserException(
                     "The column names alone take " + header.length() + " characters, over query_max_chars (" + maxChars

@@ -90,6 +90,15 @@ class CharacterBudgetTest {
     }
 
     @Test
+    void aLongExpressionIsShortenedAsAName() {
+        assertThat(QUERIES.inline("SELECT length([" + "0.0386455426, ".repeat(3_071) + "1])")
+                        .body())
+                .hasSizeLessThan(300)
+                .contains("length([0.0386455426", "chars cut]")
+                .endsWith("\r\n3072\r\n");
+    }
+
+    @Test
     void clippingSplitsNoCharacter() {
         assertThat(MiddleTruncation.middle("short", 5)).isEqualTo("short");
         assertThat(MiddleTruncation.middle("😀".repeat(50), 27)).isEqualTo("😀😀…[90 chars cut]…😀😀😀");

@@ -177,7 +177,7 @@ public final class Profile {
             }
             if (!closed.isEmpty() && allowsWrites()) {
                 throw new UserException(
-                        "Over HTTP, files=/ with allow_write would show each caller the others' snapshots"
+                        "Over HTTP, an embedded profile with allow_write would show each caller the others' snapshots"
                                 + " and exports. Turn allow_write off.");
             }
             return dsn.closing(closed);

@@ -3,6 +3,7 @@ package io.clickhousex.http;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +20,9 @@ public final class ExposedFolders {
 
     /** The configuration to serve remote callers with. */
     public static Config close(Config config) {
-        return config.withProfiles(profile -> files(profile)
+        return config.withProfiles(profile -> (writesLocally(profile) && tellsCallersApart(config)
+                        ? Optional.of(Path.of("/"))
+                        : files(profile))
                 .map(files -> profile.closing(exposed(config, files)))
                 .orElse(profile));
     }
@@ -27,10 +30,21 @@ public final class ExposedFolders {
     /** No path rule holds for a write. */
     static List<String> warnings(Config config) {
         return config.profiles().stream()
-                .filter(profile -> profile.isEmbedded() && profile.allowsWrites())
+                .filter(ExposedFolders::writesLocally)
                 .map(profile -> "Warning: whoever may write to profile '" + profile.name()
-                        + "' can read any file, all callers' snapshots and exports included. Turn its allow_write off.")
+                        + "' can read any file, all callers' snapshots and exports included"
+                        + (tellsCallersApart(config) ? ", so it is not served" : "") + ". Turn its allow_write off.")
                 .toList();
+    }
+
+    private static boolean writesLocally(Profile profile) {
+        return profile.isEmbedded() && profile.allowsWrites();
+    }
+
+    /** Otherwise all requests are one caller's, to whom every snapshot and export belongs. */
+    private static boolean tellsCallersApart(Config config) {
+        return config.get(ServerSettings.HTTP_OAUTH_ISSUER).isPresent()
+                || config.profiles().stream().anyMatch(Profile::logsInAsCaller);
     }
 
     private static List<Path> exposed(Config config, Path files) {

@@ -7,6 +7,7 @@ import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.http.ExposedFolders;
 import io.clickhousex.testing.Embedded;
+import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.ToolCaller;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -115,6 +116,28 @@ class ClosedFoldersTest {
         try (ToolCaller served = remote("chdb://" + database + "?files=" + folder, false)) {
             assertThat(served.error("run_query", Map.of("sql", "SELECT * FROM peek")))
                     .contains("peek.sql", "may open files");
+        }
+    }
+
+    @Test
+    void aProfileThatWritesIsServedOnlyWhereAllCallersAreOne() {
+        Profile writer = Profile.of(Profile.DEFAULT_NAME, Map.of("dsn", "chdb://", "allow_write", "true"));
+        Profile logins =
+                Profile.of("logins", Map.of("dsn", TestClickHouse.shared().dsn(), "credentials", "caller"));
+        Map<String, Object> write =
+                Map.of("sql", "CREATE TABLE x ENGINE = Memory AS SELECT * FROM file('" + folder + "/out/*.csv')");
+        for (Config many : List.of(
+                Config.of(List.of(writer, logins)),
+                Config.of(List.of(writer)).with(ServerSettings.HTTP_OAUTH_ISSUER, "https://id.example.com"))) {
+            try (ToolCaller served = new ToolCaller(ExposedFolders.close(many))) {
+                assertThat(served.error("run_command", write)).contains("Turn allow_write off");
+            }
+        }
+        try (ToolCaller single = remote("chdb://", true)) {
+            single.call("run_command", write);
+            assertThat(single.call("run_query", Map.of("sql", "SELECT n FROM x"))
+                            .field("data"))
+                    .isEqualTo("n\r\n1\r\n");
         }
     }
 

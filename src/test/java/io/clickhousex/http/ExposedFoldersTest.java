@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.ConfigLoader;
+import io.clickhousex.config.setting.ServerSettings;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,14 @@ class ExposedFoldersTest {
                         "true",
                         "MCP_CLICKHOUSE_PROFILES_READER_DSN",
                         "chdb://?files=~/"));
-        assertThat(ExposedFolders.warnings(config)).singleElement().asString().contains("'local'");
+        assertThat(ExposedFolders.warnings(config))
+                .singleElement()
+                .asString()
+                .contains("'local'")
+                .doesNotContain("not served");
+        assertThat(ExposedFolders.warnings(config.with(ServerSettings.HTTP_OAUTH_ISSUER, "https://id.example.com")))
+                .singleElement()
+                .asString()
+                .contains("not served");
     }
 }

@@ -42,6 +42,8 @@ public record ProfileEngine(EmbeddedEngine engine, String readerDsn, String writ
                   <!-- The caches miss a file that was replaced by one with an older time. -->
                   <schema_inference_use_cache_for_file>0</schema_inference_use_cache_for_file>
                   <use_cache_for_count_from_files>0</use_cache_for_count_from_files>
+                <!-- The short cut for count() takes CRLF for two rows, and an inch mark for an opening quote. -->
+                <optimize_count_from_files>0</optimize_count_from_files>
                 </default>
                 <reader>
                   <readonly>%s</readonly>

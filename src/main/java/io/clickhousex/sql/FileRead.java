@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * A call of {@code file(…)} in an admitted statement.
@@ -132,6 +133,12 @@ public record FileRead(String path, List<String> arguments, Map<String, String> 
     public boolean isOn(String setting) {
         return !Set.of("0", "false")
                 .contains(settings.getOrDefault(setting, "0").toLowerCase(Locale.ROOT));
+    }
+
+    /** How many lines the settings leave out at the top of a delimited file. */
+    public int skippedLines() {
+        return NumberUtils.toInt(settings.getOrDefault(
+                "input_format_csv_skip_first_lines", settings.getOrDefault("input_format_tsv_skip_first_lines", "0")));
     }
 
     private String argument(int index) {

@@ -3,6 +3,7 @@ package io.clickhousex.sql;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TablePositions;
 import io.clickhousex.sql.lex.Tokens;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +46,8 @@ public record FileRereading(FileRead read, FileRead sent, List<String> filled, L
         String clause = "";
         int copied = 0;
         for (var call : calls.entrySet()) {
-            FileRereading how = chosen.computeIfAbsent(call.getValue(), choose);
-            if (!how.causes.isEmpty()) {
+            FileRereading how = chosen.computeIfAbsent(call.getValue(), choose).tuned(alone);
+            if (!how.causes.isEmpty() || !how.sent.equals(how.read)) {
                 boolean inPlace = how.filled.isEmpty()
                         && (alone || how.sent.settings().equals(call.getValue().settings()));
                 text.append(statement.text(), copied, tokens.start(call.getKey()))
@@ -58,6 +59,21 @@ public record FileRereading(FileRead read, FileRead sent, List<String> filled, L
         return copied == 0
                 ? statement
                 : statement.rereading(text + statement.text().substring(copied) + clause, List.copyOf(chosen.values()));
+    }
+
+    /** With the settings that make the engine right or quick, and need no note. */
+    private FileRereading tuned(boolean alone) {
+        Map<String, String> settings = new HashMap<>();
+        if (sent.skippedLines() > 0) {
+            // A small LIMIT cuts the file into pieces shorter than its title, and only the first is skipped.
+            settings.put("input_format_parallel_parsing", "0");
+        }
+        boolean parquet = (sent.format().isEmpty() ? sent.path() : "." + sent.format()).matches("(?is).*\\.parquet");
+        if (alone && parquet && sent.names().stream().anyMatch("count"::equalsIgnoreCase)) {
+            // The profile turns this off for the sake of CSV. Parquet has its count in the footer.
+            settings.put("optimize_count_from_files", "1");
+        }
+        return new FileRereading(read, sent.withDefaults(settings), filled, causes);
     }
 
     private String subquery() {

@@ -12,17 +12,17 @@ import java.util.stream.Stream;
 
 /** A blank line keeps the engine from guessing a file's columns, and is no row. */
 final class BlankLines {
-    private static final Map<String, String> UNEVEN =
+    static final Map<String, String> UNEVEN =
             Map.of(DelimitedCheck.RAGGED, "1", "input_format_tsv_allow_variable_number_of_columns", "1");
-    private static final Map<String, String> NO_HEADER =
+    static final Map<String, String> NO_HEADER =
             Map.of("input_format_csv_detect_header", "0", "input_format_tsv_detect_header", "0");
 
     private BlankLines() {}
 
     /** The engine guesses no columns from a header with no rows below it. */
     static Optional<FileRereading> headerAlone(DataFile file, DataFile.Match only, List<String> causes) {
-        FileHead sample = file.part(only).sample(Long.MAX_VALUE);
-        DelimitedCheck check = DelimitedCheck.of(file, sample, List.of());
+        DelimitedCheck check = DelimitedCheck.of(file.part(only));
+        FileHead sample = check.sample();
         List<String> names = check.layout().top();
         if (!check.promisesHeader()
                 || sample.isCut()
@@ -47,14 +47,16 @@ final class BlankLines {
             lenient = file.with(lenient.read().withDefaults(NO_HEADER));
             columns = lenient.columnsOrNone(Map.of());
         }
-        if (columns.size() < 2) {
+        // A name that is not UTF-8 cannot be given back to the engine.
+        if (columns.size() < 2 || !columns.stream().map(ResultColumn::name).allMatch(RenamedColumns::isUtf8)) {
             return Optional.empty();
         }
         // Once it has the columns, the engine passes over blank lines at the end.
         DataFile strict = file.readAs(file.argumentsWith(DataFile.structure(columns)));
         if (parses(strict)) {
-            String cause =
-                    matches.size() == 1 ? "it ends in a blank line" : "a file ends in a blank line or has no rows";
+            String cause = DelimitedCheck.of(file.part(matches.get(0))).layout().hasOpenEnds()
+                    ? "its rows end in a delimiter"
+                    : matches.size() == 1 ? "it ends in a blank line" : "a file ends in a blank line or has no rows";
             return Optional.of(new FileRereading(lenient.read(), strict.read(), List.of(), with(causes, cause)));
         }
         List<ResultColumn> own = columns.stream()
@@ -95,7 +97,7 @@ final class BlankLines {
         return lenient.with(byPlace).select(uneven, "").get(0).get(0).equals("0");
     }
 
-    private static List<String> with(List<String> causes, String cause) {
+    static List<String> with(List<String> causes, String cause) {
         return Stream.concat(causes.stream(), Stream.of(cause)).toList();
     }
 }

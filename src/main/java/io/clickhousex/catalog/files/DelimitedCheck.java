@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -21,7 +23,7 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
     static final String DELIMITER = "format_csv_delimiter";
     static final String SKIP = "input_format_csv_skip_first_lines";
     static final String RAGGED = "input_format_csv_allow_variable_number_of_columns";
-    private static final String BY_NAME = "input_format_with_names_use_header";
+    static final String BY_NAME = "input_format_with_names_use_header";
     private static final String BY_PLACE =
             "To name columns by place, give them all and add SETTINGS " + BY_NAME + " = 0";
     private static final Map<Character, String> DELIMITERS =
@@ -33,7 +35,14 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
     private static final Pattern BACKSLASH = Pattern.compile("\\\\[^N]");
 
     static DelimitedCheck of(DataFile file, FileHead sample, List<ResultColumn> columns) {
-        return new DelimitedCheck(file, sample, DelimitedLayout.of(sample, delimiterInForce(file)), columns);
+        boolean isDefault =
+                file.kind() != DataFile.Kind.TABS && !file.read().settings().containsKey(DELIMITER);
+        return new DelimitedCheck(file, sample, DelimitedLayout.of(sample, delimiterInForce(file), isDefault), columns);
+    }
+
+    /** Of a file in which the engine finds no columns. */
+    static DelimitedCheck of(DataFile file) {
+        return of(file, file.sample(Long.MAX_VALUE), List.of());
     }
 
     List<FileFinding> findings() {
@@ -76,7 +85,7 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
                     : List.of();
         }
         // After a skip of the caller's own, another line may be the header.
-        boolean known = !skips() || read().settings().containsValue(String.valueOf(layout.titleRows()));
+        boolean known = !skips() || read().skippedLines() == layout.titleRows();
         return columns.stream()
                 .map(ResultColumn::name)
                 .filter(name -> known && header.stream().noneMatch(name::equalsIgnoreCase))
@@ -88,7 +97,7 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
     }
 
     boolean skips() {
-        return read().isOn(SKIP) || read().isOn("input_format_tsv_skip_first_lines");
+        return read().skippedLines() > 0;
     }
 
     private List<String> causes() {
@@ -103,8 +112,9 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
     /** Where the engine looks for fields and header in the wrong places. */
     List<String> layoutCauses() {
         List<String> causes = new ArrayList<>();
-        boolean splitRightly = columns.size() == layout.width() && !read().givesColumns();
-        if (layout.delimiter() != delimiterInForce(file) && !splitRightly) {
+        char inForce = delimiterInForce(file);
+        if (layout.delimiter() != inForce
+                && (read().givesColumns() || !layout.explains(columns.size(), sample, inForce))) {
             causes.add("it is separated by " + DELIMITERS.get(layout.delimiter()));
         }
         if (missesTitle()) {
@@ -130,8 +140,27 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
                 .anyMatch(row -> row.stream().allMatch(String::isBlank));
         return read().format().isEmpty()
                 && !read().givesColumns()
+                && !refusesHeader()
                 && layout.hasPlainHeader()
-                && (columns.isEmpty() ? aboveBlank || !layout.hasValues() : isUnnamed());
+                && (columns.isEmpty()
+                        ? aboveBlank || !layout.hasValues() || layout.top().contains("")
+                        : isUnnamed());
+    }
+
+    /** Whether the first row, if it is taken as the header, may well be data. */
+    boolean doubtsHeader() {
+        return read().format().isEmpty()
+                && !read().givesColumns()
+                && !refusesHeader()
+                && layout.titleRows() == 0
+                && layout.hasPlainHeader()
+                && layout.top().stream().noneMatch(TextHeader::isUsualName)
+                && layout.namesOfValues().allMatch(TextHeader::marksMissingValue);
+    }
+
+    boolean refusesHeader() {
+        return BlankLines.NO_HEADER.keySet().stream()
+                .anyMatch(name -> read().settings().containsKey(name) && !read().isOn(name));
     }
 
     boolean missesTitle() {
@@ -209,7 +238,16 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
         }
         boolean headerIsGuessed = read().format().isEmpty()
                 || (!promisesHeader() && read().settings().containsKey(DELIMITER));
-        if (isUnnamed() && headerIsGuessed && !layout.top().stream().allMatch(TypeGuessCheck::isNumber)) {
+        OptionalInt rival = skips() ? OptionalInt.empty() : new HeaderSearch(layout).rival();
+        if (rival.isPresent()) {
+            String kind = isTabbedTsv() ? "tsv" : "csv";
+            notes.add(" may have its header in row " + (rival.getAsInt() + 1)
+                    + ", which counts as data. If so, add SETTINGS input_format_" + kind + "_skip_first_lines = "
+                    + rival.getAsInt());
+        } else if (isUnnamed()
+                && headerIsGuessed
+                && !(refusesHeader() && layout.hasPlainHeader())
+                && !layout.top().stream().allMatch(TypeGuessCheck::isNumber)) {
             String format = file.kind() == DataFile.Kind.TABS ? "TSVWithNames" : "CSVWithNames";
             notes.add(" has its first row read as data. If that is a header, use file(" + file.shown() + ", '" + format
                     + "').");
@@ -224,12 +262,10 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
         return notes;
     }
 
-    /** One inside a quoted field is text. */
     private Optional<FileHead.Line> blankLine() {
-        boolean inHead = layout.rows().stream()
-                .skip(layout.titleRows())
-                .anyMatch(row -> row.stream().allMatch(String::isBlank));
-        return sample.first(line -> line.number() > (inHead ? layout.titleRows() : FileHead.HEAD)
+        Set<Long> inHead = layout.blankLines();
+        return sample.first(line -> line.number() > Math.max(layout.titleRows(), read().skippedLines())
+                && (line.number() >= FileHead.HEAD || inHead.contains(line.number()))
                 && BLANK.matcher(line.text()).matches());
     }
 

@@ -7,11 +7,15 @@ import static java.util.stream.Collectors.groupingBy;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -21,50 +25,69 @@ import org.apache.commons.csv.CSVRecord;
  *
  * @param width the number of fields that most rows have
  * @param fitting how many rows have that number
+ * @param titleRows how many rows stand above the header: a title, notes, or a row that groups columns
+ * @param hasOpenEnds whether each row but the header ends in a delimiter, which the engine allows
  */
-record DelimitedLayout(char delimiter, List<List<String>> rows, int width, long fitting) {
-    private static final int MAX_TITLE_ROWS = 20;
+record DelimitedLayout(
+        char delimiter, List<List<String>> rows, int width, long fitting, int titleRows, boolean hasOpenEnds) {
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
-    private static final Pattern VALUE = Pattern.compile("[-+]?\\p{Sc}?\\d[\\d.,:/ TZ+-]*%?");
+    static final Pattern VALUE = Pattern.compile("[-+]?\\p{Sc}?\\d[\\d.,:/ TZ+-]*%?");
 
-    /** The delimiter that makes most rows equally wide. The one in force wins a tie. */
-    static DelimitedLayout of(FileHead sample, char inForce) {
+    /** The delimiter that makes most rows equally wide. The one in force wins a tie, unless it is only the default. */
+    static DelimitedLayout of(FileHead sample, char inForce, boolean isDefault) {
         DelimitedLayout usual = split(sample, inForce);
         return ",;\t|"
                 .chars()
                 .mapToObj(delimiter -> split(sample, (char) delimiter))
-                .filter(other -> other.isTable() && (!usual.isTable() || other.fitting > usual.fitting))
-                .max(comparingLong(DelimitedLayout::fitting).thenComparingInt(DelimitedLayout::width))
+                .filter(other -> other.isTable()
+                        && (!usual.isTable()
+                                || other.fitting > usual.fitting
+                                || (isDefault && other.fitting == usual.fitting && other.isLikelierThan(usual))))
+                .max(comparingLong(DelimitedLayout::fitting)
+                        .thenComparing(layout -> layout.delimiter != inForce)
+                        .thenComparingInt(DelimitedLayout::width))
                 .orElse(usual);
     }
 
-    /** How many rows stand above the header: a title, notes, or a row that groups columns. */
-    int titleRows() {
-        int[] full = IntStream.range(0, Math.min(rows.size(), MAX_TITLE_ROWS))
-                .filter(i -> rows.get(i).size() == width && filled(rows.get(i)) * 2 > width)
-                .limit(2)
-                .toArray();
-        // A title that holds a delimiter may be as wide as the table.
-        if (full.length == 2
-                && filled(rows.get(full[1] - 1)) == 0
-                && isPlainHeader(full[1])
-                && !isPlainHeader(full[0])
-                && !isGapped(full[1])) {
-            return full[1];
-        }
-        return full.length > 0
-                        && (rows.get(full[0]).stream().noneMatch(TypeGuessCheck::isNumber) || namesYears(full[0]))
-                ? full[0]
-                : 0;
+    /** Names and numbers often hold commas, but hardly any other delimiter in the header and every row alike. */
+    private boolean isLikelierThan(DelimitedLayout commas) {
+        Predicate<String> hasQuote = cell -> cell.contains("\"");
+        Predicate<String> isValue = VALUE.asMatchPredicate();
+        return count(hasQuote) <= commas.count(hasQuote)
+                && (commas.top().stream().noneMatch(isValue) || count(isValue) >= commas.count(isValue));
     }
 
-    private boolean isGapped(int row) {
-        return row + 1 == rows.size() || filled(rows.get(row + 1)) == 0;
+    private long count(Predicate<String> cell) {
+        return rows.stream().flatMap(List::stream).filter(cell).count();
+    }
+
+    /** Whether the engine, which splits the head as given, must have used this delimiter to find so many columns. */
+    boolean explains(int columns, FileHead sample, char inForce) {
+        return columns == width && split(sample, inForce).width != width;
+    }
+
+    /** The lines on which rows without a value start. A blank line inside a quoted field is text. */
+    Set<Long> blankLines() {
+        Set<Long> blank = new HashSet<>();
+        long line = 1;
+        for (List<String> row : rows) {
+            if (filled(row) == 0) {
+                blank.add(line);
+            }
+            line += 1 + String.join("", row).chars().filter(c -> c == '\n').count();
+        }
+        return blank;
     }
 
     /** Whether any column holds numbers or dates. */
     boolean hasValues() {
-        return IntStream.range(0, top().size()).anyMatch(column -> isNameAboveValues(titleRows(), column));
+        return namesOfValues().findAny().isPresent();
+    }
+
+    Stream<String> namesOfValues() {
+        return IntStream.range(0, top().size())
+                .filter(column -> isNameAboveValues(titleRows(), column))
+                .mapToObj(top()::get);
     }
 
     boolean hasRowsBelowTop() {
@@ -76,7 +99,7 @@ record DelimitedLayout(char delimiter, List<List<String>> rows, int width, long 
     }
 
     /** Whether the row has words alone, above numbers, dates or text of another sort; or it names years. */
-    private boolean isPlainHeader(int row) {
+    boolean isPlainHeader(int row) {
         List<String> names = rows.get(row);
         return namesYears(row)
                 || (names.stream().noneMatch(VALUE.asMatchPredicate())
@@ -84,7 +107,7 @@ record DelimitedLayout(char delimiter, List<List<String>> rows, int width, long 
                                 || TextHeader.isPlain(names, rows.subList(row + 1, rows.size()))));
     }
 
-    private boolean isNameAboveValues(int row, int column) {
+    boolean isNameAboveValues(int row, int column) {
         List<String> cells = cellsBelow(row, column);
         return !rows.get(row).get(column).isBlank()
                 && cells.stream().filter(VALUE.asMatchPredicate()).count() * 2 >= Math.max(1, cells.size());
@@ -147,7 +170,8 @@ record DelimitedLayout(char delimiter, List<List<String>> rows, int width, long 
 
     /** One column of text may hold a delimiter in most rows, but then not in its header. */
     private boolean isTable() {
-        long filledRows = rows.stream().filter(row -> filled(row) > 0).count();
+        long filledRows =
+                rows.stream().skip(titleRows).filter(row -> filled(row) > 0).count();
         return width > 1
                 && fitting * 2 >= filledRows
                 && (width > 2
@@ -181,21 +205,43 @@ record DelimitedLayout(char delimiter, List<List<String>> rows, int width, long 
                 .get();
         try (CSVParser parser = CSVParser.parse(sample.head(), format)) {
             List<List<String>> all = parser.stream().map(CSVRecord::toList).toList();
-            List<List<String>> rows = sample.isCut() && all.size() > 1 ? all.subList(0, all.size() - 1) : all;
-            Map.Entry<Integer, Long> usual = rows.stream()
+            List<List<String>> whole = sample.isCut() && all.size() > 1 ? all.subList(0, all.size() - 1) : all;
+            List<List<String>> rows = withoutOpenEnds(whole);
+            Map.Entry<Integer, Long> usual = HeaderSearch.belowNotes(rows).stream()
                     .filter(row -> filled(row) > 0)
                     .collect(groupingBy(List::size, counting()))
                     .entrySet()
                     .stream()
                     .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                     .orElse(Map.entry(1, 0L));
-            return new DelimitedLayout(delimiter, rows, usual.getKey(), usual.getValue());
+            DelimitedLayout untitled = new DelimitedLayout(delimiter, rows, usual.getKey(), usual.getValue(), 0, false);
+            return new DelimitedLayout(
+                    delimiter,
+                    rows,
+                    untitled.width,
+                    untitled.fitting,
+                    new HeaderSearch(untitled).row(sample),
+                    !rows.equals(whole));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static long filled(List<String> row) {
+    private static List<List<String>> withoutOpenEnds(List<List<String>> rows) {
+        int named = rows.isEmpty() ? 0 : rows.get(0).size();
+        boolean open = named > 1
+                && rows.stream()
+                        .skip(1)
+                        .allMatch(row -> filled(row) == 0
+                                || (row.size() == named + 1 && row.get(named).isEmpty()));
+        return open
+                ? rows.stream()
+                        .map(row -> row.subList(0, Math.min(named, row.size())))
+                        .toList()
+                : rows;
+    }
+
+    static long filled(List<String> row) {
         return row.stream().filter(cell -> !cell.isBlank()).count();
     }
 }

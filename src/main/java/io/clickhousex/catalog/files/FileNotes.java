@@ -96,7 +96,7 @@ public final class FileNotes {
             return notes;
         }
         if (failure.code() == ErrorCodes.UNKNOWN_IDENTIFIER && reads.size() == 1) {
-            DataFile file = new DataFile(call, reads.get(0));
+            DataFile file = IntendedReading.firstFile(call, statement);
             String names = file.columnsOrNone(Map.of()).stream()
                     .map(ResultColumn::name)
                     .collect(joining(", "));

@@ -12,7 +12,6 @@ import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.core.UserException;
-import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.TableReferences;
@@ -96,9 +95,8 @@ public record FileSchema(GatewayCall call, Path folder) {
         String path = quoted ? name.substring(1, name.length() - 1).replace("\\'", "'") : name;
         ReadStatement select = IntendedReading.of(
                 call, Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), new Catalog(call)));
-        FileRead read = FileRead.in(select).get(0);
         try {
-            ReplyBuilder report = describe(new DataFile(call, read.path(), read), values);
+            ReplyBuilder report = describe(IntendedReading.firstFile(call, select), values);
             FileNotes.on(call, select).forEach(report::note);
             return report;
         } catch (QueryFailure failure) {

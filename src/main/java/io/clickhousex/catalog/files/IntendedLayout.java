@@ -23,7 +23,7 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
 
     /** Whether it would only take away the names c1, c2 and so on, which the statement uses. */
     boolean isUnwantedBy(FileRead read) {
-        return causes.equals(List.of(HEADER)) && read.names().stream().anyMatch(name -> name.matches("c\\d+"));
+        return causes.get(0).startsWith(HEADER) && read.names().stream().anyMatch(name -> name.matches("c\\d+"));
     }
 
     FileRead applyTo(FileRead read) {
@@ -55,7 +55,11 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
         boolean mayLeaveTsv = !check.hasBackslash() && (file.read().format().isEmpty() || sample.hasByteOrderMark());
         Optional<String> notTsv = check.notTsv().filter(cause -> mayLeaveTsv);
         notTsv.ifPresent(causes::add);
-        if (causes.isEmpty() && check.missesHeader()) {
+        boolean tsv = check.isTabbedTsv() && notTsv.isEmpty();
+        if (check.doubtsHeader()) {
+            causes.add(HEADER + " (if it is data, add SETTINGS input_format_" + (tsv ? "tsv" : "csv")
+                    + "_detect_header = 0)");
+        } else if (causes.isEmpty() && check.missesHeader()) {
             causes.add(HEADER);
         }
         Map<String, String> settings = new TreeMap<>();
@@ -78,7 +82,6 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
                 || (check.missesTitle() && !layout.hasPlainTitle())) {
             return Optional.empty();
         }
-        boolean tsv = check.isTabbedTsv() && notTsv.isEmpty();
         if (tsv && check.notTsv().isPresent()) {
             return Optional.empty();
         }
@@ -92,7 +95,7 @@ record IntendedLayout(String format, Map<String, String> settings, List<String> 
             settings.put(tsv ? "input_format_tsv_skip_first_lines" : DelimitedCheck.SKIP, "" + layout.titleRows());
         }
         boolean named = check.promisesHeader()
-                || layout.hasPlainHeader()
+                || (layout.hasPlainHeader() && !check.refusesHeader())
                 || check.missesTitle()
                 || (sample.hasByteOrderMark() && layout.top().stream().noneMatch(TypeGuessCheck::isNumber));
         return Optional.of(new IntendedLayout((tsv ? "TSV" : "CSV") + (named ? "WithNames" : ""), settings, causes));

@@ -3,6 +3,7 @@ package io.clickhousex.catalog.files;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.FileRereading;
 import io.clickhousex.sql.ReadStatement;
 import java.util.ArrayList;
@@ -32,6 +33,15 @@ public final class IntendedReading {
                 .filter(how -> !how.causes().isEmpty())
                 .map(how -> new DataFile(call, how.read()).shown() + " was read to suit its form: "
                         + String.join("; ", how.causes()) + ".");
+    }
+
+    /** The statement's first file, with the columns that the statement sees. */
+    static DataFile firstFile(GatewayCall call, ReadStatement statement) {
+        return new DataFile(
+                call,
+                statement.rereadings().isEmpty()
+                        ? FileRead.in(statement).get(0)
+                        : statement.rereadings().get(0).sent());
     }
 
     private static FileRereading choose(DataFile file) {
@@ -75,6 +85,7 @@ public final class IntendedReading {
         return Optional.of(matches.get(0))
                 .filter(first -> matches.size() == 1)
                 .flatMap(only -> BlankLines.headerAlone(split, only, all))
+                .or(() -> matches.size() > MAX_FILES ? Optional.empty() : RenamedColumns.of(split, matches, all))
                 .or(() -> BlankLines.passOver(split, matches, all))
                 .orElseGet(() -> new FileRereading(file.read(), causes));
     }

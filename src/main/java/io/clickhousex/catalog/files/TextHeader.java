@@ -12,7 +12,19 @@ final class TextHeader {
     private static final Pattern CAPITALISED = Pattern.compile("\\p{Lu}.*");
     private static final Pattern CODE_OR_ADDRESS = Pattern.compile(".*[\\d@].*");
 
+    private static final Pattern MISSING =
+            Pattern.compile("(?i)#?n[/.]?a\\.?|nan|null|none|nil|unknown|missing|tbd|[-–?]+|\\\\N");
+
     private TextHeader() {}
+
+    static boolean isUsualName(String name) {
+        return USUAL_NAME.matcher(name).matches();
+    }
+
+    /** Such a word stands above numbers in a row of data too. */
+    static boolean marksMissingValue(String cell) {
+        return MISSING.matcher(cell).matches();
+    }
 
     /** Whether the names differ, none comes again in its column, and one is plainly unlike what stands below it. */
     static boolean isPlain(List<String> names, List<List<String>> below) {
@@ -24,7 +36,7 @@ final class TextHeader {
     }
 
     private static boolean standsOut(String name, List<String> cells, boolean small) {
-        if (USUAL_NAME.matcher(name).matches()) {
+        if (isUsualName(name)) {
             return cells.stream().noneMatch(USUAL_NAME.asMatchPredicate());
         }
         return cells.size() > 1

@@ -28,9 +28,13 @@ class CombinedFormsTest {
         for (String title : List.of("", "Sales\n", "Sales,\n", "Sales, 2026\n\n")) {
             for (String text : List.of(title + clean, title + clean + "\n", title + clean.replace(',', ';') + "\n")) {
                 for (String saved : List.of(text, BOM + text.replace("\n", "\r\n"))) {
-                    assertThat(run("SELECT * FROM " + save(saved)).field("data"))
+                    String file = save(saved);
+                    assertThat(run("SELECT * FROM " + file).field("data"))
                             .as(saved)
                             .isEqualToNormalizingNewlines(clean);
+                    assertThat(run("SELECT count() AS n FROM " + file).field("data"))
+                            .as(saved)
+                            .isEqualTo("n\r\n2\r\n");
                 }
             }
         }

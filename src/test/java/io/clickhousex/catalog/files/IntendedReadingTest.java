@@ -120,6 +120,15 @@ class IntendedReadingTest {
     }
 
     @Test
+    void aParquetFileIsCountedFromItsFooter() throws IOException {
+        parquet("counted.parquet", "SELECT number FROM numbers(5)");
+        ToolCaller.Result result =
+                run("SELECT count() AS n, getSetting('optimize_count_from_files') AS quick FROM 'counted.parquet'");
+        assertThat(result.field("data")).isEqualTo("n,quick\r\n5,true\r\n");
+        assertThat(result.lines("notes")).isEmpty();
+    }
+
+    @Test
     void aFolderOfPartsIsOneTable() throws IOException {
         parquet("spark.parquet/year=2025/part-0.parquet", "SELECT 5 AS n, [1, NULL] AS list");
         parquet("spark.parquet/year=2026/part-0.parquet", "SELECT 7 AS n, [1, NULL] AS list");

@@ -86,6 +86,7 @@ class SavedFilesTest {
                 .contains("'" + name + "' was read to suit its form", cause)
                 .hasLineCount(1);
         assertThat(FILES.data("SELECT * FROM '" + name + "'")).isEqualToNormalizingNewlines(CSV);
+        assertThat(FILES.data("SELECT count() AS n FROM '" + name + "'")).isEqualTo("n\r\n3\r\n");
         assertThat(FILES.data(
                         "SELECT count() AS n, sum(amount) AS s FROM '" + name + "' UNION ALL SELECT 1, 1 WHERE 0"))
                 .isEqualTo("n,s\r\n3,1262.5\r\n");
@@ -142,5 +143,6 @@ class SavedFilesTest {
     private static void assertReadRightly(String table) {
         assertThat(FILES.said("SELECT * FROM " + table)).isEmpty();
         assertThat(FILES.data("SELECT * FROM " + table)).isEqualToNormalizingNewlines(CSV);
+        assertThat(FILES.data("SELECT count() AS n FROM " + table)).isEqualTo("n\r\n3\r\n");
     }
 }

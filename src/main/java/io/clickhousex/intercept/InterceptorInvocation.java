@@ -25,7 +25,7 @@ final class InterceptorInvocation<T> implements Request {
     private final Function<CallContext, T> rest;
     private final ConnectionChanges overrides;
     private boolean mayProceed = true;
-    private @Nullable CallResult<T> result;
+    private @Nullable CallResult<T> proceeded;
 
     InterceptorInvocation(InterceptedCall<T> intercepted, CallContext call, Function<CallContext, T> rest) {
         this.intercepted = intercepted;
@@ -50,11 +50,11 @@ final class InterceptorInvocation<T> implements Request {
             mayProceed = false;
             thread.setContextClassLoader(outerLoader);
         }
-        if (result == null) {
+        if (proceeded == null) {
             System.err.println("Warning: the interceptor " + name + " returned without proceeding or refusing.");
             throw failed();
         }
-        return result.result().get();
+        return proceeded.result().get();
     }
 
     @Override
@@ -66,8 +66,8 @@ final class InterceptorInvocation<T> implements Request {
         ClassLoader own = thread.getContextClassLoader();
         thread.setContextClassLoader(outerLoader);
         try {
-            result = CallResult.of(intercepted, () -> rest.apply(call.withConnection(overrides.seal())));
-            return result.outcome();
+            proceeded = CallResult.of(intercepted, () -> rest.apply(call.withConnection(overrides.seal())));
+            return proceeded.outcome();
         } finally {
             thread.setContextClassLoader(own);
         }

@@ -186,8 +186,9 @@ record DataFile(GatewayCall call, String path, FileRead read) {
 
     /** Aggregates over all rows, with these columns read as text. */
     List<String> overText(String aggregates, List<ResultColumn> columns) {
-        String texts =
-                columns.stream().map(column -> written(column) + " String").collect(joining(", "));
+        String texts = columns.stream()
+                .map(column -> SqlQuoting.name(column.name()) + " String")
+                .collect(joining(", "));
         return readAs(argumentsWith(texts)).select(aggregates, "").get(0);
     }
 
@@ -224,11 +225,6 @@ record DataFile(GatewayCall call, String path, FileRead read) {
         return rows("DESCRIBE " + table.call() + table.settingsClause(), Map.of()).stream()
                 .map(row -> new ResultColumn(row.get(0), row.get(1)))
                 .toList();
-    }
-
-    /** The column's name, in quotes only if it needs them. */
-    static String written(ResultColumn column) {
-        return SqlQuoting.name(column.name());
     }
 
     List<List<String>> firstRows(int count) {

@@ -123,7 +123,7 @@ public record FileSchema(GatewayCall call, Path folder) {
     }
 
     private static String line(ResultColumn column) {
-        return DataFile.written(column) + " " + CompactText.prose(column.type(), 400);
+        return SqlQuoting.name(column.name()) + " " + CompactText.prose(column.type(), 400);
     }
 
     private static String values(List<List<String>> rows, int column) {

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.Test;
 
@@ -77,6 +78,8 @@ class RandomLinesIT {
             "[".repeat(190) + "]".repeat(190),
             "[".repeat(996) + "]".repeat(996));
 
+    private static final Pattern NUMERIC_ID = Pattern.compile("\"id\":\\d");
+
     private final Random random = new Random(RunSize.seed(20_260_728));
 
     @Test
@@ -85,7 +88,11 @@ class RandomLinesIT {
             List<JsonNode> requests = new ArrayList<>();
             for (int line = 0; line < RunSize.count(500, 10_000); line++) {
                 if (random.nextInt(3) == 0) {
-                    host.sendBytes(ArrayUtils.add(damaged(request(host).put("id", "damaged")), (byte) '\n'));
+                    byte[] damaged = damaged(request(host).put("id", "damaged"));
+                    // Only the requests that are counted may have a number as their id, and damage can make one.
+                    if (!NUMERIC_ID.matcher(new String(damaged, UTF_8)).find()) {
+                        host.sendBytes(ArrayUtils.add(damaged, (byte) '\n'));
+                    }
                 } else {
                     ObjectNode request = misshapen(request(host));
                     requests.add(request);

@@ -3,15 +3,23 @@ package io.clickhousex.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.config.Config;
+import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.core.ProductInfo;
 import io.clickhousex.core.UserException;
+import io.clickhousex.demo.DemoSteps;
+import io.clickhousex.demo.SampleDatabase;
+import io.clickhousex.doctor.Doctor;
+import io.clickhousex.doctor.DoctorReport;
+import io.clickhousex.doctor.JsonReport;
+import io.clickhousex.doctor.TextReport;
 import io.clickhousex.intercept.PluginChain;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -28,6 +36,7 @@ import picocli.CommandLine.ScopeType;
         description = "An MCP server for ClickHouse. Without a command, it serves on stdio.",
         footer = "%nSet MCP_CLICKHOUSE_DSN to http://user:password@host:8123/database.",
         mixinStandardHelpOptions = true,
+        addMethodSubcommands = false,
         scope = ScopeType.INHERIT)
 final class RootCommand implements Callable<Integer> {
     enum Compat {
@@ -75,9 +84,9 @@ final class RootCommand implements Callable<Integer> {
         RootCommand root = new RootCommand(context);
         CommandLine line = new CommandLine(root);
         line.getCommandSpec().version(ProductInfo.NAME + " " + ProductInfo.VERSION);
-        return line.addSubcommand(new DemoCommand(context))
+        return line.addSubcommand(subcommand("demo"))
                 .addSubcommand(new EngineCommand(context))
-                .addSubcommand(new DoctorCommand(context, root::config))
+                .addSubcommand(subcommand("doctor"))
                 .addSubcommand(new SetupCommand(process, root::serverArguments))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -110,7 +119,34 @@ final class RootCommand implements Callable<Integer> {
         return http ? ServerRunner.http(serving, config()) : ServerRunner.stdio(serving, config());
     }
 
-    Config config() {
+    @Command(name = "demo", description = "Walk through the tools on a sample database.")
+    int demo(@Option(names = "--serve", description = "Serve the sample on stdio instead.") boolean serve)
+            throws IOException {
+        try (SampleDatabase sample = SampleDatabase.start(context.environment())) {
+            if (!serve) {
+                DemoSteps.walk(context.environment(), sample, context.printer());
+                return 0;
+            }
+            Map<String, String> fields = Map.of("dsn", sample.dsn(), "description", "A sample shop");
+            Config config = Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields)));
+            return ServerRunner.stdio(context, config.with(ServerSettings.TOOLSETS, "all"));
+        }
+    }
+
+    @Command(name = "doctor", description = "Check each profile's settings, connection and login.")
+    int doctor(@Option(names = "--json", description = "Print one JSON object.") boolean json) {
+        DoctorReport report = Doctor.examine(config());
+        context.printer().println(json ? JsonReport.of(report) : TextReport.of(report));
+        return report.isOk() ? 0 : 1;
+    }
+
+    /** Added one by one, since picocli would list them by name. */
+    private static CommandLine subcommand(String method) {
+        return new CommandLine(
+                CommandLine.getCommandMethods(RootCommand.class, method).get(0));
+    }
+
+    private Config config() {
         return compat == null
                 ? context.config(file())
                 : context.official(file()).config();
@@ -125,14 +161,14 @@ final class RootCommand implements Callable<Integer> {
     }
 
     private int run(CommandLine.ParseResult parsed) {
-        Object command =
-                parsed.hasSubcommand() ? parsed.subcommand().commandSpec().userObject() : this;
-        boolean servesOrSetsUp = command instanceof RootCommand || command instanceof SetupCommand;
+        String command =
+                parsed.hasSubcommand() ? parsed.subcommand().commandSpec().name() : "";
+        boolean servesOrSetsUp = command.isEmpty() || command.equals("setup");
         if (!plugins.isEmpty() && !servesOrSetsUp) {
             throw new CommandLine.ParameterException(
                     parsed.commandSpec().commandLine(), "--plugin is for serving and for setup");
         }
-        if (compat != null && !servesOrSetsUp && !(command instanceof DoctorCommand)) {
+        if (compat != null && !servesOrSetsUp && !command.equals("doctor")) {
             throw new CommandLine.ParameterException(
                     parsed.commandSpec().commandLine(), "--compat is for serving, doctor and setup");
         }

@@ -12,8 +12,8 @@ public record ActivePart(String name, long rows, long granules, long usualRows) 
             GROUP BY part_name ORDER BY part_name""";
 
     /** Unlike {@code system.parts}, this needs no grant beyond the table's own. */
-    public static List<ActivePart> of(GatewayCall visit, TableName table) {
-        return CatalogRow.all(visit, SELECT, table.parameters()).stream()
+    public static List<ActivePart> of(GatewayCall call, TableName table) {
+        return CatalogRow.all(call, SELECT, table.parameters()).stream()
                 .map(row -> new ActivePart(
                         row.text("part_name"), row.number("rows"), row.number("granules"), row.number("usual")))
                 .toList();

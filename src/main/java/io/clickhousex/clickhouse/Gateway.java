@@ -37,39 +37,22 @@ public final class Gateway {
     private record Attempt(CompletableFuture<LoginSession> session, Deadline deadline) {}
 
     Gateway(Profile profile, SystemTrust trust, SharedThreads threads) {
-        this(
-                profile,
-                new ServerClients(trust),
-                threads,
-                new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES)),
-                new Cancellation(),
-                profile.isEmbedded() ? new LocalEngine(profile, trust, threads) : null);
-    }
-
-    private Gateway(
-            Profile profile,
-            ServerClients clients,
-            SharedThreads threads,
-            CallQueue queue,
-            Cancellation closing,
-            @Nullable LocalEngine engine) {
-        this.engine = engine;
         this.profile = profile;
-        this.clients = clients;
         this.threads = threads;
-        this.queue = queue;
-        this.closing = closing;
+        clients = new ServerClients(trust);
+        queue = new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES));
+        closing = new Cancellation();
+        engine = profile.isEmbedded() ? new LocalEngine(profile, trust, threads) : null;
     }
 
     /** A gateway with a login and a cache of its own. It shares the queue, and the sockets if it can. */
-    Gateway with(ConnectionOverride override) {
-        return new Gateway(
-                profile.with(override),
-                needsOwnClients(override) ? clients.fresh() : clients,
-                threads,
-                queue,
-                closing,
-                engine);
+    Gateway(Gateway usual, ConnectionOverride override) {
+        profile = usual.profile.with(override);
+        threads = usual.threads;
+        clients = needsOwnClients(override) ? usual.clients.fresh() : usual.clients;
+        queue = usual.queue;
+        closing = usual.closing;
+        engine = usual.engine;
     }
 
     public Profile profile() {

@@ -40,7 +40,8 @@ final class OverrideGateways {
     }
 
     Gateway of(Gateway usual, ConnectionOverride override) {
-        return gateways.asMap().computeIfAbsent(new Key(usual.profile().name(), override), key -> usual.with(override));
+        return gateways.asMap()
+                .computeIfAbsent(new Key(usual.profile().name(), override), key -> new Gateway(usual, override));
     }
 
     /** A host that a plugin chose, and that accepted the login when it was last tried there. */

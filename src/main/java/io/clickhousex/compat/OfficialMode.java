@@ -120,8 +120,8 @@ public final class OfficialMode {
     public Toolbox toolbox(Gateways gateways) {
         List<Tool> tools = new ArrayList<>();
         if (hasClickHouse) {
-            tools.add(new ListDatabases(gateways, timeout).tool());
-            tools.add(new ListTables(gateways, timeout).tool());
+            OfficialListings listings = new OfficialListings(gateways, timeout);
+            tools.addAll(List.of(listings.databases(), listings.tables()));
             tools.add(new OfficialRunQuery(gateways, timeout).tool());
         }
         if (hasChdb) {

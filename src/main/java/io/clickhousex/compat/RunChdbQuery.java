@@ -69,9 +69,9 @@ record RunChdbQuery(Gateways gateways, Setting<Integer> timeout) {
 
     private ToolReply call(CallArguments arguments, CallContext call) {
         String sql = arguments.text(QUERY);
-        try (GatewayCall visit = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
+        try (GatewayCall gatewayCall = gateways.of(Optional.of(PROFILE), call).begin(call, timeout, Optional.empty())) {
             CheckedResult<OfficialResult> result = OfficialResult.checked(
-                    ReadPipeline.admit(visit, sql, new TypedParameters(Map.of())), JsonRows.Shape.OBJECT, call);
+                    ReadPipeline.admit(gatewayCall, sql, new TypedParameters(Map.of())), JsonRows.Shape.OBJECT, call);
             return result.written().with(result.notes()).asArray();
         }
     }

@@ -4,7 +4,6 @@ import static io.clickhousex.config.setting.ProfileSettings.DSN;
 import static io.clickhousex.config.setting.ProfileSettings.PASSWORD_FILE;
 
 import io.clickhousex.config.dsn.Dsn;
-import io.clickhousex.config.dsn.DsnOverride;
 import io.clickhousex.config.dsn.DsnParser;
 import io.clickhousex.config.dsn.UnexpandedVariables;
 import io.clickhousex.config.input.Environment;
@@ -88,7 +87,7 @@ public final class Profile {
      */
     public Dsn dsn() {
         Dsn dsn = override.login().isPresent() ? parseDsn() : withPasswordFile(parseDsn());
-        return override.isEmpty() ? dsn : DsnOverride.apply(dsn, override);
+        return override.isEmpty() ? dsn : dsn.with(override);
     }
 
     /** The same profile on another connection. Its caps, and whether it may write, stay. */

@@ -2,15 +2,18 @@ package io.clickhousex.demo;
 
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.UserException;
+import io.clickhousex.embedded.JavaCommand;
 import io.clickhousex.mcp.DemoClient;
 import io.clickhousex.mcp.DemoClient.Reply;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The steps of the demo. Each shows the server's real reply, then checks it. */
-record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream out) {
+public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream out) {
     private static final String REVENUE = """
             SELECT kind, count() AS orders, sum(amount) AS revenue
             FROM shop.orders FINAL JOIN shop.products USING product_id
@@ -95,5 +98,22 @@ record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream out) {
             throw new UserException(
                     "The demo expected " + expectation + " in the last reply. Please report this as a bug.");
         }
+    }
+
+    /** Launches this JAR as a host would and shows its replies.  Throws if one is not as expected. */
+    public static void walk(Environment env, SampleDatabase sample, PrintStream out) {
+        try (DemoClient client = launch(env, sample)) {
+            new DemoSteps(client, sample, out).run();
+        }
+    }
+
+    private static DemoClient launch(Environment env, SampleDatabase sample) {
+        Map<String, String> variables = new HashMap<>(env.variables());
+        // Java needs the locale to open a JAR whose path is not ASCII. The user's own profiles stay out.
+        variables.keySet().removeIf(name -> !name.matches("LANG|LC_.*"));
+        variables.put("HOME", sample.emptyHome().toString());
+        variables.put("MCP_CLICKHOUSE_DSN", sample.dsn());
+        variables.put("MCP_CLICKHOUSE_TOOLSETS", "all");
+        return DemoClient.launch(JavaCommand.ofThisJar(), variables, System.err::println);
     }
 }

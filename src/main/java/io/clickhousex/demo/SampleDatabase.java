@@ -6,7 +6,6 @@ import io.clickhousex.config.input.Environment;
 import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineOptions;
 import java.nio.file.Path;
-import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 
@@ -32,9 +31,10 @@ public final class SampleDatabase implements AutoCloseable {
         this.engine = engine;
     }
 
-    static SampleDatabase start(Environment env, Consumer<String> progress) {
+    /** Progress goes to standard error, which leaves standard output to the protocol. */
+    public static SampleDatabase start(Environment env) {
         EngineOptions options = EngineOptions.defaults().withUsersXml(LOGIN_XML).withQueryLog(true);
-        EmbeddedEngine engine = EmbeddedEngine.start(env, options, progress);
+        EmbeddedEngine engine = EmbeddedEngine.start(env, options, System.err::println);
         try {
             String script = Uncheck.get(() -> IOUtils.toString(SampleDatabase.class.getResource("shop.sql"), UTF_8));
             for (String statement : script.strip().split(";\\R", -1)) {
@@ -44,7 +44,7 @@ public final class SampleDatabase implements AutoCloseable {
             engine.close();
             throw e;
         }
-        progress.accept("Started a temporary ClickHouse with the sample database shop");
+        System.err.println("Started a temporary ClickHouse with the sample database shop");
         return new SampleDatabase(engine);
     }
 

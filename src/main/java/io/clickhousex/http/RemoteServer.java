@@ -19,7 +19,6 @@ import io.clickhousex.http.exchange.HttpRoute;
 import io.clickhousex.http.exchange.InFlightCalls;
 import io.clickhousex.http.exchange.WebUrl;
 import io.clickhousex.http.routes.ClassicEndpoint;
-import io.clickhousex.http.routes.ClassicSessions;
 import io.clickhousex.http.routes.ExportRoute;
 import io.clickhousex.http.routes.HealthRoute;
 import io.clickhousex.http.routes.McpRoute;
@@ -27,6 +26,7 @@ import io.clickhousex.http.routes.MessageReader;
 import io.clickhousex.http.routes.ModernEndpoint;
 import io.clickhousex.http.routes.SseRoutes;
 import io.clickhousex.mcp.CallExecutor;
+import io.clickhousex.mcp.classic.ClassicServer;
 import io.clickhousex.results.export.ExportLink;
 import io.clickhousex.tools.api.Toolbox;
 import java.net.InetAddress;
@@ -86,7 +86,7 @@ public final class RemoteServer {
         CallExecutor calls = new CallExecutor();
         MessageReader reader =
                 new MessageReader(toolbox, authenticator, Duration.ofSeconds(config.get(HTTP_CLIENT_TIMEOUT)));
-        ClassicEndpoint classic = new ClassicEndpoint(new ClassicSessions(toolbox, calls), inFlight);
+        ClassicEndpoint classic = new ClassicEndpoint(toolbox, new ClassicServer(toolbox, calls), inFlight);
         sse = new SseRoutes(reader, classic, maxCalls, prefix);
 
         Map<String, HttpRoute> routes = new HashMap<>();

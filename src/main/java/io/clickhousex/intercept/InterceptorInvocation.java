@@ -1,9 +1,11 @@
 package io.clickhousex.intercept;
 
 import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.RemoteCaller;
 import io.clickhousex.core.Requester;
+import io.clickhousex.core.UserException;
 import io.clickhousex.plugin.Connection;
 import io.clickhousex.plugin.Interceptor;
 import io.clickhousex.plugin.Outcome;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One interceptor's turn at a request. */
@@ -25,7 +28,9 @@ final class InterceptorInvocation<T> implements Request {
     private final Function<CallContext, T> rest;
     private final ConnectionChanges overrides;
     private boolean mayProceed = true;
-    private @Nullable CallResult<T> proceeded;
+
+    /** A result or an exception, kept out of the interceptor's reach so that it can neither swallow nor forge it. */
+    private @Nullable Supplier<T> proceeded;
 
     InterceptorInvocation(InterceptedCall<T> intercepted, CallContext call, Function<CallContext, T> rest) {
         this.intercepted = intercepted;
@@ -54,7 +59,7 @@ final class InterceptorInvocation<T> implements Request {
             System.err.println("Warning: the interceptor " + name + " returned without proceeding or refusing.");
             throw failed();
         }
-        return proceeded.result().get();
+        return proceeded.get();
     }
 
     @Override
@@ -66,8 +71,15 @@ final class InterceptorInvocation<T> implements Request {
         ClassLoader own = thread.getContextClassLoader();
         thread.setContextClassLoader(outerLoader);
         try {
-            proceeded = CallResult.of(intercepted, () -> rest.apply(call.withConnection(overrides.seal())));
-            return proceeded.outcome();
+            T result = rest.apply(call.withConnection(overrides.seal()));
+            proceeded = () -> result;
+            return new Seen(
+                    intercepted.isError().test(result), () -> intercepted.text().apply(result));
+        } catch (RuntimeException e) {
+            proceeded = () -> {
+                throw e;
+            };
+            return new Seen(true, () -> describe(e));
         } finally {
             thread.setContextClassLoader(own);
         }
@@ -118,5 +130,21 @@ final class InterceptorInvocation<T> implements Request {
     /** The exception stays in the log, since it may quote another tenant's secret. */
     private static PluginChain.Stopped failed() {
         return new PluginChain.Stopped("A plugin of this server failed. Ask its operator to read the log.");
+    }
+
+    private record Seen(boolean isError, Supplier<String> lazyText) implements Outcome {
+        @Override
+        public String text() {
+            return lazyText.get();
+        }
+    }
+
+    private static String describe(RuntimeException e) {
+        if (e instanceof UserException failure) {
+            return failure.getMessage();
+        }
+        return e instanceof Confirmation.Pending
+                ? "Not run yet: the user is being asked to approve it."
+                : "The server could not finish the call.";
     }
 }

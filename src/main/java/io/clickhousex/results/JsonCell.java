@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.lex.DataType;
+import io.clickhousex.sql.lex.KeywordSet;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +22,9 @@ public record JsonCell(JsonGenerator json, Numbers numbers) {
         SAFE_AS_DOUBLES
     }
 
-    private static final Set<String> COMPOSITES = Set.of(
-            "Array",
-            "Map",
-            "Tuple",
-            "Nested",
-            "QBit",
-            "Point",
-            "Ring",
-            "LineString",
-            "MultiLineString",
-            "Polygon",
-            "MultiPolygon");
+    private static final Set<String> COMPOSITES = KeywordSet.of("""
+            Array Map Tuple Nested QBit Point Ring LineString MultiLineString Polygon MultiPolygon
+            """);
 
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
     private static final Pattern INTEGER = Pattern.compile("-?\\d+");

@@ -4,6 +4,7 @@ import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.UserException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +28,9 @@ public final class TextRows implements RowSink {
         default boolean keepsRows() {
             return false;
         }
+
+        /** Ends a file, after its last row. */
+        default void finish() throws IOException {}
     }
 
     private static final int SMALL_ROW_BYTES = 128 << 10;

@@ -1,11 +1,17 @@
 package io.clickhousex.status;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.clickhousex.catalog.ActivePart;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.TableName;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +19,7 @@ import java.util.Map;
 
 /** One look at a server. A check that cannot run is named as such, and the others go on. */
 public final class ServerHealth {
+    private static final int MAX_TABLES = 10;
     private static final int PROBLEM_CHARS = 2_800;
     private static final int SHAPE_CHARS = 1_300;
 
@@ -92,7 +99,7 @@ public final class ServerHealth {
             if (!check.equals(HealthCheck.PARTS)) {
                 throw failure;
             }
-            List<String> lines = CrowdedTables.problems(call);
+            List<String> lines = crowdedTables();
             unseen("parts of tables without a grant", check.table(), failure);
             return new Cases(lines, lines.size());
         }
@@ -129,5 +136,25 @@ public final class ServerHealth {
         unseenByCause
                 .computeIfAbsent(CompactText.cause(failure), cause -> new ArrayList<>())
                 .add(subject + " (system." + table + ")");
+    }
+
+    /** The check of parts and partitions for a login that may not read {@code system.parts}. */
+    private List<String> crowdedTables() {
+        List<CatalogRow> suspects = new Catalog(call).listings().crowded(HealthCheck.TOO_MANY, MAX_TABLES);
+        List<String> problems = new ArrayList<>();
+        for (CatalogRow suspect : suspects) {
+            TableName table = suspect.table();
+            Map<String, Long> parts =
+                    ActivePart.of(call, table).stream().collect(groupingBy(ActivePart::partition, counting()));
+            long most = parts.values().stream().max(Long::compare).orElse(0L);
+            if (Math.max(most, parts.size()) > HealthCheck.TOO_MANY) {
+                problems.add(HealthCheck.crowding(table, parts.size(), most));
+            }
+        }
+        if (!suspects.isEmpty() && suspects.get(0).number("total") > MAX_TABLES) {
+            problems.add("Not examined: " + (suspects.get(0).number("total") - MAX_TABLES) + " more with over "
+                    + HealthCheck.TOO_MANY + " parts.");
+        }
+        return problems;
     }
 }

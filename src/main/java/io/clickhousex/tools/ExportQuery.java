@@ -57,19 +57,21 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
 
     private ToolReply call(CallArguments arguments, CallContext call) {
         String name = arguments.text(FILE).strip();
-        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
+        try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalName(DATABASE))) {
-            ReadPipeline read = ReadPipeline.admit(visit, arguments.text(SQL), arguments.map(PARAMETERS));
-            Path folder = visit.profile()
+            ReadPipeline read = ReadPipeline.admit(gatewayCall, arguments.text(SQL), arguments.map(PARAMETERS));
+            Path folder = gatewayCall
+                    .profile()
                     .get(ProfileSettings.EXPORT_DIR)
                     .orElse(usualFolder)
                     .toAbsolutePath();
             Optional<ExportLink> link =
                     call.requester().remote() ? Optional.of(ExportLink.create(name)) : Optional.empty();
-            String file = link.map(own -> own.fileName(gateways.logins().owner(visit.profile(), call)))
+            String file = link.map(own -> own.fileName(gateways.logins().owner(gatewayCall.profile(), call)))
                     .orElse(name);
             ResultForm form = name.toLowerCase(Locale.ROOT).endsWith(".jsonl") ? ResultForm.JSON : ResultForm.SAVED;
-            CheckedResult<FinishedExport> result = read.run(form, rows -> ExportWriter.run(visit, rows, folder, file));
+            CheckedResult<FinishedExport> result =
+                    read.run(form, rows -> ExportWriter.run(gatewayCall, rows, folder, file));
             FinishedExport exported = result.written();
             ReplyBuilder reply = new ReplyBuilder().notes(result.notes()).notes(exported.notes());
             if (link.isPresent()) {

@@ -5,6 +5,7 @@ import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
@@ -22,10 +23,7 @@ import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.ToolReply;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Runs one statement of any kind, on a profile that allows writes. */
@@ -61,21 +59,18 @@ record RunCommand(Gateways gateways) implements ToolProvider {
         Optional<String> database = arguments.optionalName(DATABASE);
         WriteStatement statement =
                 Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
-        List<String> notes = new ArrayList<>(UsageWarnings.inWrite(
-                arguments.text(SQL), arguments.map(PARAMETERS).keySet()));
+        List<String> notes = UsageWarnings.inWrite(
+                arguments.text(SQL), arguments.map(PARAMETERS).keySet());
         // Before the clock starts, since a person may take a while.
         DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
         try (GatewayCall gatewayCall = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
             WriteOutcome outcome = gatewayCall.write(statement);
-            Map<String, Object> fields = new LinkedHashMap<>();
-            fields.put("written_rows", outcome.rows());
-            fields.put("written_bytes", outcome.bytes());
-            fields.put("query_id", outcome.queryId());
-            notes.addAll(outcome.notes(statement));
-            if (!notes.isEmpty()) {
-                fields.put("notes", notes);
-            }
-            return ToolReply.of(fields);
+            ReplyBuilder reply = new ReplyBuilder()
+                    .value("written_rows", outcome.rows())
+                    .value("written_bytes", outcome.bytes())
+                    .value("query_id", outcome.queryId());
+            return ToolReply.of(
+                    reply.notes(notes).notes(outcome.notes(statement)).fields());
         }
     }
 }

@@ -83,7 +83,7 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
             ReadOutcome outcome = rows.read(visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), pending);
             RenderedResult<Snapshot> rendered = pending.finish();
             ReplyBuilder reply = new ReplyBuilder()
-                    .put("snapshot_uri", SnapshotResource.uri(rendered.body().id()))
+                    .put("snapshot_uri", CoreTools.snapshotUri(rendered.body().id()))
                     .put("snapshot_path", remote ? "" : rendered.body().path().toString());
             return describe(reply, outcome, rendered);
         }

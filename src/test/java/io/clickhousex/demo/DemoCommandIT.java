@@ -71,7 +71,7 @@ class DemoCommandIT {
 
     @Test
     void failsOnAReplyThatLacksRows() {
-        try (SampleDatabase sample = DemoRunner.start(Environment.ofProcess());
+        try (SampleDatabase sample = SampleDatabase.start(Environment.ofProcess());
                 JarServer server = JarServer.start(Map.of(
                         "MCP_CLICKHOUSE_DSN",
                         sample.dsn(),

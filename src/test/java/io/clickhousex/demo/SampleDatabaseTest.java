@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 @Embedded
 class SampleDatabaseTest {
     @AutoClose
-    private static final SampleDatabase SAMPLE = DemoRunner.start(Environment.ofProcess());
+    private static final SampleDatabase SAMPLE = SampleDatabase.start(Environment.ofProcess());
 
     @Test
     void everyTableHasRowsAndAComment() {

@@ -144,6 +144,6 @@ class WriteStatementTest {
 
     @Test
     void aQueryIdBoundIntoKillStaysText() {
-        assertThat(StatementSender.run(KillStatement.of("' OR 1 OR '\\"))).isEmpty();
+        assertThat(StatementSender.run(new KillStatement("' OR 1 OR '\\"))).isEmpty();
     }
 }

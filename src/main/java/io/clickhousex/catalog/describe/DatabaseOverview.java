@@ -27,9 +27,9 @@ public final class DatabaseOverview {
 
     private DatabaseOverview() {}
 
-    public static ReplyBuilder of(GatewayCall visit, Optional<String> database) {
-        String chosen = DatabaseFilter.require(visit, database);
-        CatalogListings listings = new Catalog(visit).listings();
+    public static ReplyBuilder of(GatewayCall call, Optional<String> database) {
+        String chosen = new SchemaLookup(call).database(database);
+        CatalogListings listings = new Catalog(call).listings();
         List<CatalogRow> databases = listings.databases(chosen);
         List<String> heads =
                 LineBudget.within(databases.stream().map(DatabaseOverview::head).toList(), DATABASE_CHARS);
@@ -56,7 +56,7 @@ public final class DatabaseOverview {
             report.note("Not listed: " + CompactText.count(moreTables, "more table") + ". Pass "
                     + (database.isEmpty() ? "database or search." : "search."));
         }
-        DatabaseFilter.noteGrants(visit, report);
+        new SchemaLookup(call).noteGrants(report);
         return report;
     }
 

@@ -7,9 +7,11 @@ import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 
 /**
  * A select of some rows of a table, which reads no more than a budget.
@@ -25,7 +27,7 @@ record SampleSource(String sql, Map<String, Object> parameters, String how) {
             ".*MergeTree|Memory|(Tiny|Stripe)?Log|Distributed|Merge|Buffer|Join|EmbeddedRocksDB|Dictionary|(Materialized)?View";
 
     /** Throws {@link UserException} where there is none. */
-    static SampleSource of(GatewayCall visit, TableInfo table, String columns, Map<String, Object> names, long budget) {
+    static SampleSource of(GatewayCall call, TableInfo table, String columns, Map<String, Object> names, long budget) {
         if (!table.engine().matches(SAFE_ENGINES)) {
             throw new UserException("a " + table.engine() + " table is not sampled.");
         }
@@ -35,7 +37,7 @@ record SampleSource(String sql, Map<String, Object> parameters, String how) {
         SampleSource first = new SampleSource(select + " LIMIT " + budget, parameters, FIRST_ROWS);
         if (table.engine().equals("View")) {
             // LIMIT does not bound a view that aggregates. Only MergeTree tables have an estimate.
-            long estimate = first.estimate(visit);
+            long estimate = first.estimate(call);
             if (estimate == 0 || estimate > budget) {
                 throw new UserException(
                         "the view may read over " + CompactText.rows(budget) + ". Sample the tables in its query.");
@@ -46,7 +48,7 @@ record SampleSource(String sql, Map<String, Object> parameters, String how) {
         }
         List<ActivePart> parts;
         try {
-            parts = ActivePart.of(visit, table.name());
+            parts = ActivePart.of(call, table.name());
         } catch (QueryFailure hidden) {
             // A row policy or a grant on some columns only hides the index.
             return first;
@@ -56,10 +58,10 @@ record SampleSource(String sql, Map<String, Object> parameters, String how) {
         while (places > 0) {
             Map<String, Object> withParts = new HashMap<>(parameters);
             SampleSource spread = new SampleSource(
-                    GranuleSampler.over(parts, (int) places, select, withParts),
+                    granules(parts, (int) places, select, withParts),
                     withParts,
                     places == 1 ? "from one place, so biased" : "from " + places + " places across the table");
-            long estimate = spread.estimate(visit);
+            long estimate = spread.estimate(call);
             if (estimate <= budget) {
                 return spread;
             }
@@ -73,9 +75,48 @@ record SampleSource(String sql, Map<String, Object> parameters, String how) {
         return how.equals(FIRST_ROWS);
     }
 
-    private long estimate(GatewayCall visit) {
-        return visit.rows(Guard.internal("EXPLAIN ESTIMATE " + sql, parameters)).stream()
+    private long estimate(GatewayCall call) {
+        return call.rows(Guard.internal("EXPLAIN ESTIMATE " + sql, parameters)).stream()
                 .mapToLong(row -> Long.parseLong(row.get(3)))
                 .sum();
+    }
+
+    /**
+     * A granule is the least that the engine can read.
+     * This selects one from each of {@code places} equal stretches of the table, at a seeded random spot so that a pattern in
+     * the data cannot fall in step. Each part has a select of its own: under one OR, every part reads every offset.
+     *
+     * @param select the text up to the WHERE
+     * @param parameters takes the names of the parts
+     */
+    private static String granules(List<ActivePart> parts, int places, String select, Map<String, Object> parameters) {
+        long total = parts.stream().mapToLong(ActivePart::granules).sum();
+        Random random = new Random(1);
+        List<Long> picks = new ArrayList<>();
+        for (long place = 0; place < places; place++) {
+            picks.add(random.nextLong(total * place / places, total * (place + 1) / places));
+        }
+        List<String> selects = new ArrayList<>();
+        long passed = 0;
+        for (ActivePart part : parts) {
+            long first = passed;
+            passed += part.granules();
+            List<String> ranges = picks.stream()
+                    .map(pick -> pick - first)
+                    .filter(granule -> granule >= 0 && granule < part.granules())
+                    .map(granule -> range(part, granule))
+                    .toList();
+            if (!ranges.isEmpty()) {
+                String parameter = "part" + selects.size();
+                parameters.put(parameter, part.name());
+                selects.add(
+                        select + " WHERE _part = {" + parameter + ":String} AND (" + String.join(" OR ", ranges) + ")");
+            }
+        }
+        return String.join(" UNION ALL ", selects);
+    }
+
+    private static String range(ActivePart part, long granule) {
+        return "_part_offset BETWEEN " + part.start(granule) + " AND " + (part.start(granule + 1) - 1);
     }
 }

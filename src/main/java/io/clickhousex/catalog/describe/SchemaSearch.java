@@ -24,17 +24,18 @@ public final class SchemaSearch {
 
     private SchemaSearch() {}
 
-    public static ReplyBuilder of(GatewayCall visit, String text, Optional<String> database, Optional<String> table) {
+    public static ReplyBuilder of(GatewayCall call, String text, Optional<String> database, Optional<String> table) {
         List<String> words = words(text);
-        TableName scope = table.map(name -> TableLookup.find(visit, name, database))
-                .orElseGet(() -> new TableName(DatabaseFilter.require(visit, database), ""));
-        List<CatalogRow> matches = new Catalog(visit).search().matches(words, scope);
+        SchemaLookup lookup = new SchemaLookup(call);
+        TableName scope = table.map(name -> lookup.table(name, database))
+                .orElseGet(() -> new TableName(lookup.database(database), ""));
+        List<CatalogRow> matches = new Catalog(call).search().matches(words, scope);
         List<NumberedTables> families =
                 NumberedTables.fold(matches, row -> row.text("column") + " " + row.text("type"));
         List<String> lines =
                 LineBudget.within(families.stream().map(SchemaSearch::line).toList(), MAX_CHARS);
         ReplyBuilder report = new ReplyBuilder().put("matches", lines);
-        DatabaseFilter.noteGrants(visit, report);
+        lookup.noteGrants(report);
         if (matches.isEmpty()) {
             return report.note(NO_MATCH);
         }

@@ -26,9 +26,9 @@ public final class TableDescription {
 
     private TableDescription() {}
 
-    public static ReplyBuilder of(GatewayCall visit, String table, Optional<String> database, boolean values) {
-        TableName name = TableLookup.find(visit, table, database);
-        Catalog catalog = new Catalog(visit);
+    public static ReplyBuilder of(GatewayCall call, String table, Optional<String> database, boolean values) {
+        TableName name = new SchemaLookup(call).table(table, database);
+        Catalog catalog = new Catalog(call);
         TableInfo definition =
                 catalog.freshTable(name).orElseThrow(() -> new UserException(name + " was just dropped."));
         Optional<TableInfo> storage = definition.storage().flatMap(catalog::freshTable);
@@ -56,7 +56,7 @@ public final class TableDescription {
             report.note("Its DDL could not be read, so indexes and TTL are unknown.");
         }
         List<CatalogRow> columns = catalog.listings().columns(name);
-        Map<String, String> seen = values ? ValueSample.of(visit, definition, storage, columns, report) : Map.of();
+        Map<String, String> seen = values ? ValueSample.of(call, definition, storage, columns, report) : Map.of();
         List<String> lines = LineBudget.within(
                 columns.stream().map(column -> line(column, seen)).toList(), COLUMN_CHARS);
         if (columns.isEmpty()) {
@@ -102,11 +102,11 @@ public final class TableDescription {
 
     private static String line(CatalogRow column, Map<String, String> values) {
         String name = column.text("name");
-        String call = ReadingRule.ofColumn(name, column.text("type"));
+        String reader = ReadingRule.ofColumn(name, column.text("type"));
         return SqlQuoting.name(name) + " " + clause(column.text("type"))
                 + clause(" " + column.text("default_kind") + " " + column.text("default_expression"))
                         .stripTrailing()
-                + (call.isEmpty() ? "" : " read as " + call)
+                + (reader.isEmpty() ? "" : " read as " + reader)
                 + CompactText.comment(column.text("comment"), CLAUSE_CHARS)
                 + (values.containsKey(name) ? " | " + values.get(name) : "");
     }

@@ -25,7 +25,7 @@ final class ValueSample {
 
     /** A summary for each column that has one. The report is told what the sample is, or why there is none. */
     static Map<String, String> of(
-            GatewayCall visit,
+            GatewayCall call,
             TableInfo table,
             Optional<TableInfo> storage,
             List<CatalogRow> columns,
@@ -48,13 +48,13 @@ final class ValueSample {
         sampled.forEach(column -> names.put(column.id(), column.name()));
         TableInfo read = storage.orElse(table);
         long budget = Math.min(
-                ROW_BUDGET, visit.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(ROW_BUDGET));
+                ROW_BUDGET, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(ROW_BUDGET));
         try {
             SampleSource source = SampleSource.of(
-                    visit, read, sampled.stream().map(ColumnValues::reference).collect(joining(", ")), names, budget);
+                    call, read, sampled.stream().map(ColumnValues::reference).collect(joining(", ")), names, budget);
             String figures = sampled.stream().map(ColumnValues::figures).collect(joining(", "));
             CatalogRow row = CatalogRow.all(
-                            visit,
+                            call,
                             "SELECT count() AS `sampled rows`, " + figures + " FROM (" + source.sql() + ")",
                             source.parameters())
                     .get(0);

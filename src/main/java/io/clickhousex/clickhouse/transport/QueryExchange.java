@@ -1,8 +1,12 @@
 package io.clickhousex.clickhouse.transport;
 
 import com.clickhouse.client.api.Client;
+import com.clickhouse.client.api.ClientConfigProperties;
 import com.clickhouse.client.api.query.QueryResponse;
+import com.clickhouse.client.api.query.QuerySettings;
+import com.clickhouse.data.ClickHouseFormat;
 import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.dsn.TlsMode;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.ProductInfo;
 import java.io.IOException;
@@ -51,8 +55,8 @@ public final class QueryExchange implements AutoCloseable {
     void send(ScheduledExecutorService timer) {
         watchdog = timer.scheduleWithFixedDelay(
                 this::watch, Deadline.TICK_MILLIS, Deadline.TICK_MILLIS, TimeUnit.MILLISECONDS);
-        QueryResponse answer = client.query(request.statement().text(), DriverSettings.of(request, dsn, id))
-                .join();
+        QueryResponse answer =
+                client.query(request.statement().text(), driverSettings()).join();
         response = DriverInternals.response(answer);
         body = new ResponseBody(answer.getInputStream(), header("X-ClickHouse-Exception-Tag"));
     }
@@ -144,5 +148,30 @@ public final class QueryExchange implements AutoCloseable {
     @FunctionalInterface
     public interface Reader<T> {
         T read(QueryExchange exchange) throws IOException;
+    }
+
+    /** The request and the login in the driver's terms. */
+    private QuerySettings driverSettings() {
+        QuerySettings settings =
+                new QuerySettings().setQueryId(id).setFormat(ClickHouseFormat.valueOf(request.format()));
+        request.settings().forEach(settings::serverSetting);
+        // As settings, because the driver would escape parameters a second time.
+        request.statement().parameters().forEach((name, value) -> settings.serverSetting("param_" + name, value));
+        if (!dsn.options().roles().isEmpty()) {
+            settings.setDBRoles(dsn.options().roles());
+        }
+        if (dsn.options().compress().orElse(false)) {
+            settings.httpHeader("Accept-Encoding", "gzip");
+        }
+        settings.setOption(ClientConfigProperties.USER.getKey(), dsn.user());
+        settings.setOption(ClientConfigProperties.PASSWORD.getKey(), dsn.password());
+        // Basic authentication ends the user's name at its first colon.
+        settings.setOption(
+                ClientConfigProperties.HTTP_USE_BASIC_AUTH.getKey(), !dsn.user().contains(":"));
+        settings.setOption(
+                ClientConfigProperties.SSL_AUTH.getKey(),
+                dsn.options().tlsMode().filter(TlsMode.MUTUAL::equals).isPresent());
+        dsn.options().accessToken().ifPresent(token -> settings.httpHeader("Authorization", "Bearer " + token));
+        return settings;
     }
 }

@@ -196,7 +196,7 @@ public final class RequestSender {
     /** A query that has not answered and is not found may start later, or run on another replica. */
     private boolean kill(QueryExchange victim) {
         Deadline deadline = Deadline.after(KILL_TIME, "KILL QUERY", new Cancellation());
-        QueryRequest request = new QueryRequest(KillStatement.of(victim.id()), Map.of(), "TabSeparated");
+        QueryRequest request = new QueryRequest(new KillStatement(victim.id()), Map.of(), "TabSeparated");
         int staleAllowed = STALE_RETRIES;
         for (int attempt = 1; ; attempt++) {
             try {

@@ -1,6 +1,9 @@
 package io.clickhousex.config.dsn;
 
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.setting.NameRules;
+import io.clickhousex.core.ClaimedLogin;
+import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.UserException;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -77,16 +80,8 @@ public record Dsn(
     }
 
     public Dsn closing(List<Path> folders) {
-        return new Dsn(
-                secure,
-                host,
-                port,
-                user,
-                password,
-                database,
-                options,
-                settings,
-                embedded.map(own -> own.closing(folders)));
+        Optional<EmbeddedDsn> closed = embedded.map(own -> own.closing(folders));
+        return new Dsn(secure, host, port, user, password, database, options, settings, closed);
     }
 
     public Dsn withPassword(String replacement) {
@@ -107,5 +102,64 @@ public record Dsn(
         return (secure ? "https://" : "http://")
                 + address()
                 + database.map(name -> "/" + name).orElse("");
+    }
+
+    /** No failure quotes a value. */
+    public Dsn with(ConnectionOverride override) {
+        if (embedded.isPresent()
+                && (override.address().isPresent()
+                        || override.login().isPresent()
+                        || !override.roles().isEmpty())) {
+            throw new UserException("An embedded profile has no host, login or role to change. Use another profile.");
+        }
+        Optional<DsnAuthority> server = override.address().map(Dsn::server);
+        Map<String, String> merged = new LinkedHashMap<>(settings);
+        override.settings().forEach((name, value) -> merged.put(requireSetting(name), value));
+        return new Dsn(
+                secure,
+                server.map(DsnAuthority::host).orElse(host),
+                server.flatMap(DsnAuthority::port).orElse(port),
+                override.login().map(ClaimedLogin::user).orElse(user),
+                override.login().map(ClaimedLogin::password).orElse(password),
+                override.database().or(() -> database),
+                options(options, override),
+                merged,
+                embedded);
+    }
+
+    /** A token or a client certificate would log in as the DSN's user, whatever name went with it. */
+    private static ConnectionOptions options(ConnectionOptions given, ConnectionOverride override) {
+        boolean ownLogin = override.login().isPresent();
+        return new ConnectionOptions(
+                override.connectTimeout().or(given::connectTimeout),
+                given.sendReceiveTimeout(),
+                given.verify(),
+                given.caCert(),
+                given.clientCert(),
+                given.clientCertKey(),
+                given.tlsMode().map(mode -> ownLogin && mode == TlsMode.MUTUAL ? TlsMode.STRICT : mode),
+                override.address().isPresent() ? Optional.empty() : given.serverHostName(),
+                given.proxyPath(),
+                given.proxy(),
+                override.roles().isEmpty() ? given.roles() : override.roles(),
+                ownLogin ? Optional.empty() : given.accessToken(),
+                given.compress(),
+                given.clientName());
+    }
+
+    private static DsnAuthority server(String address) {
+        if (address.contains("@") || address.contains("/")) {
+            throw new UserException("The call's override names more than a host. Give host or host:port.");
+        }
+        return DsnAuthority.parse(address);
+    }
+
+    /** A settings profile could hold any of the others. */
+    private static String requireSetting(String name) {
+        String folded = NameRules.fold(name);
+        if (!DsnQuery.isSetting(name) || Dsn.OVERRULED.contains(folded) || folded.equals("profile")) {
+            throw new UserException("The call's override may not set '" + NameRules.shown(name) + "'. Remove it.");
+        }
+        return name;
     }
 }

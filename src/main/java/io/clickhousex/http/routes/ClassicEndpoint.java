@@ -2,6 +2,7 @@ package io.clickhousex.http.routes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.HostLimit;
+import io.clickhousex.core.Json;
 import io.clickhousex.http.exchange.AuthenticatedRequest;
 import io.clickhousex.http.exchange.EventStream;
 import io.clickhousex.http.exchange.HttpReplies;
@@ -9,16 +10,22 @@ import io.clickhousex.http.exchange.InFlightCalls;
 import io.clickhousex.http.exchange.RequestHeaders;
 import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.RpcMessages;
+import io.clickhousex.mcp.classic.ClassicSchema;
+import io.clickhousex.mcp.classic.ClassicServer;
+import io.clickhousex.tools.api.Toolbox;
+import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpServerSession;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** Streamable HTTP for the older revisions. A session id is kept nowhere, and only matches cancellations and names a known host. */
-public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls inFlight) {
+public record ClassicEndpoint(Toolbox toolbox, ClassicServer server, InFlightCalls inFlight) {
     private static final String SESSION = "Mcp-Session-Id";
 
     void serve(AuthenticatedRequest exchange, JsonNode body) throws IOException {
@@ -80,7 +87,7 @@ public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls inFlight) 
     Flux<Object> answers(List<JsonNode> requests, InFlightCalls.Call call) {
         return Flux.fromIterable(requests).concatMap(request -> {
             InFlightCalls.Part part = call.part(request);
-            return sessions.answer(request, part.scope()).filter(message -> !part.isWithdrawn());
+            return answer(request, part.scope()).filter(message -> !part.isWithdrawn());
         });
     }
 
@@ -100,5 +107,29 @@ public record ClassicEndpoint(ClassicSessions sessions, InFlightCalls inFlight) 
         if (fault.isPresent()) {
             throw fault.get();
         }
+    }
+
+    /**
+     * Any progress, and then the response. The SDK's session lasts for this one request. So any replica can answer, and
+     * unlike on the SDK's stateless servlet, progress still flows. No session knows of a form to ask with.
+     */
+    private Flux<Object> answer(JsonNode message, CallScope scope) {
+        McpSchema.JSONRPCRequest request = new McpSchema.JSONRPCRequest(
+                RpcMessages.method(message),
+                Json.MAPPER.convertValue(message.get("id"), Object.class),
+                Json.MAPPER.convertValue(message.get("params"), Object.class));
+        Optional<String> problem = ClassicSchema.invalidParams(toolbox, request);
+        if (problem.isPresent()) {
+            return Flux.just(RpcMessages.error(message.get("id"), McpSchema.ErrorCodes.INVALID_PARAMS, problem.get()));
+        }
+
+        return Flux.create(sink -> {
+            McpServerSession session = server.open(sink::next);
+            session.handle(new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, null))
+                    .then(session.handle(request))
+                    .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, scope.toSdk()))
+                    .then(Mono.defer(session::closeGracefully))
+                    .subscribe(null, sink::error, sink::complete);
+        });
     }
 }

@@ -27,6 +27,6 @@ public record McpRoute(MessageReader reader, ClassicEndpoint classic, ModernEndp
         return RpcMessages.isModern(body)
                 || (revision != null
                         && !RpcMessages.method(body).equals(McpSchema.METHOD_INITIALIZE)
-                        && !classic.sessions().protocolVersions().contains(revision));
+                        && !classic.server().protocolVersions().contains(revision));
     }
 }

@@ -10,6 +10,7 @@ import io.clickhousex.tools.api.FixedPrompt;
 import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.Toolbox;
+import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncPromptSpecification;
@@ -17,14 +18,28 @@ import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceSpecificati
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncResourceTemplateSpecification;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncToolSpecification;
 import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpServerSession;
+import io.modelcontextprotocol.spec.McpServerTransport;
+import io.modelcontextprotocol.spec.McpServerTransportProvider;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** The toolbox on the SDK's server for revisions 2024-11-05 to 2025-11-25, over a transport with sessions. */
-public record ClassicServer(Toolbox toolbox, CallExecutor calls) {
-    public ClassicSessionSource start() {
-        ClassicSessionSource sessions = new ClassicSessionSource();
-        var server = McpServer.async(sessions)
+/**
+ * The toolbox on the SDK's server for revisions 2024-11-05 to 2025-11-25. It stands where the SDK expects a transport,
+ * and opens sessions whose messages go to a callback as objects.
+ */
+public final class ClassicServer implements McpServerTransportProvider {
+    private final Toolbox toolbox;
+    private final CallExecutor calls;
+    private McpServerSession.@Nullable Factory sessions;
+
+    public ClassicServer(Toolbox toolbox, CallExecutor calls) {
+        this.toolbox = toolbox;
+        this.calls = calls;
+        var server = McpServer.async(this)
                 .serverInfo(ProductInfo.NAME, ProductInfo.VERSION)
                 .instructions(toolbox.instructions())
                 .capabilities(ClassicSchema.capabilities(toolbox))
@@ -49,7 +64,6 @@ public record ClassicServer(Toolbox toolbox, CallExecutor calls) {
                     ClassicSchema.prompt(prompt), (exchange, request) -> Mono.just(ClassicSchema.message(prompt))));
         }
         server.build();
-        return sessions;
     }
 
     private Mono<McpSchema.CallToolResult> call(
@@ -71,5 +85,43 @@ public record ClassicServer(Toolbox toolbox, CallExecutor calls) {
             McpAsyncServerExchange exchange, McpSchema.ReadResourceRequest request) {
         return calls.run(
                 CallScope.of(exchange.transportContext()), call -> ClassicSchema.read(toolbox, request.uri(), call));
+    }
+
+    /** The callback must not block. */
+    public McpServerSession open(Consumer<McpSchema.JSONRPCMessage> send) {
+        return Objects.requireNonNull(sessions).create(new CallbackTransport(send));
+    }
+
+    @Override
+    public void setSessionFactory(McpServerSession.Factory given) {
+        sessions = given;
+    }
+
+    /** The lists never change, so there is nothing to tell. */
+    @Override
+    public Mono<Void> notifyClients(String method, Object params) {
+        return Mono.empty();
+    }
+
+    @Override
+    public Mono<Void> closeGracefully() {
+        return Mono.empty();
+    }
+
+    private record CallbackTransport(Consumer<McpSchema.JSONRPCMessage> send) implements McpServerTransport {
+        @Override
+        public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
+            return Mono.fromRunnable(() -> send.accept(message));
+        }
+
+        @Override
+        public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
+            return SdkDefaults.MAPPER.convertValue(data, type);
+        }
+
+        @Override
+        public Mono<Void> closeGracefully() {
+            return Mono.empty();
+        }
     }
 }

@@ -21,7 +21,7 @@ final class ClassicStdio implements ProtocolGeneration {
 
     ClassicStdio(Toolbox toolbox, CallExecutor calls, InFlightRequests inFlight, MessageWriter writer) {
         this.toolbox = toolbox;
-        session = new ClassicServer(toolbox, calls).start().open(message -> {
+        session = new ClassicServer(toolbox, calls).open(message -> {
             if (message instanceof McpSchema.JSONRPCResponse response) {
                 inFlight.find(response.id()).ifPresent(pending -> pending.answer(response));
             } else {

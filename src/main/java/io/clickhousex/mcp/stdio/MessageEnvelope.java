@@ -11,15 +11,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.Optional;
-import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.BOMInputStream;
 
-/**
- * What can be told of a message without holding it.
- *
- * @param id a string or a long
- */
-record MessageEnvelope(Optional<Object> id, boolean isResponse) {
+/** Finds the id of a message: a string or a long. */
+final class MessageEnvelope {
     /** For a line that may be endless: skipped strings are not kept, and these bound what is. */
     private static final StreamReadConstraints SALVAGE = StreamReadConstraints.builder()
             .maxNestingDepth(50_000)
@@ -27,23 +22,22 @@ record MessageEnvelope(Optional<Object> id, boolean isResponse) {
             .maxStringLength(1 << 20)
             .build();
 
-    /** Reads past bytes that are not UTF-8, and further than a message may nest. */
+    private MessageEnvelope() {}
+
+    /**
+     * Reads past bytes that are not UTF-8, and further than a message may nest. It reads no further than it must, and
+     * keeps what it has found when the rest is malformed.
+     */
     static Optional<Object> salvageRequestId(InputStream line) {
-        MessageEnvelope found = peek(() -> JsonFactory.builder()
+        JsonFactory factory = JsonFactory.builder()
                 .streamReadConstraints(SALVAGE)
                 .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-                .build()
-                .createParser(new InputStreamReader(
-                        BOMInputStream.builder().setInputStream(line).get(), UTF_8)));
-        return found.isResponse ? Optional.empty() : found.id;
-    }
-
-    /** Reads no further than it must, and keeps what it has found when the rest is malformed. */
-    private static MessageEnvelope peek(IOSupplier<JsonParser> message) {
+                .build();
         Optional<Object> id = Optional.empty();
         boolean hasMethod = false;
         boolean isResponse = false;
-        try (JsonParser parser = message.get()) {
+        try (JsonParser parser = factory.createParser(new InputStreamReader(
+                BOMInputStream.builder().setInputStream(line).get(), UTF_8))) {
             parser.nextToken();
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
                 String name = parser.currentName();
@@ -61,9 +55,9 @@ record MessageEnvelope(Optional<Object> id, boolean isResponse) {
                 parser.skipChildren();
             }
         } catch (IOException malformed) {
-            return new MessageEnvelope(id, isResponse);
+            // The id may have come before the fault.
         }
-        return new MessageEnvelope(id, isResponse);
+        return isResponse ? Optional.empty() : id;
     }
 
     static Optional<Object> id(JsonNode node) {

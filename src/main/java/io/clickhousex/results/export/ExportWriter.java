@@ -60,7 +60,7 @@ public final class ExportWriter {
         return publish(outcome, sink.complete());
     }
 
-    private FinishedExport text(RowWriter writer) throws IOException {
+    private FinishedExport text(TextRows.Listener writer) throws IOException {
         TextRows rows = new TextRows(writer, gatewayCall.call().memory());
         ReadOutcome outcome = source.read(Long.MAX_VALUE, rows);
         requireWhole(outcome.truncated(), outcome.rows());

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.Json;
 import io.clickhousex.results.JsonCell;
+import io.clickhousex.results.TextRows;
 import io.clickhousex.sql.lex.DataType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,7 +13,7 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object a line. */
-final class JsonLines implements RowWriter {
+final class JsonLines implements TextRows.Listener {
     private final PendingFile file;
     private JsonCell cell;
     private List<ResultColumn> columns = List.of();
@@ -24,7 +25,7 @@ final class JsonLines implements RowWriter {
     }
 
     private static JsonCell emptyFile(PendingFile file) {
-        JsonGenerator json = Uncheck.get(() -> Json.MAPPER.createGenerator(new CappedOutput(file)));
+        JsonGenerator json = Uncheck.get(() -> Json.MAPPER.createGenerator(file.restart()));
         return new JsonCell(json.setRootValueSeparator(null), JsonCell.Numbers.BARE);
     }
 

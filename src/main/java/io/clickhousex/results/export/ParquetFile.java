@@ -21,7 +21,7 @@ record ParquetFile(PendingFile file) implements ByteSink {
 
     @Override
     public long take(InputStream result) throws IOException {
-        try (OutputStream out = new BufferedOutputStream(new CappedOutput(file), 64 << 10)) {
+        try (OutputStream out = new BufferedOutputStream(file.restart(), 64 << 10)) {
             result.transferTo(out);
         }
         try {

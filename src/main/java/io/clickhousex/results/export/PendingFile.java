@@ -7,6 +7,8 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.results.FileFaults;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.function.IORunnable;
 
 /** An export being written. It gets its name only when it is whole, and closing it sooner leaves nothing. */
 final class PendingFile implements Closeable {
@@ -59,7 +62,34 @@ final class PendingFile implements Closeable {
         return channel;
     }
 
-    void requireRoom() throws IOException {
+    /** Empties the file. The stream's faults are unchecked, so that none passes for the connection's. */
+    OutputStream restart() {
+        writing(() -> channel.truncate(0));
+        return new OutputStream() {
+            @Override
+            public void write(int single) {
+                write(new byte[] {(byte) single}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                writing(() -> {
+                    Channels.newOutputStream(channel).write(bytes, offset, length);
+                    requireRoom();
+                });
+            }
+        };
+    }
+
+    private static void writing(IORunnable work) {
+        try {
+            work.run();
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    private void requireRoom() throws IOException {
         if (channel.size() > maxBytes) {
             throw tooLarge();
         }

@@ -4,6 +4,7 @@ import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.ProductInfo;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
+import io.clickhousex.results.TextRows;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,7 +15,7 @@ import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
 /** One sheet of an .xlsx file, streamed. What does not fit a sheet is an error. */
-final class SpreadsheetWriter implements RowWriter {
+final class SpreadsheetWriter implements TextRows.Listener {
     private static final int MAX_CELL_CHARS = 32_767;
     private static final int FLUSH_AT_CHARS = 100_000;
 
@@ -37,7 +38,7 @@ final class SpreadsheetWriter implements RowWriter {
 
     private void startWorkbook() {
         row = 1;
-        out = new BufferedOutputStream(new CappedOutput(file), 64 << 10);
+        out = new BufferedOutputStream(file.restart(), 64 << 10);
         workbook = new Workbook(out, ProductInfo.NAME, null);
         sheet = workbook.newWorksheet("Result");
         sheet.freezePane(0, 1);

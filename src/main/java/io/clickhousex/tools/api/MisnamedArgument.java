@@ -1,5 +1,6 @@
 package io.clickhousex.tools.api;
 
+import io.clickhousex.sql.lex.KeywordSet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -12,41 +13,11 @@ final class MisnamedArgument {
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
 
     /** Words that ask for another server, other data or another effect, whichever tool they are sent to. */
-    private static final Set<String> MEANINGFUL = Set.of(
-            "profile",
-            "connection",
-            "server",
-            "host",
-            "cluster",
-            "dsn",
-            "database",
-            "db",
-            "dbname",
-            "schema",
-            "table",
-            "sql",
-            "query",
-            "statement",
-            "parameters",
-            "params",
-            "args",
-            "bindings",
-            "settings",
-            "filter",
-            "where",
-            "like",
-            "search",
-            "pattern",
-            "columns",
-            "limit",
-            "offset",
-            "rows",
-            "format",
-            "snapshot",
-            "timeout",
-            "dry",
-            "dryrun",
-            "readonly");
+    private static final Set<String> MEANINGFUL = KeywordSet.of("""
+            profile connection server host cluster dsn database db dbname schema table sql query statement
+            parameters params args bindings settings filter where like search pattern columns limit offset rows
+            format snapshot timeout dry dryrun readonly
+            """);
 
     private MisnamedArgument() {}
 

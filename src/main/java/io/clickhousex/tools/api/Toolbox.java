@@ -93,12 +93,11 @@ public record Toolbox(
                 call.requester().checkMayWrite();
             }
             ToolReply reply = tool.handler().call(new CallArguments(tool.arguments(), arguments), call);
-            return HostLimitFitter.fit(
-                    call.audit()
-                            .warning()
-                            .map(note -> reply.withNote(note, tool))
-                            .orElse(reply),
-                    call.hostLimit());
+            ToolReply noted = call.audit()
+                    .warning()
+                    .map(note -> reply.withNote(note, tool))
+                    .orElse(reply);
+            return noted.fittedTo(call.hostLimit());
         } catch (UserException failure) {
             return ToolReply.error(call.audit()
                     .warning()

@@ -8,6 +8,8 @@ import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
@@ -19,8 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A database's tables in pages, by name. A page that would not fit in a reply ends early, so none is ever missing. */
-record ListTables(Gateways gateways, Setting<Integer> timeout) {
+/** The databases that the login can see, and their tables. */
+record OfficialListings(Gateways gateways, Setting<Integer> timeout) {
     private static final ToolArgument DATABASE = ToolArgument.required("database", JsonSchema.TEXT, "Its name");
     private static final ToolArgument LIKE =
             ToolArgument.optional("like", JsonSchema.TEXT, "LIKE pattern of names to keep");
@@ -36,17 +38,18 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
     /** Room for the keys around the tables, and for a token that holds a name. */
     private static final int ENVELOPE_CHARS = 2_000;
 
-    Tool tool() {
+    Tool tables() {
         return new Tool(
                 "list_tables",
                 "[ClickHouse] List a database's tables with their DDL, sizes and columns, in pages.",
                 List.of(DATABASE, LIKE, NOT_LIKE, PAGE_TOKEN, PAGE_SIZE, DETAILED),
                 Optional.empty(),
                 Tool.Effect.READS,
-                this::call);
+                this::listTables);
     }
 
-    private ToolReply call(CallArguments arguments, CallContext call) {
+    /** By name. A page that would not fit in a reply ends early, so no table is ever missing. */
+    private ToolReply listTables(CallArguments arguments, CallContext call) {
         int size = arguments.integer(PAGE_SIZE, 50);
         if (size < 1) {
             throw new UserException("'page_size' must be above 0.");
@@ -64,11 +67,11 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
                         .orElse(""));
         parameters.put("detailed", arguments.flag(DETAILED, true));
         parameters.put("size", Math.min(size, JsonRows.MAX_ROWS));
-        try (GatewayCall visit = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
-            visit.skipQueue();
-            CatalogListings listings = new Catalog(visit).listings();
+        try (GatewayCall gatewayCall = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
+            gatewayCall.skipQueue();
+            CatalogListings listings = new Catalog(gatewayCall).listings();
             OfficialResult answer = OfficialResult.read(
-                    JsonRows.Shape.OBJECT, visit.call(), sink -> listings.page(parameters, size, sink));
+                    JsonRows.Shape.OBJECT, gatewayCall.call(), sink -> listings.page(parameters, size, sink));
             List<String> tables = answer.rows().beside(" ".repeat(ENVELOPE_CHARS));
             if (tables.isEmpty()
                     && (answer.outcome().truncated() || answer.outcome().rows() > 0)) {
@@ -86,6 +89,28 @@ record ListTables(Gateways gateways, Setting<Integer> timeout) {
                     : Json.write(tokens.write(String.valueOf(parameters.get("after")), Instant.now()));
             return OfficialResult.texts(List.of("{\"tables\":" + JsonRows.array(tables) + ",\"next_page_token\":" + next
                     + ",\"total_tables\":" + counts.get(0) + "}"));
+        }
+    }
+
+    Tool databases() {
+        return new Tool(
+                "list_databases",
+                "[ClickHouse] List the databases.",
+                List.of(),
+                Optional.empty(),
+                Tool.Effect.READS,
+                this::listDatabases);
+    }
+
+    private ToolReply listDatabases(CallArguments arguments, CallContext call) {
+        ReadStatement names = Guard.internal("SHOW DATABASES", Map.of());
+        try (GatewayCall gatewayCall = gateways.of(Optional.empty(), call).begin(call, timeout, Optional.empty())) {
+            gatewayCall.skipQueue();
+            return OfficialResult.read(
+                            JsonRows.Shape.VALUE,
+                            gatewayCall.call(),
+                            sink -> gatewayCall.read(names, JsonRows.MAX_ROWS, sink))
+                    .asArray();
         }
     }
 }

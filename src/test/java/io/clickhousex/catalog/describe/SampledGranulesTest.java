@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class GranuleSamplerTest {
+class SampledGranulesTest {
     private static final TestClickHouse SERVER = TestClickHouse.shared();
     private static final String ROWS = " AS SELECT intDiv(number, 200000) AS site, number AS n FROM numbers(1000000)";
 

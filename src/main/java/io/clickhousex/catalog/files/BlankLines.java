@@ -1,5 +1,6 @@
 package io.clickhousex.catalog.files;
 
+import io.clickhousex.catalog.files.layout.FileHead;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.sql.FileRead;

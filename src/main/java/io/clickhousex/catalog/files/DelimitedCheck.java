@@ -1,6 +1,11 @@
 package io.clickhousex.catalog.files;
 
 import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.files.layout.DelimitedLayout;
+import io.clickhousex.catalog.files.layout.FileHead;
+import io.clickhousex.catalog.files.layout.HeaderSearch;
+import io.clickhousex.catalog.files.layout.TextHeader;
+import io.clickhousex.catalog.files.layout.TypeGuessCheck;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.lex.SqlQuoting;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.files.layout.FileHead;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.transport.ErrorCodes;

@@ -7,6 +7,7 @@ import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.catalog.describe.SchemaSearch;
+import io.clickhousex.catalog.files.layout.TypeGuessCheck;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.transport.QueryFailure;

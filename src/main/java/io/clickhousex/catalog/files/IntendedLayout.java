@@ -1,5 +1,8 @@
 package io.clickhousex.catalog.files;
 
+import io.clickhousex.catalog.files.layout.DelimitedLayout;
+import io.clickhousex.catalog.files.layout.FileHead;
+import io.clickhousex.catalog.files.layout.TypeGuessCheck;
 import io.clickhousex.sql.FileRead;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
+import io.clickhousex.catalog.files.layout.FileHead;
+import io.clickhousex.catalog.files.layout.TypeGuessCheck;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.core.Json;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.clickhousex.catalog.files.layout.DelimitedLayout;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.FileRereading;

@@ -2,6 +2,7 @@ package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.catalog.files.layout.TypeGuessCheck;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;

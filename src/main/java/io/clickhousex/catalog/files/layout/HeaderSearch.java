@@ -1,14 +1,14 @@
-package io.clickhousex.catalog.files;
+package io.clickhousex.catalog.files.layout;
 
-import static io.clickhousex.catalog.files.DelimitedLayout.VALUE;
-import static io.clickhousex.catalog.files.DelimitedLayout.filled;
+import static io.clickhousex.catalog.files.layout.DelimitedLayout.VALUE;
+import static io.clickhousex.catalog.files.layout.DelimitedLayout.filled;
 
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Finds the header below a title, which may be longer than the table, or as wide if it holds a delimiter. */
-record HeaderSearch(DelimitedLayout layout) {
+public record HeaderSearch(DelimitedLayout layout) {
     private static final int MAX_TITLE_ROWS = 20;
 
     /** The rows without leading ones of a single field, if a header above values follows those. */
@@ -43,7 +43,7 @@ record HeaderSearch(DelimitedLayout layout) {
     }
 
     /** A row below the one that was chosen, which may be the header too. */
-    OptionalInt rival() {
+    public OptionalInt rival() {
         return lower().filter(row -> row > layout.titleRows()).findFirst();
     }
 

@@ -1,11 +1,11 @@
-package io.clickhousex.catalog.files;
+package io.clickhousex.catalog.files.layout;
 
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Tells a header from a first row of data where every column is text, which the engine never does. */
-final class TextHeader {
+public final class TextHeader {
     private static final Pattern USUAL_NAME = Pattern.compile("(?i)(\\w+_|first ?|last ?|full )?"
             + "(id|name|code|type|title|status|category|description|e-?mail|address|city|region|country)");
     private static final Pattern SMALL_NAME = Pattern.compile("\\p{Ll}[\\p{L}\\d_]*");
@@ -17,12 +17,12 @@ final class TextHeader {
 
     private TextHeader() {}
 
-    static boolean isUsualName(String name) {
+    public static boolean isUsualName(String name) {
         return USUAL_NAME.matcher(name).matches();
     }
 
     /** Such a word stands above numbers in a row of data too. */
-    static boolean marksMissingValue(String cell) {
+    public static boolean marksMissingValue(String cell) {
         return MISSING.matcher(cell).matches();
     }
 

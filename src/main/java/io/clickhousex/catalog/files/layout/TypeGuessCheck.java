@@ -1,4 +1,4 @@
-package io.clickhousex.catalog.files;
+package io.clickhousex.catalog.files.layout;
 
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.rows.ResultColumn;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Compares a column's type, as the engine guessed it, with the text in the file. */
-final class TypeGuessCheck {
+public final class TypeGuessCheck {
     private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
     private static final Pattern WRITTEN_NUMBER = Pattern.compile(
             "(?U)[-+(]?\\p{Sc}?\\s?\\d{1,15}([,.'’\\s]\\d{3})*([.,]\\d{1,9})?\\s?(\\p{Sc}|%|\\p{L}{1,3})?\\)?");
@@ -21,21 +21,21 @@ final class TypeGuessCheck {
             Pattern.compile("\\d\\d?[-/ .]?[A-Za-z]{3,9}[-/ .]?\\d\\d([ T]\\d\\d?:.*)?");
     private static final Pattern THOUSANDS = Pattern.compile("0|-?[1-9]\\d{0,2}(\\.\\d{3})?");
     /** Together in a column, these two look like versions. For the engine's regular expressions and for Java's. */
-    static final String ZERO_LAST = "^(20)?[0-9]?[0-9][.][1-9]0$";
+    public static final String ZERO_LAST = "^(20)?[0-9]?[0-9][.][1-9]0$";
 
-    static final String ONE_DECIMAL = "^[0-9]+[.][0-9]$";
+    public static final String ONE_DECIMAL = "^[0-9]+[.][0-9]$";
     private static final Pattern PHONE = Pattern.compile("\\+\\d{9,}");
     private static final int FLOAT_DIGITS = 17;
-    static final String GIVE_TYPES = " Give the columns as file's third argument, with this one as ";
+    public static final String GIVE_TYPES = " Give the columns as file's third argument, with this one as ";
 
     private TypeGuessCheck() {}
 
-    static boolean isNumber(String cell) {
+    public static boolean isNumber(String cell) {
         return NUMBER.matcher(cell.strip()).matches();
     }
 
     /** What the reader of the column should know, as the rest of a sentence that starts with its name. */
-    static Optional<String> trouble(ResultColumn column, List<String> cells) {
+    public static Optional<String> trouble(ResultColumn column, List<String> cells) {
         DataType type = column.dataType();
         if (type.isTemporal() || (type.is("Tuple", "Array") && type.contains("DateTime", "DateTime64"))) {
             return first(cells, GUESSED_DATE)
@@ -63,7 +63,7 @@ final class TypeGuessCheck {
     }
 
     /** The same for a delimited file, where nothing says that a cell is a number, or how numbers are written. */
-    static Optional<String> troubleInText(ResultColumn column, List<String> cells) {
+    public static Optional<String> troubleInText(ResultColumn column, List<String> cells) {
         Optional<String> usual = trouble(column, cells);
         if (usual.isPresent() || !column.dataType().isFloat()) {
             return usual;
@@ -118,7 +118,7 @@ final class TypeGuessCheck {
         return cells.stream().filter(pattern.asMatchPredicate()).findFirst().map(TypeGuessCheck::quoted);
     }
 
-    static String quoted(String cell) {
+    public static String quoted(String cell) {
         return SqlQuoting.literal(CompactText.prose(cell, 60));
     }
 }

@@ -1,4 +1,4 @@
-package io.clickhousex.catalog.files;
+package io.clickhousex.catalog.files.layout;
 
 import static java.util.Comparator.comparingLong;
 import static java.util.Comparator.reverseOrder;
@@ -28,13 +28,13 @@ import org.apache.commons.csv.CSVRecord;
  * @param titleRows how many rows stand above the header: a title, notes, or a row that groups columns
  * @param hasOpenEnds whether each row but the header ends in a delimiter, which the engine allows
  */
-record DelimitedLayout(
+public record DelimitedLayout(
         char delimiter, List<List<String>> rows, int width, long fitting, int titleRows, boolean hasOpenEnds) {
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
     static final Pattern VALUE = Pattern.compile("[-+]?\\p{Sc}?\\d[\\d.,:/ TZ+-]*%?");
 
     /** The delimiter that makes most rows equally wide. The one in force wins a tie, unless it is only the default. */
-    static DelimitedLayout of(FileHead sample, char inForce, boolean isDefault) {
+    public static DelimitedLayout of(FileHead sample, char inForce, boolean isDefault) {
         DelimitedLayout usual = split(sample, inForce);
         return ",;\t|"
                 .chars()
@@ -62,12 +62,12 @@ record DelimitedLayout(
     }
 
     /** Whether the engine, which splits the head as given, must have used this delimiter to find so many columns. */
-    boolean explains(int columns, FileHead sample, char inForce) {
+    public boolean explains(int columns, FileHead sample, char inForce) {
         return columns == width && split(sample, inForce).width != width;
     }
 
     /** The lines on which rows without a value start. A blank line inside a quoted field is text. */
-    Set<Long> blankLines() {
+    public Set<Long> blankLines() {
         Set<Long> blank = new HashSet<>();
         long line = 1;
         for (List<String> row : rows) {
@@ -80,21 +80,21 @@ record DelimitedLayout(
     }
 
     /** Whether any column holds numbers or dates. */
-    boolean hasValues() {
+    public boolean hasValues() {
         return namesOfValues().findAny().isPresent();
     }
 
-    Stream<String> namesOfValues() {
+    public Stream<String> namesOfValues() {
         return IntStream.range(0, top().size())
                 .filter(column -> isNameAboveValues(titleRows(), column))
                 .mapToObj(top()::get);
     }
 
-    boolean hasRowsBelowTop() {
+    public boolean hasRowsBelowTop() {
         return rows.stream().skip(titleRows() + 1L).anyMatch(row -> filled(row) > 0);
     }
 
-    boolean hasPlainHeader() {
+    public boolean hasPlainHeader() {
         return !rows.isEmpty() && isPlainHeader(titleRows());
     }
 
@@ -114,7 +114,7 @@ record DelimitedLayout(
     }
 
     /** Whether the rows above the header cannot well be a header or data themselves. */
-    boolean hasPlainTitle() {
+    public boolean hasPlainTitle() {
         List<List<String>> title = rows.subList(0, titleRows());
         return hasPlainHeader()
                 || title.get(0).get(0).startsWith("sep=")
@@ -123,7 +123,7 @@ record DelimitedLayout(
     }
 
     /** Whether the row's numbers are two or more years in order, above rows that hold something else. */
-    boolean namesYears(int row) {
+    public boolean namesYears(int row) {
         List<String> years = rows.stream()
                 .skip(row)
                 .limit(1)
@@ -144,19 +144,19 @@ record DelimitedLayout(
     }
 
     /** The header, or the first row of a file without one. */
-    List<String> top() {
+    public List<String> top() {
         return rows.isEmpty() ? List.of() : rows.get(titleRows());
     }
 
     /** The index of the first row below the header that is neither blank nor as wide as the others. */
-    Optional<Integer> ragged() {
+    public Optional<Integer> ragged() {
         return IntStream.range(titleRows(), rows.size())
                 .filter(i -> rows.get(i).size() != width && filled(rows.get(i)) > 0)
                 .boxed()
                 .findFirst();
     }
 
-    List<String> cells(int column) {
+    public List<String> cells(int column) {
         return cellsBelow(titleRows(), column);
     }
 
@@ -189,7 +189,7 @@ record DelimitedLayout(
     }
 
     /** Whether rows have values beyond the end of the first one. */
-    boolean hasShortTop() {
+    public boolean hasShortTop() {
         int named = top().size();
         return named < width
                 && rows.stream().anyMatch(row -> row.size() == width && filled(row.subList(named, width)) > 0);

@@ -40,7 +40,7 @@ public final class Main {
         try {
             // Hosts mostly pass no arguments, and then need not wait for the parser to load.
             return arguments.length == 0
-                    ? ServerRunner.stdio(context, context.config(Optional.empty()))
+                    ? new ServerRunner(context).stdio(context.config(Optional.empty()))
                     : RootCommand.execute(context, arguments);
         } catch (UserException | IOException e) {
             System.err.println(e.getMessage());

@@ -9,7 +9,6 @@ import io.clickhousex.core.ProductInfo;
 import io.clickhousex.core.UserException;
 import io.clickhousex.demo.DemoSteps;
 import io.clickhousex.demo.SampleDatabase;
-import io.clickhousex.doctor.Doctor;
 import io.clickhousex.doctor.DoctorReport;
 import io.clickhousex.doctor.JsonReport;
 import io.clickhousex.doctor.TextReport;
@@ -111,12 +110,12 @@ final class RootCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         ProcessContext serving = context.withPlugins(pluginJars());
         if (compat != null) {
-            return ServerRunner.official(serving, context.official(file()), http, sse);
+            return new ServerRunner(serving).official(context.official(file()), http, sse);
         }
         if (sse) {
-            return ServerRunner.http(serving, config().with(ServerSettings.HTTP_SSE, "true"));
+            return new ServerRunner(serving).http(config().with(ServerSettings.HTTP_SSE, "true"));
         }
-        return http ? ServerRunner.http(serving, config()) : ServerRunner.stdio(serving, config());
+        return http ? new ServerRunner(serving).http(config()) : new ServerRunner(serving).stdio(config());
     }
 
     @Command(name = "demo", description = "Walk through the tools on a sample database.")
@@ -129,13 +128,13 @@ final class RootCommand implements Callable<Integer> {
             }
             Map<String, String> fields = Map.of("dsn", sample.dsn(), "description", "A sample shop");
             Config config = Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields)));
-            return ServerRunner.stdio(context, config.with(ServerSettings.TOOLSETS, "all"));
+            return new ServerRunner(context).stdio(config.with(ServerSettings.TOOLSETS, "all"));
         }
     }
 
     @Command(name = "doctor", description = "Check each profile's settings, connection and login.")
     int doctor(@Option(names = "--json", description = "Print one JSON object.") boolean json) {
-        DoctorReport report = Doctor.examine(config());
+        DoctorReport report = DoctorReport.of(config());
         context.printer().println(json ? JsonReport.of(report) : TextReport.of(report));
         return report.isOk() ? 0 : 1;
     }

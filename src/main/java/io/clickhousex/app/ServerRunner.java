@@ -20,35 +20,32 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Wires a server, and runs it to its end. */
-final class ServerRunner {
-    private ServerRunner() {}
+record ServerRunner(ProcessContext context) {
 
-    static int stdio(ProcessContext context, Config config) throws IOException {
+    int stdio(Config config) throws IOException {
         Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()));
         warmUp(gateways);
-        return stdio(context, gateways, toolbox(config, gateways));
+        return stdio(gateways, toolbox(config, gateways));
     }
 
-    static int http(ProcessContext context, Config given) throws InterruptedException {
+    int http(Config given) throws InterruptedException {
         Config config = ExposedFolders.close(given);
         Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()));
-        return http(context, config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
+        return http(config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
     }
 
-    static int official(ProcessContext context, OfficialMode official, boolean http, boolean sse)
-            throws IOException, InterruptedException {
+    int official(OfficialMode official, boolean http, boolean sse) throws IOException, InterruptedException {
         Config config = sse ? official.config().with(ServerSettings.HTTP_SSE, "true") : official.config();
         Gateways gateways = new Gateways(config, official.trust());
         if (!http && !sse && !official.isRemote()) {
             warmUp(gateways);
-            return stdio(context, gateways, official.toolbox(gateways));
+            return stdio(gateways, official.toolbox(gateways));
         }
         ProcessContext.log(official.remoteWarnings());
-        return http(
-                context, config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
+        return http(config, gateways, official.toolbox(gateways), patience -> official.ping(gateways, patience));
     }
 
-    private static int stdio(ProcessContext context, Gateways gateways, Toolbox toolbox) throws IOException {
+    private int stdio(Gateways gateways, Toolbox toolbox) throws IOException {
         StdioServer server = new StdioServer(toolbox.with(context.plugins()), context.out());
         // Both the end of input and SIGTERM lead here.
         atExit(server::stop, gateways);
@@ -56,8 +53,7 @@ final class ServerRunner {
         return 0;
     }
 
-    private static int http(
-            ProcessContext context, Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
+    private int http(Config config, Gateways gateways, Toolbox toolbox, Consumer<Duration> probe)
             throws InterruptedException {
         RemoteServer server;
         try {

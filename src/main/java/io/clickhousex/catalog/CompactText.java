@@ -2,6 +2,7 @@ package io.clickhousex.catalog;
 
 import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
 import java.math.BigDecimal;
@@ -9,7 +10,7 @@ import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 
-/** Figures and prose in few characters. */
+/** Figures, prose and lists in few characters. */
 public final class CompactText {
     private static final List<String> MULTIPLES = List.of("", "k", "M", "B", "T");
     private static final List<String> BYTE_UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB", "PiB");
@@ -71,5 +72,19 @@ public final class CompactText {
     /** A comment as the tail of a line. */
     public static String comment(String text, int maxChars) {
         return text.isBlank() ? "" : " -- " + prose(text, maxChars);
+    }
+
+    /** The first lines that fit, counted as they are sent: in a JSON array. */
+    public static List<String> within(List<String> lines, int maxChars) {
+        int kept = 0;
+        int room = maxChars;
+        for (String line : lines) {
+            room -= Json.write(line).length() + 1;
+            if (room < 0) {
+                break;
+            }
+            kept++;
+        }
+        return lines.subList(0, kept);
     }
 }

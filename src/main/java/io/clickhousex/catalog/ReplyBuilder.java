@@ -33,7 +33,7 @@ public final class ReplyBuilder {
 
     /** As many lines as fit, with a note on the rest. */
     public ReplyBuilder put(String key, List<String> lines, int maxChars) {
-        List<String> kept = LineBudget.within(lines, maxChars);
+        List<String> kept = CompactText.within(lines, maxChars);
         if (kept.size() < lines.size()) {
             note("'" + key + "' is cut: " + (lines.size() - kept.size()) + " more.");
         }

@@ -17,31 +17,34 @@ public record CallContext(
         MemoryBudget.Lease memory,
         HostLimit hostLimit) {
 
-    public CallContext(
-            Cancellation cancellation, Consumer<String> progress, Confirmation confirmation, Requester requester) {
-        this(
+    /** As a transport begins it, with no way yet to report or to ask. */
+    public static CallContext begin(Requester requester, MemoryBudget budget, HostLimit hostLimit) {
+        Cancellation cancellation = new Cancellation();
+        return new CallContext(
                 cancellation,
-                progress,
-                confirmation,
+                message -> {},
+                Confirmation.UNAVAILABLE,
                 requester,
                 ConnectionOverride.NONE,
                 new AuditRecord(),
-                MemoryBudget.unshared(),
-                HostLimit.NONE);
+                budget.lease(cancellation),
+                hostLimit);
     }
 
-    /** For a request that cannot be cancelled, and has no way to report or to ask. */
-    public CallContext(Requester requester) {
-        this(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, requester);
-    }
-
-    public CallContext(Cancellation cancellation, Consumer<String> progress) {
-        this(cancellation, progress, Confirmation.UNAVAILABLE, Requester.LOCAL);
+    /** For a request that shares the heap with no other, and whose host has no limit. */
+    public static CallContext of(Requester requester) {
+        return begin(requester, MemoryBudget.ofHeap(), HostLimit.NONE);
     }
 
     /** For work that no host waits on. */
     public static CallContext detached() {
-        return new CallContext(Requester.LOCAL);
+        return of(Requester.LOCAL);
+    }
+
+    /** As a handler gets it. Each run has a record of its own. */
+    public CallContext with(Consumer<String> reporter, Confirmation asker) {
+        return new CallContext(
+                cancellation, reporter, asker, requester, connection, new AuditRecord(), memory, hostLimit);
     }
 
     public CallContext withConnection(ConnectionOverride other) {

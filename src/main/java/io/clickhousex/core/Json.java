@@ -1,13 +1,12 @@
 package io.clickhousex.core;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import java.io.UncheckedIOException;
+import org.apache.commons.io.function.Uncheck;
 
 /** The one JSON mapper. It keeps every digit of a number. */
 public final class Json {
@@ -28,19 +27,11 @@ public final class Json {
     }
 
     public static String write(Object value) {
-        try {
-            return MAPPER.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.apply(MAPPER::writeValueAsString, value);
     }
 
     /** For text that is known to be JSON. */
     public static JsonNode tree(String json) {
-        try {
-            return MAPPER.readTree(json);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> MAPPER.readTree(json));
     }
 }

@@ -26,11 +26,6 @@ public final class MemoryBudget {
         return new MemoryBudget(Math.max(heap - HEAP_RESERVE, heap / 4) / 4 * 3, Duration.ofSeconds(20));
     }
 
-    /** For work that shares the heap with no other call. */
-    public static Lease unshared() {
-        return ofHeap().lease(new Cancellation());
-    }
-
     public Lease lease(Cancellation cancellation) {
         return new Lease(cancellation);
     }

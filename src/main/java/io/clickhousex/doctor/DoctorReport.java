@@ -1,6 +1,16 @@
 package io.clickhousex.doctor;
 
+import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.config.Config;
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.core.DaemonThreads;
+import io.clickhousex.core.UserException;
+import io.clickhousex.doctor.DoctorReport.Checkup;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 
 /** What the doctor found. It holds no secret. */
 public record DoctorReport(List<String> warnings, List<Checkup> profiles) {
@@ -14,4 +24,42 @@ public record DoctorReport(List<String> warnings, List<Checkup> profiles) {
      * @param leastPrivilege the statements that create a login for it
      */
     record Checkup(String name, List<ShownSetting> settings, ConnectionOutcome outcome, List<String> leastPrivilege) {}
+
+    /** Checks all profiles at once, so that a silent server delays the report by one timeout at most. */
+    public static DoctorReport of(Config config) {
+        Executor threads = task -> DaemonThreads.named("doctor").newThread(task).start();
+        try (Gateways gateways = new Gateways(config)) {
+            List<CompletableFuture<Checkup>> pending = config.profiles().stream()
+                    .map(profile -> CompletableFuture.supplyAsync(() -> examine(profile, gateways), threads))
+                    .toList();
+            return new DoctorReport(
+                    config.warnings(),
+                    pending.stream().map(CompletableFuture::join).toList());
+        }
+    }
+
+    private static Checkup examine(Profile profile, Gateways gateways) {
+        if (profile.name().equals(Profile.DEFAULT_NAME)
+                && !profile.isConfigured()
+                && gateways.profiles().size() > 1) {
+            return new Checkup(profile.name(), List.of(), new ConnectionOutcome.Unused(), List.of());
+        }
+        Dsn dsn;
+        try {
+            dsn = profile.dsn();
+        } catch (UserException broken) {
+            List<ShownSetting> settings = ShownSetting.all(profile, Optional.empty());
+            return new Checkup(profile.name(), settings, new ConnectionOutcome.Failed(broken.getMessage()), List.of());
+        }
+        ConnectionOutcome outcome = ProfileCheck.run(gateways.of(Optional.of(profile.name())));
+        Optional<String> database = dsn.database()
+                .or(() -> outcome instanceof ConnectionOutcome.Connected connected
+                        ? connected.database()
+                        : Optional.empty());
+        return new Checkup(
+                profile.name(),
+                ShownSetting.all(profile, Optional.of(dsn)),
+                outcome,
+                profile.isEmbedded() ? List.of() : LeastPrivilege.statements(profile, database.orElse("default")));
+    }
 }

@@ -5,7 +5,7 @@ import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.login.LoginSettings;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Cancellation;
+import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.InlineCsv;
 import io.clickhousex.sql.Guard;
@@ -24,7 +24,7 @@ record ProfileCheck(GatewayCall gatewayCall) {
 
     static ConnectionOutcome run(Gateway gateway) {
         // The embedded engine may have to be fetched first.
-        CallContext call = new CallContext(new Cancellation(), System.err::println);
+        CallContext call = CallContext.detached().with(System.err::println, Confirmation.UNAVAILABLE);
         try {
             if (gateway.profile().logsInAsCaller()) {
                 gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));

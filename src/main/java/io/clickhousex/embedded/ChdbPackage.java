@@ -1,8 +1,20 @@
 package io.clickhousex.embedded;
 
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import io.clickhousex.core.UserException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 
 /**
  * The npm package in which the chDB project ships the engine for one platform.
@@ -10,6 +22,7 @@ import java.util.Optional;
  * @param pinnedDigest the tarball's digest in npm's integrity notation; without one, the registry's own is used
  */
 record ChdbPackage(String platform, Optional<String> pinnedDigest) {
+    private static final int BUFFER_BYTES = 1 << 16;
     static final String VERSION = "26.7.3-stable.1";
 
     private static final String LINUX_X64_DIGEST =
@@ -35,5 +48,29 @@ record ChdbPackage(String platform, Optional<String> pinnedDigest) {
 
     String folderName() {
         return VERSION + "-" + platform;
+    }
+
+    /** Of the package as {@code npm pack} wrote it, in npm's integrity notation. */
+    static String digest(Path tarball) throws IOException {
+        try (InputStream in = Files.newInputStream(tarball)) {
+            return "sha512-" + Base64.getEncoder().encodeToString(DigestUtils.sha512(in));
+        }
+    }
+
+    /** Only the library is taken, so no name in the archive ever becomes a path. */
+    static void extractLibrary(Path tarball, Path target) throws IOException {
+        try (InputStream in = Files.newInputStream(tarball);
+                var tar = new TarArchiveInputStream(new GZIPInputStream(in, BUFFER_BYTES))) {
+            for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+                if (entry.getName().matches("package/libchdb\\.(so|dylib)")) {
+                    Files.copy(tar, target);
+                    try (FileChannel written = FileChannel.open(target, WRITE)) {
+                        written.force(true);
+                    }
+                    return;
+                }
+            }
+        }
+        throw new IOException("the package holds no libchdb");
     }
 }

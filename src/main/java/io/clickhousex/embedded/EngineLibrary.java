@@ -78,16 +78,16 @@ public final class EngineLibrary {
             throws IOException, InterruptedException {
         NpmClient npm = new NpmClient(env, staging, progress);
         progress.accept("Downloading the embedded engine, once: " + chdb.spec() + " (about 180 MB)");
-        PackageTarball tarball = new PackageTarball(npm.pack(chdb.spec()));
+        Path tarball = npm.pack(chdb.spec());
         String expected =
                 chdb.pinnedDigest().isPresent() ? chdb.pinnedDigest().get() : npm.publishedDigest(chdb.spec());
-        if (!tarball.digest().equals(expected)) {
+        if (!ChdbPackage.digest(tarball).equals(expected)) {
             throw new UserException("The download of " + chdb.spec() + " has the wrong digest and was discarded."
                     + " Check npm's registry and proxy, then try again.");
         }
         progress.accept("Digest checked; unpacking");
         Path unpacked = staging.resolve("libchdb.so");
-        tarball.extractLibrary(unpacked);
+        ChdbPackage.extractLibrary(tarball, unpacked);
         return unpacked;
     }
 }

@@ -56,7 +56,7 @@ public record PluginChain(List<Interceptor> interceptors) {
             return Optional.empty();
         }
         try {
-            around(new InterceptedCall<>(method, "", call -> "", Function.identity()), new CallContext(requester));
+            around(new InterceptedCall<>(method, "", call -> "", Function.identity()), CallContext.of(requester));
             return Optional.empty();
         } catch (Stopped stopped) {
             return Optional.of(stopped.getMessage());

@@ -27,7 +27,7 @@ public final class CallExecutor {
 
     /** Unsubscribing cancels the call. It never interrupts, since the handler must still stop its query. */
     public <T> Mono<T> run(
-            CallScope scope,
+            CallContext scope,
             Optional<ProgressHeartbeat.Listener> listener,
             Confirmation confirmation,
             Function<CallContext, T> handler) {
@@ -38,7 +38,7 @@ public final class CallExecutor {
                 try {
                     T result;
                     try (heartbeat) {
-                        result = handler.apply(scope.context(heartbeat::say, confirmation));
+                        result = handler.apply(scope.with(heartbeat::say, confirmation));
                     }
                     sink.success(result);
                 } catch (RuntimeException e) {
@@ -55,7 +55,7 @@ public final class CallExecutor {
     }
 
     /** For a call that neither reports progress nor asks. */
-    public <T> Mono<T> run(CallScope scope, Function<CallContext, T> handler) {
+    public <T> Mono<T> run(CallContext scope, Function<CallContext, T> handler) {
         return run(scope, Optional.empty(), Confirmation.UNAVAILABLE, handler);
     }
 

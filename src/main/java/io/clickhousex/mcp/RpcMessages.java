@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.core.Json;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the transports read of a JSON-RPC message. */
@@ -25,14 +26,19 @@ public final class RpcMessages {
     }
 
     public static boolean isWellFormed(JsonNode message) {
-        JsonNode meta = meta(message);
+
         boolean isResponse = isResponse(message);
         return "2.0".equals(message.path("jsonrpc").textValue())
                 && (isResponse || !method(message).isBlank())
                 && (isResponse || !message.has("id") || isId(message.path("id")))
                 && (!message.hasNonNull("params") || message.path("params").isObject())
-                && (meta.isObject() || meta.isMissingNode() || meta.isNull())
-                && (!meta.hasNonNull("progressToken") || isId(meta.path("progressToken")));
+                && hasUsableMeta(message, RpcMessages::isId);
+    }
+
+    public static boolean hasUsableMeta(JsonNode message, Predicate<JsonNode> isId) {
+        JsonNode meta = meta(message);
+        return (meta.isObject() || meta.isMissingNode() || meta.isNull())
+                && (!meta.hasNonNull("progressToken") || isId.test(meta.path("progressToken")));
     }
 
     public static boolean isResponse(JsonNode message) {
@@ -60,5 +66,14 @@ public final class RpcMessages {
 
     private static boolean isId(JsonNode node) {
         return node.isTextual() || (node.isIntegralNumber() && node.canConvertToLong());
+    }
+
+    /** The name that a request gives its host, in the handshake or in the sessionless revision's metadata. */
+    public static String hostName(JsonNode request) {
+        JsonNode params = request.path("params");
+        JsonNode info = params.has("clientInfo")
+                ? params.path("clientInfo")
+                : meta(request).path("io.modelcontextprotocol/clientInfo");
+        return info.path("name").asText();
     }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.function.Function;
+import org.apache.commons.io.function.IORunnable;
 
 /** Buffered writing to a file, which can take back what it wrote. */
 final class FileBuffer {
@@ -76,11 +77,7 @@ final class FileBuffer {
 
     void truncate(long size) {
         if (size < flushed) {
-            try {
-                file.truncate(size);
-            } catch (IOException e) {
-                throw wording.apply(e);
-            }
+            worded(() -> file.truncate(size));
             flushed = size;
         }
         buffered = (int) (size - flushed);
@@ -91,7 +88,7 @@ final class FileBuffer {
         flush();
         long end = flushed;
         flushed = position;
-        try {
+        worded(() -> {
             while (flushed + 1 < end) {
                 buffered = file.read(ByteBuffer.wrap(buffer), flushed + 1);
                 if (buffered < 0) {
@@ -100,19 +97,13 @@ final class FileBuffer {
                 flush();
             }
             file.truncate(flushed);
-        } catch (IOException e) {
-            throw wording.apply(e);
-        }
+        });
     }
 
     /** Returns when the whole file is on disk. */
     void finish() {
         write();
-        try {
-            sync.finish();
-        } catch (IOException e) {
-            throw wording.apply(e);
-        }
+        worded(sync::finish);
     }
 
     private void flush() {
@@ -123,13 +114,17 @@ final class FileBuffer {
 
     private void write() {
         ByteBuffer bytes = ByteBuffer.wrap(buffer, 0, buffered);
+        while (bytes.hasRemaining()) {
+            worded(() -> flushed += file.write(bytes, flushed));
+        }
+        buffered = 0;
+    }
+
+    private void worded(IORunnable work) {
         try {
-            while (bytes.hasRemaining()) {
-                flushed += file.write(bytes, flushed);
-            }
+            work.run();
         } catch (IOException e) {
             throw wording.apply(e);
         }
-        buffered = 0;
     }
 }

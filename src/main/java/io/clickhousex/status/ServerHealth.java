@@ -7,7 +7,6 @@ import io.clickhousex.catalog.ActivePart;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
-import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
@@ -66,7 +65,7 @@ public final class ServerHealth {
         ReplyBuilder report = new ReplyBuilder();
         List<String> problems = new ArrayList<>();
         found.forEach((check, cases) -> {
-            List<String> kept = LineBudget.within(cases.lines(), PROBLEM_CHARS / found.size());
+            List<String> kept = CompactText.within(cases.lines(), PROBLEM_CHARS / found.size());
             problems.addAll(kept);
             if (kept.size() < cases.total()) {
                 report.note("Not listed: " + (cases.total() - kept.size()) + " more in system." + check.table() + ".");
@@ -107,7 +106,7 @@ public final class ServerHealth {
 
     private List<String> costliest() {
         try {
-            return LineBudget.within(
+            return CompactText.within(
                     select(SHAPES, "query_log", 5).stream()
                             .map(ServerHealth::shape)
                             .toList(),

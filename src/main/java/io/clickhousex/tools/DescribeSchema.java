@@ -36,21 +36,20 @@ record DescribeSchema(Gateways gateways) implements ToolProvider {
     private static final ToolArgument VALUES =
             ToolArgument.optional("values", JsonSchema.FLAG, "With table: sample each column's values");
 
-    private static final JsonSchema LINES = JsonSchema.listOf(JsonSchema.TEXT);
     private static final JsonSchema RESULT = JsonSchema.object()
-            .optional("databases", LINES)
-            .optional("tables", LINES)
-            .optional("matches", LINES)
+            .optional("databases", JsonSchema.LINES)
+            .optional("tables", JsonSchema.LINES)
+            .optional("matches", JsonSchema.LINES)
             .optional("table", JsonSchema.TEXT)
             .optional("read", JsonSchema.TEXT)
-            .optional("keys", LINES)
-            .optional("indexes", LINES)
+            .optional("keys", JsonSchema.LINES)
+            .optional("indexes", JsonSchema.LINES)
             .optional("query", JsonSchema.TEXT)
             .optional("sample", JsonSchema.TEXT)
-            .optional("columns", LINES)
-            .optional("fed_by", LINES)
-            .optional("feeds", LINES)
-            .optional("notes", LINES);
+            .optional("columns", JsonSchema.LINES)
+            .optional("fed_by", JsonSchema.LINES)
+            .optional("feeds", JsonSchema.LINES)
+            .optional("notes", JsonSchema.LINES);
 
     @Override
     public List<Tool> tools() {

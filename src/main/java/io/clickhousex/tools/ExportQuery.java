@@ -42,7 +42,7 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
             .required("row_count", JsonSchema.INTEGER)
             .required("bytes", JsonSchema.INTEGER)
             .optional("totals", JsonSchema.TEXT)
-            .optional("notes", JsonSchema.listOf(JsonSchema.TEXT));
+            .optional("notes", JsonSchema.LINES);
 
     @Override
     public List<Tool> tools() {

@@ -33,7 +33,7 @@ record RunCommand(Gateways gateways) implements ToolProvider {
             .required("written_rows", JsonSchema.INTEGER)
             .required("written_bytes", JsonSchema.INTEGER)
             .required("query_id", JsonSchema.TEXT)
-            .optional("notes", JsonSchema.listOf(JsonSchema.TEXT));
+            .optional("notes", JsonSchema.LINES);
 
     @Override
     public List<Tool> tools() {

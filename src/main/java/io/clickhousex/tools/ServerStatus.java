@@ -17,14 +17,14 @@ import java.util.Optional;
 
 /** Says what ails a server. */
 record ServerStatus(Gateways gateways) implements ToolProvider {
-    private static final JsonSchema LINES = JsonSchema.listOf(JsonSchema.TEXT);
+
     private static final JsonSchema RESULT = JsonSchema.object()
-            .optional("problems", LINES)
+            .optional("problems", JsonSchema.LINES)
             .optional("fine", JsonSchema.TEXT)
-            .optional("costliest_last_hour", LINES)
-            .optional("not_seen", LINES)
+            .optional("costliest_last_hour", JsonSchema.LINES)
+            .optional("not_seen", JsonSchema.LINES)
             .required("server", JsonSchema.TEXT)
-            .optional("notes", LINES);
+            .optional("notes", JsonSchema.LINES);
 
     @Override
     public List<Tool> tools() {

@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.ClaimedLogin;
-import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.LoginHeaders;
 import io.clickhousex.core.RemoteCaller;
 import io.clickhousex.core.RemoteCaller.Account;
@@ -98,6 +96,6 @@ class LoginVerifierTest {
                 Optional.of(new Requester.Subject("https://issuer.test", subject)),
                 true,
                 Map.of("x-clickhouse-user", List.of(user), "x-clickhouse-key", List.of(key)));
-        return new CallContext(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, requester);
+        return CallContext.of(requester);
     }
 }

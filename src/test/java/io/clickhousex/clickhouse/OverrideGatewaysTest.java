@@ -7,9 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.clickhousex.clickhouse.transport.SharedThreads;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.ClaimedLogin;
-import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Requester;
 import io.clickhousex.testing.Login;
@@ -153,10 +151,6 @@ class OverrideGatewaysTest {
     private static CallContext as(String user, String key) {
         Map<String, List<String>> headers =
                 Map.of("x-clickhouse-user", List.of(user), "x-clickhouse-key", List.of(key));
-        return new CallContext(
-                new Cancellation(),
-                message -> {},
-                Confirmation.UNAVAILABLE,
-                new Requester(true, Optional.empty(), true, headers));
+        return CallContext.of(new Requester(true, Optional.empty(), true, headers));
     }
 }

@@ -6,8 +6,6 @@ import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
-import io.clickhousex.core.Cancellation;
-import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.Requester;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.testing.TestClickHouse;
@@ -22,7 +20,7 @@ class ReadOnlyRequesterTest {
         Profile profile =
                 Profile.of("default", Map.of("dsn", TestClickHouse.shared().dsn(), "allow_write", "true"));
         Requester reader = new Requester(true, Optional.empty(), false, Map.of());
-        CallContext call = new CallContext(new Cancellation(), message -> {}, Confirmation.UNAVAILABLE, reader);
+        CallContext call = CallContext.of(reader);
         try (Gateways gateways = new Gateways(Config.of(List.of(profile)));
                 GatewayCall visit =
                         gateways.of(Optional.empty()).begin(call, ProfileSettings.WRITE_TIMEOUT, Optional.empty())) {

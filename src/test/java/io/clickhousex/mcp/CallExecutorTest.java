@@ -2,6 +2,7 @@ package io.clickhousex.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.MemoryBudget;
@@ -22,7 +23,7 @@ class CallExecutorTest {
         CompletableFuture<Integer> gate = new CompletableFuture<>();
         List<CompletableFuture<Integer>> results = IntStream.range(0, 1_500)
                 .mapToObj(number -> calls.run(
-                                CallScope.begin(Requester.LOCAL, MemoryBudget.ofHeap(), HostLimit.NONE),
+                                CallContext.begin(Requester.LOCAL, MemoryBudget.ofHeap(), HostLimit.NONE),
                                 Optional.empty(),
                                 Confirmation.UNAVAILABLE,
                                 call -> {

@@ -3,7 +3,7 @@ package io.clickhousex.results;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.clickhousex.core.MemoryBudget;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.embedded.JavaCommand;
 import io.clickhousex.results.ResultQueries.Answer;
@@ -42,7 +42,7 @@ class LowMemoryAndDiskTest {
                                                         queries.snapshot(snapshots, args[i + 1])
                                                                 .body()
                                                                 .id(),
-                                                        MemoryBudget.unshared())
+                                                        CallContext.detached().memory())
                                                 .length());
                     } catch (UserException failure) {
                         System.out.println(failure.getMessage());

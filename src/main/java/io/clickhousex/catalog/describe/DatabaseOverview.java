@@ -7,7 +7,6 @@ import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogListings;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
-import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.sql.lex.SqlQuoting;
@@ -31,13 +30,13 @@ public final class DatabaseOverview {
         String chosen = new SchemaLookup(call).database(database);
         CatalogListings listings = new Catalog(call).listings();
         List<CatalogRow> databases = listings.databases(chosen);
-        List<String> heads =
-                LineBudget.within(databases.stream().map(DatabaseOverview::head).toList(), DATABASE_CHARS);
+        List<String> heads = CompactText.within(
+                databases.stream().map(DatabaseOverview::head).toList(), DATABASE_CHARS);
         List<List<NumberedTables>> entries = entries(listings.tables(chosen));
         int room =
                 MAX_CHARS - heads.stream().mapToInt(head -> head.length() + 3).sum();
         List<String> lines =
-                LineBudget.within(entries.stream().map(DatabaseOverview::line).toList(), room);
+                CompactText.within(entries.stream().map(DatabaseOverview::line).toList(), room);
         ReplyBuilder report = new ReplyBuilder().put("databases", heads).put("tables", lines);
         if (databases.isEmpty()) {
             return report.note("The login sees no database besides ClickHouse's own.");

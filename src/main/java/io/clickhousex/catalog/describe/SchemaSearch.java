@@ -3,7 +3,6 @@ package io.clickhousex.catalog.describe;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
-import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
@@ -33,7 +32,7 @@ public final class SchemaSearch {
         List<NumberedTables> families =
                 NumberedTables.fold(matches, row -> row.text("column") + " " + row.text("type"));
         List<String> lines =
-                LineBudget.within(families.stream().map(SchemaSearch::line).toList(), MAX_CHARS);
+                CompactText.within(families.stream().map(SchemaSearch::line).toList(), MAX_CHARS);
         ReplyBuilder report = new ReplyBuilder().put("matches", lines);
         lookup.noteGrants(report);
         if (matches.isEmpty()) {

@@ -3,13 +3,13 @@ package io.clickhousex.catalog.describe;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
-import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
 import io.clickhousex.sql.DdlReader;
+import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class TableDescription {
         Optional<TableInfo> storage = definition.storage().flatMap(catalog::freshTable);
         ReplyBuilder report = new ReplyBuilder()
                 .put("table", head(definition))
-                .put("read", ReadingRule.of(storage.orElse(definition).engineClause()))
+                .put("read", readingRule(storage.orElse(definition).engineClause()))
                 .put("keys", keys(storage.orElse(definition)))
                 .put(
                         "indexes",
@@ -57,7 +57,7 @@ public final class TableDescription {
         }
         List<CatalogRow> columns = catalog.listings().columns(name);
         Map<String, String> seen = values ? ValueSample.of(call, definition, storage, columns, report) : Map.of();
-        List<String> lines = LineBudget.within(
+        List<String> lines = CompactText.within(
                 columns.stream().map(column -> line(column, seen)).toList(), COLUMN_CHARS);
         if (columns.isEmpty()) {
             report.note("No column is visible: it takes parameters, or the login lacks the grant.");
@@ -102,7 +102,7 @@ public final class TableDescription {
 
     private static String line(CatalogRow column, Map<String, String> values) {
         String name = column.text("name");
-        String reader = ReadingRule.ofColumn(name, column.text("type"));
+        String reader = stateReader(name, column.text("type"));
         return SqlQuoting.name(name) + " " + clause(column.text("type"))
                 + clause(" " + column.text("default_kind") + " " + column.text("default_expression"))
                         .stripTrailing()
@@ -128,5 +128,32 @@ public final class TableDescription {
 
     private static String clause(String sql) {
         return MiddleTruncation.middle(sql, CLAUSE_CHARS);
+    }
+
+    /** How a table must be read for a right answer. Empty for an engine that a plain select reads rightly. */
+    static String readingRule(String engineClause) {
+        return switch (engineClause.replaceFirst("(?s)^(?:Replicated|Shared)?(\\w+).*", "$1")) {
+            case "ReplacingMergeTree" ->
+                "Old versions of a row stay until merged: read with FINAL, or counts and sums are too high.";
+            case "CollapsingMergeTree", "VersionedCollapsingMergeTree" ->
+                "Cancelled rows stay until merged: read with FINAL, or weight counts and sums by the sign column.";
+            case "SummingMergeTree" -> "A key may have several rows: sum() with GROUP BY, or read with FINAL.";
+            case "AggregatingMergeTree" ->
+                "A key may have several rows: GROUP BY, and read each aggregate column with the function beside it.";
+            case "CoalescingMergeTree", "GraphiteMergeTree" -> "A key may have several rows: read with FINAL.";
+            case "Kafka", "RabbitMQ", "NATS", "FileLog", "S3Queue", "AzureQueue" ->
+                "A SELECT would consume its messages: read the table that it feeds.";
+            case "Merge" -> "It needs FINAL if the tables that it reads do.";
+            case "Null" -> "It keeps no rows: read the table that it feeds.";
+            default -> "";
+        };
+    }
+
+    /** The call that reads an aggregate column, such as {@code quantilesMerge(0.5)(load)}. Empty for other types. */
+    private static String stateReader(String name, String type) {
+        return DataType.stateReader(type)
+                .filter(function -> DataType.of(type).name().endsWith("AggregateFunction"))
+                .map(function -> function + "(" + SqlQuoting.name(name) + ")")
+                .orElse("");
     }
 }

@@ -70,7 +70,9 @@ final class ValueSample {
                             + (whole
                                     ? "all that it has"
                                     : source.how() + ". Shares are rough, and rare values and extremes may be missing")
-                            + (ReadingRule.of(read.engineClause()).isEmpty() ? "." : ". Unmerged rows count too."));
+                            + (TableDescription.readingRule(read.engineClause()).isEmpty()
+                                    ? "."
+                                    : ". Unmerged rows count too."));
             if (readable.size() > MAX_COLUMNS) {
                 report.note("Only the first " + MAX_COLUMNS + " columns were sampled.");
             }

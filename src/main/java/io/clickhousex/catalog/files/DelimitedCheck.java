@@ -4,7 +4,6 @@ import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.files.layout.DelimitedLayout;
 import io.clickhousex.catalog.files.layout.FileHead;
 import io.clickhousex.catalog.files.layout.HeaderSearch;
-import io.clickhousex.catalog.files.layout.TextHeader;
 import io.clickhousex.catalog.files.layout.TypeGuessCheck;
 import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.sql.FileRead;
@@ -159,8 +158,8 @@ record DelimitedCheck(DataFile file, FileHead sample, DelimitedLayout layout, Li
                 && !refusesHeader()
                 && layout.titleRows() == 0
                 && layout.hasPlainHeader()
-                && layout.top().stream().noneMatch(TextHeader::isUsualName)
-                && layout.namesOfValues().allMatch(TextHeader::marksMissingValue);
+                && layout.top().stream().noneMatch(HeaderSearch::isUsualName)
+                && layout.namesOfValues().allMatch(HeaderSearch::marksMissingValue);
     }
 
     boolean refusesHeader() {

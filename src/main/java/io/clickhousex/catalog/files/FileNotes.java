@@ -181,7 +181,8 @@ public final class FileNotes {
     private static List<FileFinding> examine(DataFile file, DataFile.Match match) {
         List<FileFinding> ofText =
                 file.kind() == DataFile.Kind.OTHER ? ParquetCheck.of(file) : findings(file, match.bytes());
-        return Stream.concat(ofText.stream(), PartitionCheck.of(file).stream()).toList();
+        return Stream.concat(ofText.stream(), GuessCheck.ofPartitions(file).stream())
+                .toList();
     }
 
     private static List<FileFinding> findings(DataFile file, long bytes) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CompactText;
-import io.clickhousex.catalog.LineBudget;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.catalog.describe.SchemaSearch;
 import io.clickhousex.catalog.files.layout.TypeGuessCheck;
@@ -150,7 +149,7 @@ public record FileSchema(GatewayCall call, Path folder) {
         }
         FolderListing listing = FolderListing.of(call.embedded().orElseThrow());
         List<String> all = choose.apply(listing);
-        List<String> shown = LineBudget.within(all, LIST_CHARS);
+        List<String> shown = CompactText.within(all, LIST_CHARS);
         if (shown.size() < all.size()) {
             report.note("Not listed: " + (all.size() - shown.size()) + " smaller files. Pass search.");
         }

@@ -6,8 +6,8 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
 import io.clickhousex.mcp.ApprovalForm;
-import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.results.snapshot.ApprovalFolder;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
@@ -47,7 +47,8 @@ public record ApprovalSigner(ApprovalFolder folder, Function<Requester, String> 
 
     /** The key is read each time, so that replicas still agree after the folder has been emptied. */
     private RequestStateCodec codec(McpRequestContext context) {
-        Requester requester = CallScope.of(context.transportContext()).requester();
+        Requester requester =
+                TransportContexts.callIn(context.transportContext()).requester();
         byte[] key;
         try {
             key = folder.key();

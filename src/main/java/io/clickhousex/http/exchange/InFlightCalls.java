@@ -2,9 +2,10 @@ package io.clickhousex.http.exchange;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.MemoryBudget;
-import io.clickhousex.mcp.CallScope;
+import io.clickhousex.mcp.RpcMessages;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -30,14 +31,14 @@ public final class InFlightCalls {
 
     /** One request of a call. Only a batch has several. */
     public static final class Part {
-        private final CallScope scope;
+        private final CallContext scope;
         private volatile boolean withdrawn;
 
-        private Part(CallScope scope) {
+        private Part(CallContext scope) {
             this.scope = scope;
         }
 
-        public CallScope scope() {
+        public CallContext scope() {
             return scope;
         }
 
@@ -60,11 +61,11 @@ public final class InFlightCalls {
             credentials = exchange.credentials();
             for (JsonNode request : requests) {
                 List<String> hostNames = List.of(
-                        CallScope.hostName(request),
+                        RpcMessages.hostName(request),
                         session.orElse(""),
                         String.valueOf(exchange.request().getHeader("User-Agent")));
                 HostLimit hostLimit = HostLimit.of(hostNames, Optional.empty());
-                byId.put(request.path("id"), new Part(CallScope.begin(exchange.requester(), budget, hostLimit)));
+                byId.put(request.path("id"), new Part(CallContext.begin(exchange.requester(), budget, hostLimit)));
             }
         }
 

@@ -2,8 +2,8 @@ package io.clickhousex.http.routes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clickhousex.core.CallContext;
 import io.clickhousex.http.exchange.HttpRoute;
-import io.clickhousex.mcp.CallScope;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -13,15 +13,15 @@ import java.io.ByteArrayInputStream;
 /** A request whose body we have read, as the SDK's servlet expects to find it. */
 final class BufferedRequest extends HttpServletRequestWrapper {
     private final ByteArrayInputStream body;
-    private final CallScope scope;
+    private final CallContext scope;
 
-    BufferedRequest(HttpServletRequest request, byte[] body, CallScope scope) {
+    BufferedRequest(HttpServletRequest request, byte[] body, CallContext scope) {
         super(request);
         this.body = new ByteArrayInputStream(body);
         this.scope = scope;
     }
 
-    CallScope scope() {
+    CallContext scope() {
         return scope;
     }
 

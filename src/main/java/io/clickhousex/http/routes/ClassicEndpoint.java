@@ -1,6 +1,7 @@
 package io.clickhousex.http.routes;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.Json;
 import io.clickhousex.http.exchange.AuthenticatedRequest;
@@ -8,8 +9,8 @@ import io.clickhousex.http.exchange.EventStream;
 import io.clickhousex.http.exchange.HttpReplies;
 import io.clickhousex.http.exchange.InFlightCalls;
 import io.clickhousex.http.exchange.RequestHeaders;
-import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.RpcMessages;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.mcp.classic.ClassicSchema;
 import io.clickhousex.mcp.classic.ClassicServer;
 import io.clickhousex.tools.api.Toolbox;
@@ -36,7 +37,7 @@ public record ClassicEndpoint(Toolbox toolbox, ClassicServer server, InFlightCal
             return;
         }
         if (RpcMessages.method(body).equals(McpSchema.METHOD_INITIALIZE)) {
-            response.setHeader(SESSION, HostLimit.knownName(CallScope.hostName(body)) + UUID.randomUUID());
+            response.setHeader(SESSION, HostLimit.knownName(RpcMessages.hostName(body)) + UUID.randomUUID());
         }
         boolean wantsProgress = RpcMessages.meta(body).hasNonNull("progressToken")
                 && String.valueOf(exchange.request().getHeader("Accept")).contains("text/event-stream");
@@ -113,7 +114,7 @@ public record ClassicEndpoint(Toolbox toolbox, ClassicServer server, InFlightCal
      * Any progress, and then the response. The SDK's session lasts for this one request. So any replica can answer, and
      * unlike on the SDK's stateless servlet, progress still flows. No session knows of a form to ask with.
      */
-    private Flux<Object> answer(JsonNode message, CallScope scope) {
+    private Flux<Object> answer(JsonNode message, CallContext scope) {
         McpSchema.JSONRPCRequest request = new McpSchema.JSONRPCRequest(
                 RpcMessages.method(message),
                 Json.MAPPER.convertValue(message.get("id"), Object.class),
@@ -127,7 +128,7 @@ public record ClassicEndpoint(Toolbox toolbox, ClassicServer server, InFlightCal
             McpServerSession session = server.open(sink::next);
             session.handle(new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, null))
                     .then(session.handle(request))
-                    .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, scope.toSdk()))
+                    .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, TransportContexts.holding(scope)))
                     .then(Mono.defer(session::closeGracefully))
                     .subscribe(null, sink::error, sink::complete);
         });

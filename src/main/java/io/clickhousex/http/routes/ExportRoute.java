@@ -31,7 +31,7 @@ public record ExportRoute(Config config, LoginVerifier logins, Optional<PluginCh
     @Override
     public void serve(AuthenticatedRequest exchange) throws IOException {
         exchange.require("GET");
-        CallContext call = new CallContext(exchange.requester());
+        CallContext call = CallContext.of(exchange.requester());
         ExportLink link = ExportLink.parse(exchange.request().getPathInfo()).orElseThrow(ExportRoute::unknown);
         try (FileChannel file = opened(exchange.request().getPathInfo(), link, call)) {
             HttpServletResponse response = exchange.response();

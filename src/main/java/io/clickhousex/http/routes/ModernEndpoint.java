@@ -9,6 +9,7 @@ import io.clickhousex.http.exchange.HangUpWatch;
 import io.clickhousex.http.exchange.InFlightCalls;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.mcp.modern.ModernServer;
 import io.clickhousex.tools.api.Toolbox;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
@@ -34,7 +35,7 @@ public final class ModernEndpoint {
                 // The front servlet and the message reader have seen to the path, the headers and the size.
                 .httpHeaderValidator(ServerHttpHeaderValidator.NOOP)
                 .maxRequestSize(Integer.MAX_VALUE)
-                .contextExtractor(request -> ((BufferedRequest) request).scope().toSdk())
+                .contextExtractor(request -> TransportContexts.holding(((BufferedRequest) request).scope()))
                 .build();
     }
 

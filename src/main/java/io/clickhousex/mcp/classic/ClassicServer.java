@@ -1,11 +1,12 @@
 package io.clickhousex.mcp.classic;
 
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.ProductInfo;
 import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.CallExecutor;
-import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.ProgressHeartbeat;
 import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.tools.api.FixedPrompt;
 import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Tool;
@@ -68,7 +69,7 @@ public final class ClassicServer implements McpServerTransportProvider {
 
     private Mono<McpSchema.CallToolResult> call(
             Tool tool, McpAsyncServerExchange exchange, McpSchema.CallToolRequest request) {
-        CallScope scope = CallScope.of(exchange.transportContext());
+        CallContext scope = TransportContexts.callIn(exchange.transportContext());
         Optional<ProgressHeartbeat.Listener> listener = Optional.ofNullable(request.progressToken())
                 .map(token -> (step, message) -> exchange.progressNotification(
                                 new McpSchema.ProgressNotification(token, (double) step, null, message, null))
@@ -84,7 +85,8 @@ public final class ClassicServer implements McpServerTransportProvider {
     private Mono<McpSchema.ReadResourceResult> read(
             McpAsyncServerExchange exchange, McpSchema.ReadResourceRequest request) {
         return calls.run(
-                CallScope.of(exchange.transportContext()), call -> ClassicSchema.read(toolbox, request.uri(), call));
+                TransportContexts.callIn(exchange.transportContext()),
+                call -> ClassicSchema.read(toolbox, request.uri(), call));
     }
 
     /** The callback must not block. */

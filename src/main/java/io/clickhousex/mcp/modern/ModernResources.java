@@ -4,9 +4,9 @@ import io.clickhousex.core.CallContext;
 import io.clickhousex.core.MissingResource;
 import io.clickhousex.core.UserException;
 import io.clickhousex.mcp.CallExecutor;
-import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.ListCursor;
 import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Toolbox;
 import io.modelcontextprotocol.modern.McpException;
@@ -54,8 +54,9 @@ record ModernResources(Toolbox toolbox, CallExecutor calls) implements McpAsyncR
 
     @Override
     public Mono<McpAsyncResource> find(McpRequestContext context, String uri) {
-        return Mono.just(McpAsyncResource.of((same, request) ->
-                calls.run(CallScope.of(context.transportContext()), call -> McpAsyncResponse.result(read(uri, call)))));
+        return Mono.just(McpAsyncResource.of((same, request) -> calls.run(
+                TransportContexts.callIn(context.transportContext()),
+                call -> McpAsyncResponse.result(read(uri, call)))));
     }
 
     private McpSchema.ReadResourceOutcome read(String uri, CallContext call) {

@@ -2,11 +2,11 @@ package io.clickhousex.mcp.modern;
 
 import io.clickhousex.core.CallContext;
 import io.clickhousex.mcp.CallExecutor;
-import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.ListCursor;
 import io.clickhousex.mcp.ProgressHeartbeat;
 import io.clickhousex.mcp.SdkDefaults;
 import io.clickhousex.mcp.ToolHints;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolReply;
 import io.clickhousex.tools.api.Toolbox;
@@ -60,7 +60,7 @@ record ModernTools(Toolbox toolbox, CallExecutor calls, Predicate<String> spend)
             CallToolRequest request,
             Optional<ProgressHeartbeat.Listener> listener) {
         return calls.run(
-                CallScope.of(context.transportContext()),
+                TransportContexts.callIn(context.transportContext()),
                 listener,
                 new ModernConfirmation(context, request, spend),
                 call -> call(tool, request, call));

@@ -2,6 +2,7 @@ package io.clickhousex.mcp.stdio;
 
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.mcp.classic.ClassicSchema;
 import io.clickhousex.mcp.classic.ClassicServer;
 import io.clickhousex.tools.api.Toolbox;
@@ -62,7 +63,7 @@ final class ClassicStdio implements ProtocolGeneration {
             return refuse(request, pending, McpSchema.ErrorCodes.INVALID_PARAMS, problem.get());
         }
         greeted = true;
-        McpTransportContext context = pending.scope().toSdk();
+        McpTransportContext context = TransportContexts.holding(pending.scope());
         Mono<Void> handled =
                 session.handle(request).contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context));
         // The session holds every request until this notification, which not all hosts send.

@@ -1,9 +1,9 @@
 package io.clickhousex.mcp.stdio;
 
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.Requester;
-import io.clickhousex.mcp.CallScope;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,17 +14,17 @@ import java.util.concurrent.TimeUnit;
 final class InFlightRequests {
     final class Request {
         private final Object id;
-        private final CallScope scope;
+        private final CallContext scope;
         private final ReplyTarget target;
         private volatile boolean withdrawn;
 
-        private Request(Object id, CallScope scope, ReplyTarget target) {
+        private Request(Object id, CallContext scope, ReplyTarget target) {
             this.id = id;
             this.scope = scope;
             this.target = target;
         }
 
-        CallScope scope() {
+        CallContext scope() {
             return scope;
         }
 
@@ -49,7 +49,7 @@ final class InFlightRequests {
 
     /** Empty if the id is taken. */
     synchronized Optional<Request> add(Object id, HostLimit hostLimit, ReplyTarget target) {
-        Request request = new Request(id, CallScope.begin(Requester.LOCAL, budget, hostLimit), target);
+        Request request = new Request(id, CallContext.begin(Requester.LOCAL, budget, hostLimit), target);
         if (requests.putIfAbsent(id, request) != null) {
             return Optional.empty();
         }

@@ -9,7 +9,6 @@ import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.Requester;
 import io.clickhousex.mcp.CallExecutor;
-import io.clickhousex.mcp.CallScope;
 import io.clickhousex.mcp.RpcMessages;
 import io.clickhousex.tools.api.Toolbox;
 import java.util.List;
@@ -78,7 +77,8 @@ final class MessageRouter {
         // First, as Jackson may still be studying the types that the checks below need.
         ProtocolGeneration server = isModern ? modern() : classic();
         var work = server.read(Json.write(message));
-        if (!isUsable(RpcMessages.meta(message))) {
+        if (!RpcMessages.hasUsableMeta(
+                message, token -> MessageEnvelope.id(token).isPresent())) {
             target.refuse(
                     id,
                     INVALID_PARAMS,
@@ -107,19 +107,12 @@ final class MessageRouter {
 
     private HostLimit hostLimit(String method, JsonNode message) {
         if (method.equals("initialize")) {
-            greetingHost = CallScope.hostName(message);
+            greetingHost = RpcMessages.hostName(message);
         }
         // Claude Code passes the variable that moves its limit on to the servers that it starts.
         return HostLimit.of(
-                List.of(greetingHost, CallScope.hostName(message)),
+                List.of(greetingHost, RpcMessages.hostName(message)),
                 Optional.ofNullable(System.getenv("MAX_MCP_OUTPUT_TOKENS")));
-    }
-
-    private static boolean isUsable(JsonNode meta) {
-        return meta.isObject()
-                ? !meta.hasNonNull("progressToken")
-                        || MessageEnvelope.id(meta.path("progressToken")).isPresent()
-                : meta.isMissingNode() || meta.isNull();
     }
 
     private ClassicStdio classic() {

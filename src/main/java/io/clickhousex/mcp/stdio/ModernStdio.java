@@ -3,6 +3,7 @@ package io.clickhousex.mcp.stdio;
 import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.mcp.modern.ModernServer;
 import io.clickhousex.tools.api.Toolbox;
 import io.modelcontextprotocol.modern.JsonRpc;
@@ -46,7 +47,7 @@ final class ModernStdio implements ProtocolGeneration {
     }
 
     private Mono<Void> answer(JsonRpc.JSONRPCRequest request, InFlightRequests.Request pending) {
-        return server.handle(pending.scope().toSdk(), request)
+        return server.handle(TransportContexts.holding(pending.scope()), request)
                 .flatMapMany(ModernStdio::messages)
                 .doOnNext(message -> {
                     if (message instanceof JsonRpc.JSONRPCResponse) {

@@ -2,11 +2,12 @@ package io.clickhousex.http.auth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.HostLimit;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.MemoryBudget;
 import io.clickhousex.core.Requester;
-import io.clickhousex.mcp.CallScope;
+import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.results.snapshot.ApprovalFolder;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.modern.McpSchema;
@@ -44,8 +45,8 @@ class ApprovalSignerTest {
     private static McpRequestContext request() throws Exception {
         Constructor<?> constructor = McpRequestContext.class.getDeclaredConstructors()[0];
         constructor.setAccessible(true);
-        McpTransportContext scope = CallScope.begin(Requester.LOCAL, MemoryBudget.ofHeap(), HostLimit.NONE)
-                .toSdk();
+        McpTransportContext scope =
+                TransportContexts.holding(CallContext.begin(Requester.LOCAL, MemoryBudget.ofHeap(), HostLimit.NONE));
         return (McpRequestContext) constructor.newInstance(
                 1,
                 "tools/call",

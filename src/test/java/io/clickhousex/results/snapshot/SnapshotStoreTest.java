@@ -3,7 +3,7 @@ package io.clickhousex.results.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.clickhousex.core.MemoryBudget;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.ResultQueries;
 import io.clickhousex.results.ResultQueries.Answer;
@@ -53,7 +53,8 @@ class SnapshotStoreTest {
 
         assertThat(snapshot.id()).matches("[0-9a-f]{32}");
         assertThat(files()).containsExactly(snapshot.id() + ".csv");
-        assertThat(new SnapshotStore(folder).read(snapshot.id(), MemoryBudget.unshared()))
+        assertThat(new SnapshotStore(folder)
+                        .read(snapshot.id(), CallContext.detached().memory()))
                 .isEqualTo("v\r\n" + "é".repeat(100_000) + "\r\n");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(snapshot.path())))
                 .isEqualTo("rw-------");
@@ -77,10 +78,12 @@ class SnapshotStoreTest {
     void aSnapshotOlderThanSevenDaysCannotBeRead() throws IOException {
         Snapshot snapshot = QUERIES.snapshot(snapshots, "SELECT 1 AS a").body();
         age(snapshot.path(), Duration.ofDays(7).minusHours(1));
-        assertThat(snapshots.read(snapshot.id(), MemoryBudget.unshared())).isEqualTo("a\r\n1\r\n");
+        assertThat(snapshots.read(snapshot.id(), CallContext.detached().memory()))
+                .isEqualTo("a\r\n1\r\n");
 
         age(snapshot.path(), Duration.ofDays(7).plusMinutes(1));
-        assertThatThrownBy(() -> snapshots.read(snapshot.id(), MemoryBudget.unshared()))
+        assertThatThrownBy(() ->
+                        snapshots.read(snapshot.id(), CallContext.detached().memory()))
                 .isInstanceOf(UnknownSnapshot.class);
         assertThat(folder).isEmptyDirectory();
     }
@@ -89,7 +92,7 @@ class SnapshotStoreTest {
     void aSnapshotWithAnEightDigitIdCanBeRead() throws IOException {
         Files.writeString(Files.createDirectories(folder).resolve("0a1b2c3d.csv"), "a\r\n1\r\n");
 
-        assertThat(snapshots.read("0a1b2c3d", MemoryBudget.unshared())).isEqualTo("a\r\n1\r\n");
+        assertThat(snapshots.read("0a1b2c3d", CallContext.detached().memory())).isEqualTo("a\r\n1\r\n");
     }
 
     @Test
@@ -110,7 +113,7 @@ class SnapshotStoreTest {
                 "11111111",
                 "22222222",
                 "33333333")) {
-            assertThatThrownBy(() -> snapshots.read(id, MemoryBudget.unshared()), "%s", id)
+            assertThatThrownBy(() -> snapshots.read(id, CallContext.detached().memory()), "%s", id)
                     .isInstanceOf(UnknownSnapshot.class);
         }
     }

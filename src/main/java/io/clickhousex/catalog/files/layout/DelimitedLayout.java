@@ -104,7 +104,7 @@ public record DelimitedLayout(
         return namesYears(row)
                 || (names.stream().noneMatch(VALUE.asMatchPredicate())
                         && (IntStream.range(0, names.size()).anyMatch(column -> isNameAboveValues(row, column))
-                                || TextHeader.isPlain(names, rows.subList(row + 1, rows.size()))));
+                                || HeaderSearch.isPlain(names, rows.subList(row + 1, rows.size()))));
     }
 
     boolean isNameAboveValues(int row, int column) {

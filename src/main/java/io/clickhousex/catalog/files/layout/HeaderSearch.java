@@ -5,10 +5,18 @@ import static io.clickhousex.catalog.files.layout.DelimitedLayout.filled;
 
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the header below a title, which may be longer than the table, or as wide if it holds a delimiter. */
 public record HeaderSearch(DelimitedLayout layout) {
+    private static final Pattern USUAL_NAME = Pattern.compile("(?i)(\\w+_|first ?|last ?|full )?"
+            + "(id|name|code|type|title|status|category|description|e-?mail|address|city|region|country)");
+    private static final Pattern SMALL_NAME = Pattern.compile("\\p{Ll}[\\p{L}\\d_]*");
+    private static final Pattern CAPITALISED = Pattern.compile("\\p{Lu}.*");
+    private static final Pattern CODE_OR_ADDRESS = Pattern.compile(".*[\\d@].*");
+    private static final Pattern MISSING =
+            Pattern.compile("(?i)#?n[/.]?a\\.?|nan|null|none|nil|unknown|missing|tbd|[-–?]+|\\\\N");
     private static final int MAX_TITLE_ROWS = 20;
 
     /** The rows without leading ones of a single field, if a header above values follows those. */
@@ -62,7 +70,7 @@ public record HeaderSearch(DelimitedLayout layout) {
         return IntStream.of(above).flatMap(this::named).findAny().isEmpty()
                 && named(header)
                         .anyMatch(column -> (isBlank(header - 1)
-                                        || TextHeader.isUsualName(cells(header).get(column)))
+                                        || isUsualName(cells(header).get(column)))
                                 && IntStream.of(above).noneMatch(row -> isValue(row, column)));
     }
 
@@ -95,7 +103,7 @@ public record HeaderSearch(DelimitedLayout layout) {
     }
 
     private boolean hasNamesAlone(int row) {
-        return cells(row).stream().noneMatch(TextHeader::marksMissingValue)
+        return cells(row).stream().noneMatch(HeaderSearch::marksMissingValue)
                 && (!hasValue(cells(row)) || layout.namesYears(row));
     }
 
@@ -114,5 +122,44 @@ public record HeaderSearch(DelimitedLayout layout) {
 
     private static boolean hasValue(List<String> row) {
         return row.stream().anyMatch(VALUE.asMatchPredicate());
+    }
+
+    public static boolean isUsualName(String name) {
+        return USUAL_NAME.matcher(name).matches();
+    }
+
+    /** Such a word stands above numbers in a row of data too. */
+    public static boolean marksMissingValue(String cell) {
+        return MISSING.matcher(cell).matches();
+    }
+
+    /**
+     * Tells a header from a first row of data where every column is text, which the engine never does: the names differ,
+     * none comes again in its column, and one is plainly unlike what stands below it.
+     */
+    static boolean isPlain(List<String> names, List<List<String>> below) {
+        boolean small = names.stream().allMatch(SMALL_NAME.asMatchPredicate());
+        return names.stream().distinct().count() == names.size()
+                && IntStream.range(0, names.size())
+                        .noneMatch(i -> cells(below, i).contains(names.get(i)))
+                && IntStream.range(0, names.size()).anyMatch(i -> standsOut(names.get(i), cells(below, i), small));
+    }
+
+    private static boolean standsOut(String name, List<String> cells, boolean small) {
+        if (isUsualName(name)) {
+            return cells.stream().noneMatch(USUAL_NAME.asMatchPredicate());
+        }
+        return cells.size() > 1
+                && !name.isBlank()
+                && ((small && cells.stream().allMatch(CAPITALISED.asMatchPredicate()))
+                        || (!CODE_OR_ADDRESS.matcher(name).matches()
+                                && cells.stream().allMatch(CODE_OR_ADDRESS.asMatchPredicate())));
+    }
+
+    private static List<String> cells(List<List<String>> rows, int column) {
+        return rows.stream()
+                .filter(row -> column < row.size() && !row.get(column).isBlank())
+                .map(row -> row.get(column))
+                .toList();
     }
 }

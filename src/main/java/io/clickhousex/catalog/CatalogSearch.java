@@ -2,6 +2,7 @@ package io.clickhousex.catalog;
 
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.sql.lex.TableName;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -108,32 +109,20 @@ public record CatalogSearch(GatewayCall call) {
     /** The first columns of these tables, by a {@code rank} of nearness that is 9 for no match. */
     public List<CatalogRow> nearestColumns(String typed, List<TableName> tables) {
         List<TableName> some = tables.stream().limit(MAX_TABLES).toList();
-        return CatalogRow.all(
-                call,
-                NEAREST_COLUMNS,
-                Map.of(
-                        "typed",
-                        typed.toLowerCase(Locale.ROOT),
-                        "words",
-                        words(typed),
-                        "databases",
-                        some.stream().map(TableName::database).toList(),
-                        "names",
-                        some.stream().map(TableName::name).toList()));
+        List<String> databases = some.stream().map(TableName::database).toList();
+        List<String> names = some.stream().map(TableName::name).toList();
+        return nearest(NEAREST_COLUMNS, typed, Map.of("databases", databases, "names", names));
     }
 
     /** A table that is near only by one of its columns has 7 as its {@code best}. */
     public List<CatalogRow> nearestTables(TableName typed) {
-        return CatalogRow.all(
-                call,
-                NEAREST_TABLES,
-                Map.of(
-                        "typed",
-                        typed.name().toLowerCase(Locale.ROOT),
-                        "words",
-                        words(typed.name()),
-                        "database",
-                        typed.database()));
+        return nearest(NEAREST_TABLES, typed.name(), Map.of("database", typed.database()));
+    }
+
+    private List<CatalogRow> nearest(String select, String typed, Map<String, ?> scope) {
+        Map<String, Object> parameters = new HashMap<>(scope);
+        parameters.putAll(Map.of("typed", typed.toLowerCase(Locale.ROOT), "words", words(typed)));
+        return CatalogRow.all(call, select, parameters);
     }
 
     /** Without a plural's s, and without words as short as id, which match everywhere. */

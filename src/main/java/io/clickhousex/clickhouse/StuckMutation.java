@@ -37,15 +37,8 @@ final class StuckMutation {
         }
         String cause = StringUtils.abbreviate(failed.group(2).split(": while executing", 2)[0], MAX_CAUSE_CHARS);
         List<String> ids = List.of(failed.group(1).split(", ", -1));
-        String kill = owner(
-                        call,
-                        Map.of(
-                                "ids",
-                                ids,
-                                "error",
-                                failed.group().split(" reason: ", 2)[0],
-                                "sql",
-                                StringUtils.left(statement.text(), 2_000)))
+        String error = failed.group().split(" reason: ", 2)[0];
+        String kill = owner(call, Map.of("ids", ids, "error", error, "sql", StringUtils.left(statement.text(), 2_000)))
                 .map(row -> "KILL MUTATION WHERE database = " + SqlQuoting.literal(row.get(0)) + " AND table = "
                         + SqlQuoting.literal(row.get(1)) + " AND mutation_id = " + SqlQuoting.literal(row.get(2)))
                 .orElse("KILL MUTATION WHERE database = '…' AND table = '…' AND mutation_id = "

@@ -39,13 +39,9 @@ record OfficialListings(Gateways gateways, Setting<Integer> timeout) {
     private static final int ENVELOPE_CHARS = 2_000;
 
     Tool tables() {
-        return new Tool(
-                "list_tables",
-                "[ClickHouse] List a database's tables with their DDL, sizes and columns, in pages.",
-                List.of(DATABASE, LIKE, NOT_LIKE, PAGE_TOKEN, PAGE_SIZE, DETAILED),
-                Optional.empty(),
-                Tool.Effect.READS,
-                this::listTables);
+        return Tool.of("list_tables", Tool.Effect.READS, this::listTables)
+                .describedAs("[ClickHouse] List a database's tables with their DDL, sizes and columns, in pages.")
+                .taking(DATABASE, LIKE, NOT_LIKE, PAGE_TOKEN, PAGE_SIZE, DETAILED);
     }
 
     /** By name. A page that would not fit in a reply ends early, so no table is ever missing. */
@@ -93,13 +89,8 @@ record OfficialListings(Gateways gateways, Setting<Integer> timeout) {
     }
 
     Tool databases() {
-        return new Tool(
-                "list_databases",
-                "[ClickHouse] List the databases.",
-                List.of(),
-                Optional.empty(),
-                Tool.Effect.READS,
-                this::listDatabases);
+        return Tool.of("list_databases", Tool.Effect.READS, this::listDatabases)
+                .describedAs("[ClickHouse] List the databases.");
     }
 
     private ToolReply listDatabases(CallArguments arguments, CallContext call) {

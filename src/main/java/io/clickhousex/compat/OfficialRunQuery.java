@@ -40,13 +40,9 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
         String reach = !allowsWrites(gateway)
                 ? "read-only SQL, with no SETTINGS clause"
                 : refusesDrops(gateway) ? "SQL, also writes that remove no data" : "any SQL, also writes";
-        return new Tool(
-                "run_query",
-                "[ClickHouse] Run " + reach + ". Returns columns and up to 10,000 rows.",
-                List.of(QUERY, PARAMS),
-                Optional.empty(),
-                allowsWrites(gateway) ? Tool.Effect.READS_OR_WRITES : Tool.Effect.READS,
-                this::call);
+        return Tool.of("run_query", allowsWrites(gateway) ? Tool.Effect.READS_OR_WRITES : Tool.Effect.READS, this::call)
+                .describedAs("[ClickHouse] Run " + reach + ". Returns columns and up to 10,000 rows.")
+                .taking(QUERY, PARAMS);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

@@ -17,7 +17,6 @@ import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolReply;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -58,13 +57,10 @@ record RunChdbQuery(Gateways gateways, Setting<Integer> timeout) {
     }
 
     Tool tool() {
-        return new Tool(
-                "run_chdb_select_query",
-                "[ClickHouse] Query files and URLs with file(), url() or s3() in the embedded chDB. Returns row objects.",
-                List.of(QUERY),
-                Optional.empty(),
-                Tool.Effect.READS_OUTSIDE,
-                this::call);
+        return Tool.of("run_chdb_select_query", Tool.Effect.READS_OUTSIDE, this::call)
+                .describedAs(
+                        "[ClickHouse] Query files and URLs with file(), url() or s3() in the embedded chDB. Returns row objects.")
+                .taking(QUERY);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

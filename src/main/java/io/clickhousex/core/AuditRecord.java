@@ -1,5 +1,6 @@
 package io.clickhousex.core;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -43,19 +44,11 @@ public final class AuditRecord {
         return Optional.ofNullable(warning);
     }
 
-    public Optional<String> profile() {
-        return Optional.ofNullable(profile);
-    }
-
     public Optional<String> login() {
         return Optional.ofNullable(login);
     }
 
-    public Optional<String> queryId() {
-        return Optional.ofNullable(queryId);
-    }
-
-    public Optional<Long> rows() {
-        return Optional.ofNullable(rows);
+    public ObjectNode addTo(ObjectNode line) {
+        return line.put("profile", profile).put("query_id", queryId).put("rows", rows);
     }
 }

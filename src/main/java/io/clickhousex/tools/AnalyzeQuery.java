@@ -53,13 +53,11 @@ record AnalyzeQuery(Gateways gateways) {
         for (String type : KNOWN_TYPES) {
             result = result.optional(type, JsonSchema.TEXT);
         }
-        return new Tool(
-                "analyze_query",
-                "[ClickHouse] Explain a SELECT. A plan lists only the key columns used; system.tables has the whole key.",
-                List.of(SQL, PARAMETERS, DATABASE, PROFILE, TYPES, TRY_INDEX),
-                Optional.of(result),
-                Tool.Effect.READS,
-                this::call);
+        return Tool.of("analyze_query", Tool.Effect.READS, this::call)
+                .describedAs(
+                        "[ClickHouse] Explain a SELECT. A plan lists only the key columns used; system.tables has the whole key.")
+                .taking(SQL, PARAMETERS, DATABASE, PROFILE, TYPES, TRY_INDEX)
+                .returning(result);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

@@ -53,13 +53,10 @@ record DescribeSchema(Gateways gateways) implements ToolProvider {
 
     @Override
     public List<Tool> tools() {
-        return List.of(new Tool(
-                "describe_schema",
-                "[ClickHouse] List databases and tables by size, search them, or describe one table.",
-                List.of(DATABASE, SEARCH, TABLE, VALUES, PROFILE),
-                Optional.of(RESULT),
-                Tool.Effect.READS,
-                this::call));
+        return List.of(Tool.of("describe_schema", Tool.Effect.READS, this::call)
+                .describedAs("[ClickHouse] List databases and tables by size, search them, or describe one table.")
+                .taking(DATABASE, SEARCH, TABLE, VALUES, PROFILE)
+                .returning(RESULT));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

@@ -46,13 +46,10 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
 
     @Override
     public List<Tool> tools() {
-        return List.of(new Tool(
-                "export_query",
-                "[ClickHouse] Save a query's whole result to a file.",
-                List.of(SQL, FILE, PARAMETERS, DATABASE, PROFILE),
-                Optional.of(RESULT),
-                Tool.Effect.ADDS_FILE,
-                this::call));
+        return List.of(Tool.of("export_query", Tool.Effect.ADDS_FILE, this::call)
+                .describedAs("[ClickHouse] Save a query's whole result to a file.")
+                .taking(SQL, FILE, PARAMETERS, DATABASE, PROFILE)
+                .returning(RESULT));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

@@ -2,7 +2,9 @@ package io.clickhousex.tools;
 
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
+import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Tool;
@@ -20,16 +22,17 @@ record ListProfiles(List<Profile> profiles) {
             .required("allow_write", JsonSchema.FLAG);
 
     Tool tool() {
-        return new Tool(
-                "list_profiles",
-                "[ClickHouse] List connections.",
-                List.of(),
-                Optional.of(JsonSchema.object().required("result", JsonSchema.listOf(ENTRY))),
-                Tool.Effect.READS,
-                (arguments, call) -> new ToolReply(
-                        Optional.of(Map.of("result", entries())),
-                        entries().stream().map(Json::write).toList(),
-                        false));
+        return Tool.of("list_profiles", Tool.Effect.READS, this::call)
+                .describedAs("[ClickHouse] List connections.")
+                .returning(JsonSchema.object().required("result", JsonSchema.listOf(ENTRY)));
+    }
+
+    private ToolReply call(CallArguments arguments, CallContext call) {
+        List<Map<String, Object>> entries = entries();
+        return new ToolReply(
+                Optional.of(Map.of("result", entries)),
+                entries.stream().map(Json::write).toList(),
+                false);
     }
 
     TextResource resource() {

@@ -37,13 +37,10 @@ record RunCommand(Gateways gateways) implements ToolProvider {
 
     @Override
     public List<Tool> tools() {
-        return List.of(new Tool(
-                "run_command",
-                "[ClickHouse] Run a write or DDL on a profile with allow_write. Returns no rows.",
-                List.of(SQL, PARAMETERS, DATABASE, PROFILE),
-                Optional.of(RESULT),
-                Tool.Effect.WRITES,
-                this::call));
+        return List.of(Tool.of("run_command", Tool.Effect.WRITES, this::call)
+                .describedAs("[ClickHouse] Run a write or DDL on a profile with allow_write. Returns no rows.")
+                .taking(SQL, PARAMETERS, DATABASE, PROFILE)
+                .returning(RESULT));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

@@ -24,8 +24,6 @@ import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolReply;
-import java.util.List;
-import java.util.Optional;
 
 /** Runs one read, and returns its rows inline or as a snapshot. */
 record RunQuery(Gateways gateways, SnapshotStore snapshots) {
@@ -44,13 +42,10 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
             .optional("notes", JsonSchema.listOf(JsonSchema.TEXT));
 
     Tool tool() {
-        return new Tool(
-                "run_query",
-                "[ClickHouse] Run read-only SQL. Returns capped CSV; NULL is \\N.",
-                List.of(SQL, PARAMETERS, DATABASE, PROFILE, SNAPSHOT),
-                Optional.of(RESULT),
-                Tool.Effect.READS,
-                this::call);
+        return Tool.of("run_query", Tool.Effect.READS, this::call)
+                .describedAs("[ClickHouse] Run read-only SQL. Returns capped CSV; NULL is \\N.")
+                .taking(SQL, PARAMETERS, DATABASE, PROFILE, SNAPSHOT)
+                .returning(RESULT);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

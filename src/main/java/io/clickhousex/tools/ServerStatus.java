@@ -28,13 +28,11 @@ record ServerStatus(Gateways gateways) implements ToolProvider {
 
     @Override
     public List<Tool> tools() {
-        return List.of(new Tool(
-                "server_status",
-                "[ClickHouse] One server's problems (parts, mutations, replicas, disks, long queries) and costliest queries.",
-                List.of(PROFILE),
-                Optional.of(RESULT),
-                Tool.Effect.READS,
-                this::call));
+        return List.of(Tool.of("server_status", Tool.Effect.READS, this::call)
+                .describedAs(
+                        "[ClickHouse] One server's problems (parts, mutations, replicas, disks, long queries) and costliest queries.")
+                .taking(PROFILE)
+                .returning(RESULT));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {

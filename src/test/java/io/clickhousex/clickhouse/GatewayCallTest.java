@@ -103,16 +103,16 @@ class GatewayCallTest {
     @Test
     void inputPastClickHousesLimitsIsRefusedByName() {
         try (GatewayCaller caller = new GatewayCaller(server.dsn());
-                GatewayCall visit = caller.begin(CallContext.detached())) {
+                GatewayCall call = caller.begin(CallContext.detached())) {
             String padded = "SELECT length('" + "x".repeat((256 << 10) - 17) + "')";
             assertThat(caller.text(padded)).isEqualTo("262127");
             assertThat(caller.error(padded.replace("')", "x')"))).contains("max_query_size of 262144");
             String sql = "SELECT length({v:String})";
-            assertThat(visit.text(Guard.read(sql, Map.of("v", "~".repeat(131_072)), new Catalog(visit))))
+            assertThat(call.text(Guard.read(sql, Map.of("v", "~".repeat(131_072)), new Catalog(call))))
                     .isEqualTo("131072");
-            assertThat(visit.text(Guard.read(sql, Map.of("v", "é".repeat(21_845)), new Catalog(visit))))
+            assertThat(call.text(Guard.read(sql, Map.of("v", "é".repeat(21_845)), new Catalog(call))))
                     .isEqualTo("43690");
-            assertThatThrownBy(() -> visit.text(Guard.read(sql, Map.of("v", "é".repeat(21_846)), new Catalog(visit))))
+            assertThatThrownBy(() -> call.text(Guard.read(sql, Map.of("v", "é".repeat(21_846)), new Catalog(call))))
                     .hasMessageContainingAll("'v'", "131072");
         }
     }

@@ -56,14 +56,14 @@ public final class GatewayCaller implements AutoCloseable {
     }
 
     String text(String sql, CallContext call) {
-        try (GatewayCall visit = begin(call)) {
-            return visit.text(Guard.read(sql, Map.of(), new Catalog(visit)));
+        try (GatewayCall gatewayCall = begin(call)) {
+            return gatewayCall.text(Guard.read(sql, Map.of(), new Catalog(gatewayCall)));
         }
     }
 
     public ReadOutcome read(String sql, long maxRows) {
-        try (GatewayCall visit = begin(CallContext.detached())) {
-            return visit.read(Guard.read(sql, Map.of(), new Catalog(visit)), maxRows, DiscardingSink.ROWS);
+        try (GatewayCall gatewayCall = begin(CallContext.detached())) {
+            return gatewayCall.read(Guard.read(sql, Map.of(), new Catalog(gatewayCall)), maxRows, DiscardingSink.ROWS);
         }
     }
 
@@ -88,8 +88,8 @@ public final class GatewayCaller implements AutoCloseable {
     }
 
     WriteOutcome write(String sql, CallContext call) {
-        try (GatewayCall visit = gateway(call).begin(call, ProfileSettings.WRITE_TIMEOUT, Optional.empty())) {
-            return visit.write(Guard.write(sql, Map.of()));
+        try (GatewayCall gatewayCall = gateway(call).begin(call, ProfileSettings.WRITE_TIMEOUT, Optional.empty())) {
+            return gatewayCall.write(Guard.write(sql, Map.of()));
         }
     }
 

@@ -22,9 +22,9 @@ class ReadOnlyRequesterTest {
         Requester reader = new Requester(true, Optional.empty(), false, Map.of());
         CallContext call = CallContext.of(reader);
         try (Gateways gateways = new Gateways(Config.of(List.of(profile)));
-                GatewayCall visit =
+                GatewayCall gatewayCall =
                         gateways.of(Optional.empty()).begin(call, ProfileSettings.WRITE_TIMEOUT, Optional.empty())) {
-            assertThatThrownBy(() -> visit.write(Guard.write("DROP TABLE IF EXISTS never_made", Map.of())))
+            assertThatThrownBy(() -> gatewayCall.write(Guard.write("DROP TABLE IF EXISTS never_made", Map.of())))
                     .hasMessageContaining("may not write");
         }
     }

@@ -67,9 +67,9 @@ public final class ResultQueries implements AutoCloseable {
     }
 
     public ReadOutcome read(String sql, long maxRows, RowSink sink) {
-        try (GatewayCall visit = gateways.of(Optional.of("prod"))
+        try (GatewayCall call = gateways.of(Optional.of("prod"))
                 .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
-            return visit.read(Guard.read(sql, Map.of(), new Catalog(visit)), maxRows, sink);
+            return call.read(Guard.read(sql, Map.of(), new Catalog(call)), maxRows, sink);
         }
     }
 

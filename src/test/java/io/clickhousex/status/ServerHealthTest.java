@@ -142,11 +142,11 @@ class ServerHealthTest {
 
     private static Result staged() {
         try (ToolCaller caller = new ToolCaller(Login.ADMIN);
-                GatewayCall visit = caller.gateways()
+                GatewayCall call = caller.gateways()
                         .of(Optional.empty())
                         .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
             return new Result(
-                    Json.write(new ServerHealth(visit, "ailing").report().fields()));
+                    Json.write(new ServerHealth(call, "ailing").report().fields()));
         }
     }
 }

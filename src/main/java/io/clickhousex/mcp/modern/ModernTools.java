@@ -1,6 +1,7 @@
 package io.clickhousex.mcp.modern;
 
 import io.clickhousex.core.CallContext;
+import io.clickhousex.core.Confirmation;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.ListCursor;
 import io.clickhousex.mcp.ProgressHeartbeat;
@@ -22,6 +23,7 @@ import io.modelcontextprotocol.modern.server.feature.ToolsPage;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import reactor.core.publisher.Mono;
 
@@ -43,27 +45,17 @@ record ModernTools(Toolbox toolbox, CallExecutor calls, Predicate<String> spend)
 
     private Mono<McpAsyncResponse<CallToolOutcome>> respond(
             Tool tool, McpRequestContext context, CallToolRequest request) {
+        CallContext begun = TransportContexts.callIn(context.transportContext());
+        Confirmation asker = new ModernConfirmation(context, request, spend);
+        Function<CallContext, CallToolOutcome> handler = call -> call(tool, request, call);
         if (context.progressToken() == null) {
-            return run(tool, context, request, Optional.empty()).map(McpAsyncResponse::result);
+            return calls.run(begun, Optional.empty(), asker, handler).map(McpAsyncResponse::result);
         }
-        return Mono.just(McpAsyncResponse.streaming(notifier -> run(
-                tool,
-                context,
-                request,
-                Optional.of((step, message) ->
-                        notifier.progress(step, null, message).onErrorComplete().subscribe()))));
-    }
-
-    private Mono<CallToolOutcome> run(
-            Tool tool,
-            McpRequestContext context,
-            CallToolRequest request,
-            Optional<ProgressHeartbeat.Listener> listener) {
-        return calls.run(
-                TransportContexts.callIn(context.transportContext()),
-                listener,
-                new ModernConfirmation(context, request, spend),
-                call -> call(tool, request, call));
+        return Mono.just(McpAsyncResponse.streaming(notifier -> {
+            ProgressHeartbeat.Listener listener = (step, message) ->
+                    notifier.progress(step, null, message).onErrorComplete().subscribe();
+            return calls.run(begun, Optional.of(listener), asker, handler);
+        }));
     }
 
     private CallToolOutcome call(Tool tool, CallToolRequest request, CallContext call) {

@@ -92,28 +92,26 @@ public final class ExternalSourceRule {
     }
 
     private boolean admits(Tokens tokens, int call, String name) {
+        String function = tokens.value(call);
         boolean takesUrl = TAKES_URL.matcher(name).matches();
         boolean lake = LAKES.matcher(name).matches();
         if (name.equals("file")) {
-            require(dsn.files().isPresent(), tokens, call, "It needs files=FOLDER in the profile's DSN.");
+            require(dsn.files().isPresent(), function, "It needs files=FOLDER in the profile's DSN.");
             require(
                     !dsn.isConfined()
                             || (FileMention.isWritten(tokens, call + 2)
                                     && clearedPaths.contains(tokens.value(call + 2))),
-                    tokens,
-                    call,
+                    function,
                     "Give the path as one plain string or String parameter.");
         } else if (takesUrl || lake || SERVERS.matcher(name).matches()) {
             require(
                     dsn.network() || (lake && name.endsWith("local")),
-                    tokens,
-                    call,
+                    function,
                     "It needs network=true in the profile's DSN.");
-            require(!lake || readsAnyFile(), tokens, call, "Its metadata could name any file, so it needs files=/.");
+            require(!lake || readsAnyFile(), function, "Its metadata could name any file, so it needs files=/.");
             require(
                     !takesUrl || readsAnyFile() || isRemoteUrl(tokens, call + 2),
-                    tokens,
-                    call,
+                    function,
                     "Give a remote URL as one plain string or String parameter.");
         } else {
             return false;
@@ -140,9 +138,9 @@ public final class ExternalSourceRule {
                 && REMOTE_URL.matcher(tokens.value(argument)).matches();
     }
 
-    private static void require(boolean met, Tokens tokens, int call, String mend) {
+    private static void require(boolean met, String function, String mend) {
         if (!met) {
-            throw new UserException(tokens.value(call) + "() is refused here. " + mend);
+            throw new UserException(function + "() is refused here. " + mend);
         }
     }
 }

@@ -69,10 +69,7 @@ public final class AuditLog {
                 .map(RemoteCaller.Account::user)
                 .or(audit::login)
                 .ifPresent(user -> caller.put("login", user));
-        return line.put("tool", tool)
-                .put("profile", audit.profile().orElse(null))
-                .put("query_id", audit.queryId().orElse(null))
-                .put("rows", audit.rows().orElse(null));
+        return audit.addTo(line.put("tool", tool));
     }
 
     /** In ASCII, which no locale garbles. */

@@ -18,14 +18,21 @@ public record Tool(
         Effect effect,
         Handler handler,
         Map<String, Object> meta) {
-    public Tool(
-            String name,
-            String description,
-            List<ToolArgument> arguments,
-            Optional<JsonSchema> outputSchema,
-            Effect effect,
-            Handler handler) {
-        this(name, description, arguments, outputSchema, effect, handler, Map.of());
+    /** As yet without a description, arguments or a schema of its result. */
+    public static Tool of(String name, Effect effect, Handler handler) {
+        return new Tool(name, "", List.of(), Optional.empty(), effect, handler, Map.of());
+    }
+
+    public Tool describedAs(String text) {
+        return new Tool(name, text, arguments, outputSchema, effect, handler, meta);
+    }
+
+    public Tool taking(ToolArgument... declared) {
+        return new Tool(name, description, List.of(declared), outputSchema, effect, handler, meta);
+    }
+
+    public Tool returning(JsonSchema result) {
+        return new Tool(name, description, arguments, Optional.of(result), effect, handler, meta);
     }
 
     /** What a call may change, which hosts use to decide when to ask the user. */

@@ -1,5 +1,6 @@
 package io.clickhousex.advice;
 
+import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
@@ -28,6 +29,18 @@ public final class NoteText {
 
     public static String table(TableName table) {
         return new TableName(brief(table.database()), brief(table.name())).toString();
+    }
+
+    /** A value from the data, as SQL takes it. */
+    public static String quoted(String value) {
+        return SqlQuoting.literal(brief(value, 40));
+    }
+
+    /** What ClickHouse gives for a missing value of this type. */
+    public static String defaultOf(DataType type) {
+        return type.isNumber()
+                ? "0"
+                : type.isTemporal() ? "1970-01-01" : type.is("String", "FixedString") ? "''" : "its type's default";
     }
 
     public static String some(List<String> items) {

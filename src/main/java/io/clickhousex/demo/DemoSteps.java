@@ -19,14 +19,22 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
             FROM shop.orders FINAL JOIN shop.products USING product_id
             WHERE status = 'paid' GROUP BY kind ORDER BY revenue DESC""";
     private static final String CARELESS = "SELECT sum(amount) AS revenue FROM shop.orders WHERE status = 'paid'";
+    private static final String UNMATCHED = """
+            SELECT count() AS lapsed FROM shop.customers AS c
+            %s JOIN shop.orders AS o FINAL ON o.customer_id = c.customer_id AND o.ordered_at >= '2025-06-23'""";
     private static final String ONE_ORDER = "SELECT amount FROM shop.orders WHERE order_id = 4242";
     private static final String WRITE = "DROP TABLE shop.orders";
 
     void run() {
         tools();
         schema();
-        warning();
+        warning("3. Ask a question carelessly", CARELESS, "without FINAL");
         query("4. Ask it properly", REVENUE);
+        warning(
+                "5. Ask as in another database",
+                UNMATCHED.formatted("LEFT") + "\nWHERE o.order_id IS NULL",
+                "LEFT ANTI JOIN");
+        query("6. Follow the note", UNMATCHED.formatted("LEFT ANTI"));
         plan();
         refusedWrite();
         out.println("Every reply was as expected. To try this data in an MCP host, launch the JAR with: demo --serve");
@@ -49,12 +57,12 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
         expect(stored.lines().allMatch(shown::contains), "each table with its engine");
     }
 
-    private void warning() {
-        Reply reply = client.call("run_query", Map.of("sql", CARELESS));
+    private void warning(String title, String sql, String mend) {
+        Reply reply = client.call("run_query", Map.of("sql", sql));
         List<?> notes = reply.fields().get("notes") instanceof List<?> given ? given : List.of();
         String shown = notes.stream().map(note -> "Note: " + note).collect(joining("\n"));
-        show("3. Ask a question carelessly", "run_query: " + CARELESS, reply.field("data") + shown);
-        expect(shown.contains("without FINAL"), "a note on the missing FINAL");
+        show(title, "run_query: " + sql, reply.field("data") + shown);
+        expect(shown.contains(mend), "a note that says " + mend);
     }
 
     private void query(String title, String sql) {
@@ -69,12 +77,12 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
 
     private void plan() {
         Map<String, ?> arguments = Map.of("sql", ONE_ORDER, "types", List.of("plan"));
-        String plan = call("5. Read a plan", "analyze_query", arguments, "plan").field("plan");
+        String plan = call("7. Read a plan", "analyze_query", arguments, "plan").field("plan");
         expect(plan.contains("PrimaryKey") && plan.contains("order_id"), "a plan that uses the primary key");
     }
 
     private void refusedWrite() {
-        Reply reply = call("6. Try a write", "run_query", Map.of("sql", WRITE), "data");
+        Reply reply = call("8. Try a write", "run_query", Map.of("sql", WRITE), "data");
         expect(reply.isError() && reply.text().contains("read-only"), "a refusal of the write");
         expect(sample.ask("EXISTS shop.orders").equals("1\n"), "a refusal that leaves the table");
     }

@@ -63,13 +63,15 @@ public final class ReadPipeline {
         T written = explainingErrors(() -> writer.apply(read));
         return new CheckedResult<>(
                 written,
-                Stream.concat(notes(StandardChecks.of(statement, form), read.sample).stream(), usageNotes.stream())
+                Stream.concat(
+                                notes(StandardChecks.of(call.profile(), statement, form), read.sample).stream(),
+                                usageNotes.stream())
                         .toList());
     }
 
     /** The notes that need no result. */
     public List<String> notesWithoutRunning() {
-        return notes(StandardChecks.of(statement, ResultForm.SHOWN), Optional.empty());
+        return notes(StandardChecks.of(call.profile(), statement, ResultForm.SHOWN), Optional.empty());
     }
 
     /** Only those on files that the engine misreads. */

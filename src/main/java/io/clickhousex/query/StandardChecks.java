@@ -1,11 +1,34 @@
 package io.clickhousex.query;
 
 import io.clickhousex.advice.check.Check;
+import io.clickhousex.advice.check.filters.AliasCheck;
+import io.clickhousex.advice.check.filters.DayBoundaryCheck;
+import io.clickhousex.advice.check.filters.FilterSpellingCheck;
+import io.clickhousex.advice.check.filters.GroupSpellingCheck;
+import io.clickhousex.advice.check.filters.MissingKeyCheck;
+import io.clickhousex.advice.check.filters.NeverNullCheck;
+import io.clickhousex.advice.check.filters.NothingMatchedCheck;
+import io.clickhousex.advice.check.filters.NullDroppedCheck;
+import io.clickhousex.advice.check.functions.ByteFunctionCheck;
+import io.clickhousex.advice.check.functions.ConditionOrderCheck;
+import io.clickhousex.advice.check.functions.DatePatternCheck;
+import io.clickhousex.advice.check.functions.DecimalDivisionCheck;
+import io.clickhousex.advice.check.functions.LossyCastCheck;
+import io.clickhousex.advice.check.functions.ZeroDivisorCheck;
+import io.clickhousex.advice.check.rows.FanOutCheck;
+import io.clickhousex.advice.check.rows.OuterJoinCheck;
+import io.clickhousex.advice.check.rows.SubtotalCheck;
+import io.clickhousex.advice.check.rows.UnionOrderCheck;
+import io.clickhousex.advice.check.rows.WindowEdgeCheck;
+import io.clickhousex.advice.check.rows.WindowFrameCheck;
 import io.clickhousex.advice.check.stale.UnmergedRowsCheck;
 import io.clickhousex.advice.check.values.AggregateStateCheck;
 import io.clickhousex.advice.check.values.MisreadFileCheck;
 import io.clickhousex.advice.check.values.TimeZoneCheck;
 import io.clickhousex.advice.check.values.TupleFieldCheck;
+import io.clickhousex.config.Profile;
+import io.clickhousex.config.setting.CheckMode;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.rules.ReadKind;
 import java.util.ArrayList;
@@ -15,9 +38,11 @@ import java.util.List;
 final class StandardChecks {
     private StandardChecks() {}
 
-    static List<Check> of(ReadStatement statement, ResultForm form) {
+    static List<Check> of(Profile profile, ReadStatement statement, ResultForm form) {
         List<Check> checks = new ArrayList<>(List.of(new MisreadFileCheck()));
-        if (statement.kind() == ReadKind.SELECT) {
+        if (statement.kind() == ReadKind.SELECT
+                && profile.get(ProfileSettings.CHECKS) != CheckMode.OFF
+                && !isBareValue(statement)) {
             checks.addAll(ofAnswer());
         }
         if (form == ResultForm.SHOWN) {
@@ -31,6 +56,33 @@ final class StandardChecks {
     }
 
     private static List<Check> ofAnswer() {
-        return List.of(new UnmergedRowsCheck());
+        return List.of(
+                new OuterJoinCheck(),
+                new FanOutCheck(),
+                new UnmergedRowsCheck(),
+                new AliasCheck(),
+                new ConditionOrderCheck(),
+                new MissingKeyCheck(),
+                new WindowFrameCheck(),
+                new WindowEdgeCheck(),
+                new DayBoundaryCheck(),
+                new NeverNullCheck(),
+                new NullDroppedCheck(),
+                new LossyCastCheck(),
+                new DecimalDivisionCheck(),
+                new DatePatternCheck(),
+                new ByteFunctionCheck(),
+                new UnionOrderCheck(),
+                new SubtotalCheck(),
+                new FilterSpellingCheck(),
+                // It speaks only if no check before it has explained the result.
+                new NothingMatchedCheck(),
+                new ZeroDivisorCheck(),
+                new GroupSpellingCheck());
+    }
+
+    /** A host's first query is often SELECT 1, which should not wait for the checks' classes to load. */
+    private static boolean isBareValue(ReadStatement statement) {
+        return statement.text().matches("(?i)\\s*SELECT \\w+\\s*");
     }
 }

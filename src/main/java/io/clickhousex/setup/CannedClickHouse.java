@@ -17,8 +17,8 @@ final class CannedClickHouse implements AutoCloseable {
             """;
 
     private static final String ORDERS = """
-            [{"database":"shop","engine":"ReplacingMergeTree","engine_full":"ReplacingMergeTree ORDER BY id",\
-            "uuid":"0","sql":"","final":"0","keys":"[]"}]""";
+            {"database":"shop","table":"orders","engine":"ReplacingMergeTree","engine_full":"ReplacingMergeTree ORDER BY id",\
+            "total_rows":2,"uuid":"0","always_final":0,"columns":[["id","UInt64","1","0"]]}""";
 
     private static final String TREE = """
             QUERY id: 0
@@ -79,10 +79,10 @@ final class CannedClickHouse implements AutoCloseable {
         if (sql.contains("QUERY TREE")) {
             return oneColumn(TREE);
         }
-        if (sql.contains("'engine_full'")) {
+        if (sql.contains("always_final")) {
             return oneColumn(ORDERS);
         }
-        return sql.contains("system.") ? oneColumn("[]") : ROWS;
+        return sql.contains("system.") ? oneColumn("") : ROWS;
     }
 
     private static String oneColumn(String rows) {

@@ -58,7 +58,7 @@ class RoundTripCostTest {
 
     @Test
     void aReplacingTableCostsOneTreeForEachNewQuery() {
-        try (ToolCaller tools = tagged(Login.ADMIN)) {
+        try (ToolCaller tools = tagged(Login.ADMIN, "schema")) {
             tools.query("SELECT count() FROM dw.orders");
             assertThat(sent()).isEqualTo(3);
             assertThat(tools.notes("SELECT sum(ver) FROM dw.orders")).hasSize(1);
@@ -72,7 +72,7 @@ class RoundTripCostTest {
     void aNewTableIsSeenAtOnceAndAWriteClearsWhatIsKnown() {
         String count = "SELECT count() FROM traps.changing";
         String create = "CREATE OR REPLACE TABLE traps.changing (id UInt8) ENGINE = %s ORDER BY id";
-        try (ToolCaller tools = tagged(Login.ADMIN)) {
+        try (ToolCaller tools = tagged(Login.ADMIN, "schema")) {
             tools.query("SELECT count() FROM traps.buyers");
             SERVER.execute(create.formatted("ReplacingMergeTree"));
             assertThat(tools.notes(count)).hasSize(1);
@@ -128,7 +128,12 @@ class RoundTripCostTest {
 
     /** The tag travels with every statement but the probe of the login. */
     private ToolCaller tagged(Login login) {
-        return new ToolCaller(withOption(SERVER.dsn(login), "log_comment", tag), Map.of("allow_write", "true"));
+        return tagged(login, "measure");
+    }
+
+    private ToolCaller tagged(Login login, String checks) {
+        return new ToolCaller(
+                withOption(SERVER.dsn(login), "log_comment", tag), Map.of("allow_write", "true", "checks", checks));
     }
 
     /** Statements since the last call. */

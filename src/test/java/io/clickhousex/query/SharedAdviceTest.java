@@ -40,8 +40,10 @@ class SharedAdviceTest {
 
     @Test
     void anExportNamesItsTimeZone() {
-        assertThat(notes("export_query", Map.of("sql", "SELECT now('Asia/Tokyo') AS t", "file", "a.jsonl")))
-                .contains("Asia/Tokyo");
+        assertThat(notes(
+                        "export_query",
+                        Map.of("sql", "SELECT max(created_at) FROM dw.orders FINAL", "file", "a.jsonl")))
+                .contains("America/New_York");
     }
 
     @ParameterizedTest

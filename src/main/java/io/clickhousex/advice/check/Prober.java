@@ -5,6 +5,7 @@ import io.clickhousex.advice.tree.SqlWriter;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.DiscardingSink;
+import io.clickhousex.config.setting.CheckMode;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ExplainKind;
@@ -12,6 +13,8 @@ import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.ScanLimit;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.slf4j.LoggerFactory;
@@ -24,9 +27,9 @@ final class Prober {
 
     private final GatewayCall call;
     private final ReadStatement statement;
+    private final Map<String, Optional<ResultSample>> answers = new HashMap<>();
     private Duration timeLeft = TIME;
     private long rowsLeft;
-    private int probesLeft = MOST_PROBES;
 
     Prober(GatewayCall call, ReadStatement statement, long rowsOfQuery) {
         this.call = call;
@@ -35,7 +38,7 @@ final class Prober {
     }
 
     Optional<ResultSample> run(String checkName, QueryTree tree, Function<SqlWriter, String> select, int maxRows) {
-        if (timeLeft.isNegative() || rowsLeft <= 0 || probesLeft-- <= 0) {
+        if (call.profile().get(ProfileSettings.CHECKS) != CheckMode.MEASURE || timeLeft.isNegative() || rowsLeft <= 0) {
             return Optional.empty();
         }
         long start = System.nanoTime();
@@ -43,8 +46,15 @@ final class Prober {
             SqlWriter writer = new SqlWriter(tree);
             String sql =
                     "/* mcp-clickhousex probe: " + checkName + " */ " + select.apply(writer) + writer.settingsClause();
-            ReadStatement probe = Guard.beside(statement, sql, new Catalog(brief));
-            return admit(brief, probe, mostRows(tree, writer)).map(admitted -> read(brief, admitted, maxRows));
+            if (!answers.containsKey(sql) && answers.size() < MOST_PROBES) {
+                // One that fails is not sent again.
+                answers.put(sql, Optional.empty());
+                answers.put(
+                        sql,
+                        admit(brief, Guard.beside(statement, sql, new Catalog(brief)), mostRows(tree, writer))
+                                .map(admitted -> read(brief, admitted, maxRows)));
+            }
+            return answers.getOrDefault(sql, Optional.empty());
         } catch (UserException refusedOrLate) {
             LoggerFactory.getLogger(Prober.class).debug("A probe gave no answer", refusedOrLate);
             return Optional.empty();

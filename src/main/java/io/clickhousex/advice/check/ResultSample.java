@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the first rows of a result as text while it streams to its sink, so that checks can look at them. */
@@ -49,6 +51,18 @@ public final class ResultSample implements RowSink {
 
     public List<List<@Nullable String>> rows() {
         return rows;
+    }
+
+    /** Those of one column that are not NULL. */
+    public List<String> values(int column) {
+        return rows.stream()
+                .flatMap(cells -> Stream.ofNullable(cells.get(column)))
+                .toList();
+    }
+
+    /** The same for each column. */
+    public Stream<List<String>> valuesByColumn() {
+        return IntStream.range(0, outcome().columns().size()).mapToObj(this::values);
     }
 
     /** Whether these are all the rows that the query has. */

@@ -29,6 +29,11 @@ public record Constant(String literal, DataType type, Optional<Expression> folde
         return new Constant(literal, type, folded);
     }
 
+    @Override
+    public List<Expression> parts() {
+        return folded.stream().toList();
+    }
+
     /** The string that this is, or those of a list. */
     public List<String> texts() {
         Tokens tokens = Tokens.of(literal, Map.of());

@@ -1,5 +1,6 @@
 package io.clickhousex.advice.model;
 
+import io.clickhousex.advice.NoteText;
 import io.clickhousex.sql.lex.DataType;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -77,6 +78,11 @@ public sealed interface Expression permits ColumnRef, Constant, FunctionCall, La
     /** The conditions that this joins with AND. */
     default Stream<Expression> conjuncts() {
         return calls("and") ? arguments().stream().flatMap(Expression::conjuncts) : Stream.of(this);
+    }
+
+    /** As a note shows it. */
+    default String shown() {
+        return NoteText.brief(ExpressionText.of(this), 70);
     }
 
     default boolean isNumber(int number) {

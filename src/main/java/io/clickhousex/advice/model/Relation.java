@@ -20,6 +20,18 @@ public sealed interface Relation permits TableScan, ViewScan, Select, Union, Joi
         return List.of();
     }
 
+    /** As a note names it. */
+    default String label() {
+        List<String> tables = inputs().stream()
+                .flatMap(Relation::sources)
+                .map(Relation::label)
+                .distinct()
+                .toList();
+        return tables.size() == 1 && !tables.get(0).equals("system.one")
+                ? tables.get(0)
+                : this instanceof Join ? "the other tables" : "the subquery";
+    }
+
     /** What a FROM lists once its joins are taken apart: tables, views and subqueries. */
     default Stream<Relation> sources() {
         return Stream.of(this);

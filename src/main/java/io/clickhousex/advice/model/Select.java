@@ -82,27 +82,21 @@ public record Select(
         return !grouping.keys().isEmpty() || calls().anyMatch(FunctionCall::isAggregate);
     }
 
-    /** Other values of the same rows, or of the same groups. */
+    /** Other values of the same groups, all of them and in any order. */
     public Select selecting(List<Expression> values) {
         return new Select(
-                id, List.of(), values, false, from, prewhere, where, grouping, having, qualify, order, limitBy, limit,
-                settings, isWhole);
-    }
-
-    public Select unsorted() {
-        return new Select(
                 id,
-                columnNames,
-                projection,
-                isDistinct,
+                List.of(),
+                values,
+                false,
                 from,
                 prewhere,
                 where,
                 grouping,
-                having,
-                qualify,
                 List.of(),
-                limitBy,
+                List.of(),
+                List.of(),
+                Limit.NONE,
                 Limit.NONE,
                 settings,
                 true);

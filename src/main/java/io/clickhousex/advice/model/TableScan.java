@@ -19,7 +19,7 @@ public record TableScan(int id, TableName name, Optional<FunctionCall> call, boo
         return List.of();
     }
 
-    /** As a note names it. */
+    @Override
     public String label() {
         return call.isPresent() ? name.name() + "(…)" : NoteText.table(name);
     }

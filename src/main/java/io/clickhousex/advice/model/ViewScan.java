@@ -1,5 +1,6 @@
 package io.clickhousex.advice.model;
 
+import io.clickhousex.advice.NoteText;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 
@@ -17,5 +18,10 @@ public record ViewScan(int id, TableName name, Relation query, boolean isWhole) 
     @Override
     public List<String> columnNames() {
         return query.columnNames();
+    }
+
+    @Override
+    public String label() {
+        return NoteText.table(name);
     }
 }

@@ -1,15 +1,21 @@
 package io.clickhousex.advice.tree;
 
 import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Comparison;
 import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.FunctionCall;
+import io.clickhousex.advice.model.Lambda;
 import io.clickhousex.advice.model.Relation;
 import io.clickhousex.advice.model.Select;
 import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.catalog.TableInfo;
+import io.clickhousex.sql.lex.Tokens;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A select as the engine resolved it, with its CTEs and views in place. */
@@ -28,10 +34,6 @@ public final class QueryTree {
         return root;
     }
 
-    ReachedTables reached() {
-        return reached;
-    }
-
     /** The innermost come first. */
     public <T extends Relation> Stream<T> all(Class<T> kind) {
         return relations.values().stream().filter(kind::isInstance).map(kind::cast);
@@ -39,6 +41,27 @@ public final class QueryTree {
 
     public Stream<Select> selects() {
         return all(Select.class);
+    }
+
+    /** A call, and the select that makes it. */
+    public record CallSite(Select select, FunctionCall call) {}
+
+    /** Those of the innermost selects come first. */
+    public List<CallSite> calls() {
+        return selects()
+                .flatMap(select -> select.calls().map(call -> new CallSite(select, call)))
+                .toList();
+    }
+
+    /** Whether the query tests such a value for 0, '' or 1970, which shows that its author expects those for NULL. */
+    public boolean testsForDefault(Predicate<Expression> value) {
+        return calls().stream()
+                .map(CallSite::call)
+                .anyMatch(call -> call.calls("(not)?empty|nullIf")
+                        ? value.test(origin(call.argument(0)))
+                        : Comparison.of(call)
+                                .filter(test -> test.constant().isDefault() && value.test(origin(test.value())))
+                                .isPresent());
     }
 
     /** Empty for a lambda's parameter. */
@@ -78,6 +101,32 @@ public final class QueryTree {
                 .distinct()
                 .toList();
         return sources.size() == 1 ? Optional.ofNullable(relations.get(sources.get(0))) : Optional.empty();
+    }
+
+    Stream<ColumnRef> columnsUsedOf(Relation source) {
+        return all(Relation.class)
+                .flatMap(relation -> relation.expressions().stream())
+                .flatMap(QueryTree::columns)
+                .filter(column -> column.source() == source.id());
+    }
+
+    /** Those of the selects that read the source. The tree prints values without quotes, so they come from the text. */
+    List<String> settingsAround(Relation source) {
+        Tokens tokens = reached.texts().get(0);
+        return selects()
+                .filter(outer ->
+                        !outer.settings().isEmpty() && outer.walk().anyMatch(inner -> inner.id() == source.id()))
+                .flatMap(select -> IntStream.range(0, tokens.size())
+                        .filter(i -> tokens.is(i + 1, '=')
+                                && select.settings().contains(" " + tokens.text(i) + "=" + tokens.value(i + 2)))
+                        .mapToObj(i -> tokens.between(i, i + 3)))
+                .toList();
+    }
+
+    private static Stream<ColumnRef> columns(Expression expression) {
+        return Stream.concat(
+                expression.find(ColumnRef.class),
+                expression.find(Lambda.class).flatMap(lambda -> columns(lambda.body())));
     }
 
     private static Stream<Expression> definitions(Relation source, int index) {

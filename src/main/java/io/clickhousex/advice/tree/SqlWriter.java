@@ -20,24 +20,26 @@ import io.clickhousex.advice.model.ViewScan;
 import io.clickhousex.advice.model.WindowSpec;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
-import io.clickhousex.sql.lex.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes parts of a query tree back as SQL, for one probe. Each source is named after its id, so nothing is ambiguous. */
 public final class SqlWriter {
+    private static final String ROW_ID = "_row_";
+
     private final QueryTree tree;
     private final Map<Expression, Expression> replacements = new HashMap<>();
     private final Set<Integer> finals = new HashSet<>();
-    private final Map<Integer, Relation> numbered = new LinkedHashMap<>();
+    private final Set<Integer> numbered = new HashSet<>();
+    private final Set<Integer> lifted = new LinkedHashSet<>();
     private final List<TableScan> written = new ArrayList<>();
     private final Set<String> settings = new LinkedHashSet<>();
 
@@ -55,13 +57,16 @@ public final class SqlWriter {
         return this;
     }
 
-    /**
-     * A column that tells the rows of a source apart after a join, and is 0 where an outer join found none. It is passed
-     * up through subqueries, which must not aggregate. Ask for it before writing the FROM.
-     */
+    /** A column that tells the rows of a source apart after a join, and is 0 where an outer join found none. Ask for it before writing the FROM. */
     public String rowId(Relation source) {
-        numbered.put(source.id(), source);
-        return "_row_" + source.id();
+        numbered.add(source.id());
+        return ROW_ID + source.id();
+    }
+
+    /** The same, passed up through the subqueries around the source, which must not aggregate. */
+    public String liftedRowId(Relation source) {
+        lifted.add(source.id());
+        return rowId(source);
     }
 
     /** Each read that has been written. */
@@ -76,20 +81,27 @@ public final class SqlWriter {
 
     /** FROM and WHERE: the rows that a select goes on to group or show. */
     public String rows(Select select) {
-        return rows(select, select.filters());
+        return rowsOf(select.from(), select.filters());
     }
 
-    /** The same under other conditions. */
-    public String rows(Select select, List<Expression> conditions) {
-        return rowsOf(select.from(), conditions);
+    /** The same without the conditions that use any of these. If a join's condition uses the first, its source alone. */
+    public String rowsBefore(Select select, List<? extends Expression> parts) {
+        Predicate<Expression> uses = condition -> parts.stream().anyMatch(condition::contains);
+        return tree.onlySource(parts.get(0))
+                .filter(source -> select.from()
+                        .joins()
+                        .filter(Join.class::isInstance)
+                        .flatMap(join -> join.expressions().stream())
+                        .anyMatch(uses))
+                .map(source -> rowsOf(source, List.of()))
+                .orElseGet(() -> rowsOf(
+                        select.from(),
+                        select.filters().stream().filter(uses.negate()).toList()));
     }
 
     /** The same for any relation, outside its select. */
     public String rowsOf(Relation source, List<Expression> conditions) {
-        tree.selects()
-                .filter(outer ->
-                        !outer.settings().isEmpty() && outer.walk().anyMatch(inner -> inner.id() == source.id()))
-                .forEach(this::keepSettings);
+        settings.addAll(tree.settingsAround(source));
         return "FROM " + from(source) + clause(" WHERE ", conditions, " AND ");
     }
 
@@ -166,11 +178,9 @@ public final class SqlWriter {
         require(select.isWhole());
         Stream<String> values = IntStream.range(0, select.projection().size())
                 .mapToObj(i -> of(select.projection().get(i)) + " AS c" + i);
-        Stream<String> rowIds = numbered.values().stream()
-                .filter(source -> select.from().walk().anyMatch(inner -> inner.id() == source.id()))
-                .toList()
-                .stream()
-                .map(this::rowId);
+        Stream<String> rowIds = lifted.stream()
+                .filter(source -> select.from().walk().anyMatch(inner -> inner.id() == source))
+                .map(source -> ROW_ID + source);
         return "SELECT " + (select.isDistinct() ? "DISTINCT " : "")
                 + Stream.concat(values, rowIds).collect(joining(", ")) + " " + rows(select)
                 + grouping(select.grouping()) + clause(" HAVING ", select.having(), " AND ")
@@ -200,10 +210,19 @@ public final class SqlWriter {
         String source = relation instanceof TableScan table
                 ? table(table) + alias + (table.isFinal() || finals.contains(table.id()) ? " FINAL" : "")
                 : "(" + query(relation) + ")" + alias;
-        return numbered.containsKey(relation.id())
-                ? "(SELECT " + usedColumns(relation) + "rand64() AS " + rowId(relation) + " FROM " + source + ")"
-                        + alias
+        return numbered.contains(relation.id())
+                ? "(SELECT " + usedColumns(relation) + identity(relation) + " AS " + rowId(relation) + " FROM " + source
+                        + ")" + alias
                 : source;
+    }
+
+    /** The engine may put off a random number until after an arrayJoin, so a row's place is better where it has one. */
+    private String identity(Relation source) {
+        return tree.tableOf(source)
+                        .filter(table -> table.engine().endsWith("MergeTree"))
+                        .isPresent()
+                ? "cityHash64(_part, _part_offset)"
+                : "rand64()";
     }
 
     /** A star would leave out materialised columns and subcolumns. */
@@ -211,19 +230,10 @@ public final class SqlWriter {
         if (!(source instanceof TableScan)) {
             return "*, ";
         }
-        return tree.all(Relation.class)
-                .flatMap(relation -> relation.expressions().stream())
-                .flatMap(SqlWriter::columns)
-                .filter(column -> column.source() == source.id())
+        return tree.columnsUsedOf(source)
                 .map(column -> column(column) + " AS " + SqlQuoting.identifier(column.name()) + ", ")
                 .distinct()
                 .collect(joining());
-    }
-
-    private static Stream<ColumnRef> columns(Expression expression) {
-        return Stream.concat(
-                expression.find(ColumnRef.class),
-                expression.find(Lambda.class).flatMap(lambda -> columns(lambda.body())));
     }
 
     private String table(TableScan table) {
@@ -268,16 +278,6 @@ public final class SqlWriter {
         return limit.count().map(count -> " LIMIT " + of(count)).orElse("")
                 + limit.offset().map(offset -> " OFFSET " + of(offset)).orElse("")
                 + clause(" BY ", limit.by(), ", ");
-    }
-
-    /** The tree prints their values without quotes, so they are taken from the statement's own text. */
-    private void keepSettings(Select select) {
-        Tokens tokens = tree.reached().texts().get(0);
-        for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.is(i + 1, '=') && select.settings().contains(" " + tokens.text(i) + "=" + tokens.value(i + 2))) {
-                settings.add(tokens.between(i, i + 3));
-            }
-        }
     }
 
     private String clause(String keyword, List<Expression> items, String separator) {

@@ -47,6 +47,10 @@ public final class ProfileSettings {
             declare("max_concurrent_queries", positiveInt(32, 1_000), "Calls that run at once; the rest queue");
     public static final Setting<Optional<Long>> MAX_SCAN_ROWS =
             declare("max_scan_rows", optionalLong(1_000_000_000_000_000L), "Refuses a query that would read more rows");
+    public static final Setting<CheckMode> CHECKS = declare(
+            "checks",
+            choice(CheckMode.MEASURE, CheckMode.MEASURE),
+            "Whether answers are checked on the data, on the schema alone, or not at all");
     public static final Setting<DestructiveMode> DESTRUCTIVE = declare(
             "destructive",
             choice(DestructiveMode.ALLOW, DestructiveMode.REFUSE),

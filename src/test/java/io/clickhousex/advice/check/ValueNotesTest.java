@@ -58,13 +58,20 @@ class ValueNotesTest {
 
     @Test
     void zonesOtherThanUtcAreNamed() {
-        assertThat(TOOLS.notes(
-                        "SELECT created_at, [toDateTime64(0, 3, 'Asia/Tokyo')] AS a FROM dw.orders FINAL LIMIT 1"))
+        assertThat(
+                        TOOLS.notes(
+                                "SELECT created_at, [toDateTime64(0, 3, 'Asia/' || 'Tokyo')] AS a FROM dw.orders FINAL LIMIT 1"))
                 .containsExactly("Times are in America/New_York (created_at), Asia/Tokyo (a);"
                         + " toTimeZone(…, 'UTC') converts them.");
         assertThat(TOOLS.notes("""
                         SELECT now(), now64(3), now('Etc/UTC'), toDate(now('Asia/Tokyo')), ts FROM dw.events LIMIT 1""")).isEmpty();
         assertThat(TOOLS.notes("SELECT created_at FROM dw.orders FINAL WHERE 0"))
+                .isEmpty();
+    }
+
+    @Test
+    void aZoneThatTheQueryNamesNeedsNoNote() {
+        assertThat(TOOLS.notes("SELECT toTimeZone(created_at, 'Asia/Tokyo') FROM dw.orders FINAL LIMIT 1"))
                 .isEmpty();
     }
 

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** Which aggregate functions see through outdated rows. */
 final class AggregateTaints {
     private static final String SUFFIXES = "(If|OrNull|OrDefault|State|SimpleState)*";
-    private static final Pattern SUM = Pattern.compile("(?i)sum(Kahan|WithOverflow)?" + SUFFIXES);
+    private static final Pattern SUM = Pattern.compile("(?i)(sum(Kahan|WithOverflow|Map)?|\\w+Merge)" + SUFFIXES);
     private static final Pattern MAX = Pattern.compile("(?i)max" + SUFFIXES);
     private static final Pattern ARG_MAX = Pattern.compile("(?i)(argMax|max_by)" + SUFFIXES);
 
@@ -19,10 +19,10 @@ final class AggregateTaints {
 
     private AggregateTaints() {}
 
-    static boolean sumsBySign(String function, List<Set<ValueTaint>> arguments) {
+    static boolean sumsBySign(String function, List<Set<ValueTaint>> arguments, StaleRowState rows) {
         return SUM.matcher(function).matches()
                 && arguments.get(0).contains(ValueTaint.SIGNED)
-                && !any(arguments, 1, ValueTaint.DELETION);
+                && !any(arguments, 1, rows.isDeletable() ? ValueTaint.DELETION : ValueTaint.STALE);
     }
 
     static boolean isArgMax(String function) {
@@ -46,8 +46,9 @@ final class AggregateTaints {
         boolean blind = BLIND_TO_REPEATS.matcher(function).matches()
                 && !any(arguments, 0, ValueTaint.STALE)
                 && !rows.isDeletable();
-        boolean sound =
-                !rows.repeats() || sumsBySign(function, arguments) || (!rows.isFiltered() && (picksNewest || blind));
+        boolean sound = !rows.repeats()
+                || sumsBySign(function, arguments, rows)
+                || (!rows.isFiltered() && (picksNewest || blind));
         if (!sound || any(arguments, 0, ValueTaint.WRONG)) {
             taints.add(ValueTaint.WRONG);
         }

@@ -51,7 +51,7 @@ final class ExpressionTaints {
         List<Set<ValueTaint>> arguments = each(function.arguments(), rows);
         aggregated.put(function, aggregateOf(function, arguments, rows));
         rows.heedDeletion(union(arguments));
-        return AggregateTaints.sumsBySign(function.function(), arguments);
+        return AggregateTaints.sumsBySign(function.function(), arguments, rows);
     }
 
     List<Set<ValueTaint>> each(List<Expression> nodes, StaleRowState rows) {

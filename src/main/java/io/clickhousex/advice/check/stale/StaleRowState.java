@@ -106,7 +106,7 @@ final class StaleRowState {
     /** The aggregates have been judged on their own. Sums by the sign stay sound under any condition. */
     void group(boolean bySign) {
         wrong |= undead;
-        filtered &= !bySign;
+        filtered &= !(bySign && deletable);
         reduce(Versions.NEWEST);
     }
 

@@ -3,12 +3,19 @@ package io.clickhousex.advice.check.stale;
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.check.Check;
 import io.clickhousex.advice.check.CheckedQuery;
+import io.clickhousex.advice.check.MendEffect;
 import io.clickhousex.advice.check.Note;
+import io.clickhousex.advice.check.ProbeRow;
+import io.clickhousex.advice.check.ResultChange;
 import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.Lambda;
 import io.clickhousex.advice.model.Select;
+import io.clickhousex.advice.model.Subquery;
 import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.advice.model.ViewScan;
 import io.clickhousex.advice.tree.QueryTree;
+import io.clickhousex.advice.tree.SqlWriter;
 import io.clickhousex.catalog.TableInfo;
 import java.util.List;
 import java.util.Optional;
@@ -73,7 +80,7 @@ public final class UnmergedRowsCheck implements Check {
                         .filter(read -> new StaleRowTracer(versioned, read.scan(), read.table())
                                 .rowsOf(tree.root())
                                 .mayMislead())
-                        .map(UnmergedRowsCheck::note),
+                        .flatMap(read -> judge(query, read).stream()),
                 tree.selects().flatMap(select -> onPrewhere(tree, select, versioned)));
     }
 
@@ -108,22 +115,51 @@ public final class UnmergedRowsCheck implements Check {
                 .reduce((inner, outer) -> outer);
     }
 
-    private static Note note(Read read) {
+    private static Optional<Note> judge(CheckedQuery query, Read read) {
+        ResultChange change = ResultChange.of(query, sql -> sql.withFinal(read.scan()), ResultChange.EXACT);
+        Optional<ProbeRow> counts =
+                change.isSame() ? Optional.empty() : query.probe(sql -> countSurplus(sql, query.tree(), read));
+        if (change.isSame() || counts.filter(row -> row.number(0) == 0).isPresent()) {
+            return Optional.empty();
+        }
         VersionedTable table = read.table();
         String name = NoteText.table(table.name());
-        String written = read.view()
-                .map(view -> NoteText.table(view.name()))
-                .orElse(read.scan().label());
+        String written = read.view().map(ViewScan::label).orElse(read.scan().label());
+        String engine = (table.engine().startsWith("A") ? "an " : "a ") + table.engine();
         String subject = name.equals(written)
-                ? name + " is a " + table.engine() + " read without FINAL"
-                : written + " reads " + name + ", a " + table.engine() + ", without FINAL";
-        String harm = table.collapses() ? "cancelled rows" : "old versions of rows";
+                ? name + " is " + engine + " read without FINAL"
+                : written + " reads " + name + ", " + engine + ", without FINAL";
         String mend = read.view().isPresent()
                 ? "FINAL does not pass through a view, so query " + read.scan().label() + " FINAL"
-                : "write " + written + " FINAL (after any alias)";
+                : "Write " + written + " FINAL (after any alias)";
         String weighing = table.collapses() && read.view().isEmpty()
                 ? ", or multiply sums by " + NoteText.identifier(table.deletion())
                 : "";
-        return Note.possible(subject + ", so " + harm + " may distort this result; " + mend + weighing + ".");
+        MendEffect effect = new MendEffect(counts.map(row -> row.number(0)).orElse(0L), "", change);
+        return Optional.of(effect.note(
+                subject + ": " + effect.rows() + " of the "
+                        + counts.map(row -> row.number(1)).orElse(0L) + " rows read are " + table.surplus() + ".",
+                subject + ", so " + table.surplus() + " may distort this result.",
+                mend + weighing + "."));
+    }
+
+    /** Gives the rows that FINAL removes, and all rows. Only a condition on keys takes all versions of a row or none. */
+    private static String countSurplus(SqlWriter sql, QueryTree tree, Read read) {
+        List<Expression> onKeys = tree.selects()
+                .flatMap(select -> select.filters().stream())
+                .filter(condition -> tree.onlySource(condition)
+                                .filter(source -> source.id() == read.scan().id())
+                                .isPresent()
+                        && condition
+                                .find(ColumnRef.class)
+                                .allMatch(column -> read.table().keys().contains(column.name()))
+                        && condition
+                                .walk()
+                                .noneMatch(part ->
+                                        part instanceof Subquery || part instanceof Lambda || part.calls("rand.*")))
+                .toList();
+        String stored = sql.rowsOf(read.scan(), onKeys);
+        return "SELECT abs(sum(n * sign)), max(n) FROM (SELECT count() AS n, 1 AS sign " + stored
+                + " UNION ALL SELECT count(), -1 " + sql.withFinal(read.scan()).rowsOf(read.scan(), onKeys) + ")";
     }
 }

@@ -1,6 +1,6 @@
 package io.clickhousex.advice.check.stale;
 
-/** What is known of a value, with regard to one read that lacks FINAL. A value with no mark is sound. */
+/** What is known of a value, with regard to one read that lacks FINAL. A value with no taint is sound. */
 enum ValueTaint {
     /** An outdated row may hold another value than the current one. Harmless once those rows are gone. */
     STALE,
@@ -8,7 +8,7 @@ enum ValueTaint {
     WRONG,
     /** It comes from the sign or {@code is_deleted}. */
     DELETION,
-    /** A cancelling row holds its negative, so its sum is sound. */
+    /** Its sum is sound: a cancelling row holds its negative, or each row a part of it. */
     SIGNED,
     /** It is greatest in the current row. */
     VERSION,

@@ -24,10 +24,12 @@ record VersionedTable(TableName name, String engine, Set<String> keys, String ve
     private static final Pattern OWN_VERSION = Pattern.compile("(?i)(.*_)?(v|ver|version|rev|revision|seq|offset|lsn)");
 
     static Optional<VersionedTable> of(TableInfo table) {
-        if (table.isAlwaysFinal() || !table.engine().matches(".*(Replacing|Collapsing)MergeTree")) {
+        if (table.isAlwaysFinal()
+                || !table.engine().matches(".*(Replacing|Collapsing|Summing|Aggregating|Coalescing)MergeTree")) {
             return Optional.empty();
         }
         List<String> columns = table.engineArguments().stream()
+                .filter(argument -> table.engine().matches(".*(Replacing|Collapsing).*"))
                 // The first two are Keeper's path and the replica.
                 .skip(table.engine().matches("(Replicated|Shared).*") ? 2 : 0)
                 .map(argument -> argument.get(0))
@@ -50,8 +52,27 @@ record VersionedTable(TableName name, String engine, Set<String> keys, String ve
         return engine.contains("Collapsing");
     }
 
+    /** Whether a merge adds the rows of a key up, where the other engines keep one of them. */
+    boolean addsUp() {
+        return engine.matches(".*(Summing|Aggregating).*");
+    }
+
+    /** What a note calls the rows that a merge would remove. */
+    String surplus() {
+        return addsUp() ? "partial sums" : collapses() ? "cancelled rows" : "old versions";
+    }
+
     Set<ValueTaint> taints(ColumnRef column) {
         String name = column.name();
+        if (addsUp()) {
+            DataType type = column.type();
+            boolean isPartial = type.name().equals("SimpleAggregateFunction")
+                    ? type.argument(0).name().startsWith("sum")
+                    : type.is("AggregateFunction") || (type.isNumber() && engine.contains("Summing"));
+            return isPartial && !keys.contains(name)
+                    ? EnumSet.of(ValueTaint.STALE, ValueTaint.SIGNED)
+                    : EnumSet.noneOf(ValueTaint.class);
+        }
         if (name.equals(deletion)) {
             return collapses()
                     ? EnumSet.of(ValueTaint.STALE, ValueTaint.DELETION, ValueTaint.SIGNED)

@@ -62,9 +62,11 @@ final class VersionedTables {
 
     /** An argument of a table function, in the form that an engine's has. */
     private static List<String> words(Expression argument) {
-        return Stream.concat(
-                        Stream.of(argument.function()).filter("REGEXP"::equals),
-                        argument.find(Constant.class).map(Constant::text))
-                .toList();
+        return argument instanceof Constant constant
+                ? List.of(constant.text())
+                : Stream.concat(
+                                Stream.of(argument.function()),
+                                argument.arguments().stream().flatMap(part -> words(part).stream()))
+                        .toList();
     }
 }

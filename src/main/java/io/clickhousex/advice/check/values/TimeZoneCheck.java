@@ -4,6 +4,8 @@ import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.check.CheckedQuery;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +26,7 @@ public final class TimeZoneCheck implements ColumnTypeCheck {
                     .nested()
                     .filter(type -> type.name().startsWith("DateTime") && !AggregateStateMask.holdsState(column))
                     .map(type -> type.timeZone().orElse(result.timeZone()))
-                    .filter(zone -> !UTC.matcher(zone).matches())
+                    .filter(zone -> !UTC.matcher(zone).matches() && !isNamedBy(query.statement(), zone))
                     .forEach(zone -> columnsByZone
                             .computeIfAbsent(zone, unused -> new LinkedHashSet<>())
                             .add(NoteText.brief(column.name())));
@@ -35,5 +37,10 @@ public final class TimeZoneCheck implements ColumnTypeCheck {
         return zones.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Times are in " + NoteText.some(zones) + "; toTimeZone(…, 'UTC') converts them.");
+    }
+
+    private static boolean isNamedBy(ReadStatement statement, String zone) {
+        return statement.text().contains(SqlQuoting.literal(zone))
+                || statement.parameters().containsValue(zone);
     }
 }

@@ -33,12 +33,13 @@ class FinalNoteTest {
     @Test
     void theMendDependsOnHowTheQueryReachesTheTable() {
         assertThat(TOOLS.notes(REVENUE))
-                .containsExactly("dw.orders is a ReplacingMergeTree read without FINAL, so old versions of rows may"
-                        + " distort this result; write dw.orders FINAL (after any alias).");
+                .containsExactly(
+                        "dw.orders is a ReplacingMergeTree read without FINAL: 10040 of the 60040 rows read are old versions."
+                                + " Write dw.orders FINAL (after any alias). That gives 4663438.32, not 5656891.28.");
         assertThat(TOOLS.notes("SELECT count() FROM traps.all_orders"))
                 .singleElement()
                 .asString()
-                .contains("traps.all_orders reads dw.orders", "write traps.all_orders FINAL");
+                .contains("traps.all_orders reads dw.orders", "Write traps.all_orders FINAL");
         assertThat(TOOLS.notes("SELECT count() FROM traps.paid"))
                 .singleElement()
                 .asString()
@@ -51,7 +52,8 @@ class FinalNoteTest {
 
     @Test
     void limitByWithoutAnOrderKeepsAnyVersion() {
-        assertThat(TOOLS.notes("SELECT countIf(status = 'paid') FROM (SELECT * FROM dw.orders LIMIT 1 BY order_id)"))
+        assertThat(TOOLS.notesWithoutRunning(
+                        "SELECT countIf(status = 'paid') FROM (SELECT * FROM dw.orders LIMIT 1 BY order_id)"))
                 .hasSize(1);
     }
 
@@ -79,12 +81,14 @@ class FinalNoteTest {
 
     @Test
     void theMendQuotesANameThatNeedsIt() {
-        SERVER.execute("CREATE TABLE traps.`eu-orders` (id UInt8) ENGINE = ReplacingMergeTree ORDER BY id");
+        SERVER.execute(
+                "CREATE TABLE traps.`eu-orders` (id UInt8) ENGINE = ReplacingMergeTree ORDER BY id SETTINGS max_bytes_to_merge_at_max_space_in_pool = 1 AS SELECT 1");
+        SERVER.execute("INSERT INTO traps.`eu-orders` VALUES (1)");
 
         assertThat(TOOLS.notes("SELECT count() FROM traps.`eu-orders`"))
                 .singleElement()
                 .asString()
-                .contains("write traps.`eu-orders` FINAL");
+                .contains("Write traps.`eu-orders` FINAL");
     }
 
     @Test
@@ -134,7 +138,7 @@ class FinalNoteTest {
         assertThat(TOOLS.notesWithoutRunning("SELECT count() FROM traps.spread"))
                 .singleElement()
                 .asString()
-                .contains("traps.spread reads dw.orders", "write traps.spread FINAL");
+                .contains("traps.spread reads dw.orders", "Write traps.spread FINAL");
         assertThat(TOOLS.notesWithoutRunning("SELECT count() FROM traps.spread FINAL"))
                 .isEmpty();
         assertThat(TOOLS.notesWithoutRunning("SELECT uniq(order_id) FROM traps.spread"))
@@ -178,7 +182,7 @@ class FinalNoteTest {
     @OwnLogins
     void underTheOldAnalyzerEachTableNeedsItsOwnFinal() {
         String join =
-                "SELECT sum(units), sum(net_amt) FROM dw.orders %s JOIN traps.stock %s ON order_id = toUInt64(units)";
+                "SELECT max(units), max(net_amt) FROM dw.orders %s JOIN traps.stock %s ON order_id = toUInt64(units)";
         try (ToolCaller tools = new ToolCaller(SERVER.dsn(Login.OLD_ANALYZER))) {
             for (String withFinal : List.of("FINAL", "o final", "AS `o` FINAL")) {
                 assertThat(tools.notes(join.formatted(withFinal, "AS k")))

@@ -4,6 +4,7 @@ import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.config.dsn.EmbeddedDsn;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.lex.TableName;
@@ -118,6 +119,11 @@ public record Catalog(GatewayCall call) implements GuardContext {
     public boolean isParameterisedView(Optional<String> database, String name) {
         return !call.text(Guard.internal(IS_VIEW, Map.of("database", database.orElse(""), "name", name)))
                 .equals("0");
+    }
+
+    @Override
+    public boolean takesQuerySettings() {
+        return call.profile().get(ProfileSettings.QUERY_SETTINGS);
     }
 
     @Override

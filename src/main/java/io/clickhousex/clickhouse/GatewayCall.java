@@ -1,6 +1,7 @@
 package io.clickhousex.clickhouse;
 
 import io.clickhousex.clickhouse.login.LoginSettings;
+import io.clickhousex.clickhouse.login.RequestedSettings;
 import io.clickhousex.clickhouse.login.ScanEnforcement;
 import io.clickhousex.clickhouse.rows.ByteSink;
 import io.clickhousex.clickhouse.rows.ParquetOutcome;
@@ -94,6 +95,11 @@ public final class GatewayCall implements AutoCloseable {
         return !ScanEnforcement.of(statement, gateway.session(deadline).plan())
                 .settings()
                 .isEmpty();
+    }
+
+    /** What this login makes of the statement's own settings. Throws if it may not apply one that decides the result. */
+    public RequestedSettings requestedBy(ReadStatement statement) {
+        return gateway.session(deadline).plan().of(statement).requested();
     }
 
     /** Streams the whole result in the engine's own Parquet. */

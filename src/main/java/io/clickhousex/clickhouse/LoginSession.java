@@ -34,28 +34,33 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
 
     ReadOutcome read(
             ReadStatement statement, Optional<String> database, Deadline callDeadline, long maxRows, RowSink sink) {
-        plan.limits().requireFits(statement);
-        Deadline deadline = plan.limits().tighten(callDeadline);
+        SettingsPlan own = plan.of(statement);
+        own.limits().requireFits(statement);
+        Deadline deadline = own.tighten(callDeadline);
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
         return send(
                 statement,
                 database,
                 deadline,
                 QueryRequest.TSV,
-                exchange -> new ResultReader(sender, exchange, totals, deadline).read(sink, maxRows, plan));
+                exchange -> new ResultReader(sender, exchange, totals, deadline).read(sink, maxRows, own));
     }
 
     ParquetOutcome parquet(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {
-        plan.limits().requireFits(statement);
-        Deadline deadline = plan.limits().tighten(callDeadline);
+        SettingsPlan own = plan.of(statement);
+        own.limits().requireFits(statement);
+        Deadline deadline = own.tighten(callDeadline);
         long rows = send(statement, database, deadline, QueryRequest.PARQUET, exchange -> {
-            plan.limits().requireWhole(exchange);
+            own.limits().requireWhole(exchange);
             return sink.take(exchange.body());
         });
         // The server ends a query quietly at its own deadline, if the login says so.
         deadline.check();
+        own.requested().requireFewReturned(rows);
+        boolean truncated =
+                rows >= own.limits().maxRows() || rows > own.requested().resultRows();
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
-        return new ParquetOutcome(rows, rows >= plan.limits().maxRows(), totals.expected(deadline), plan.notes());
+        return new ParquetOutcome(rows, truncated, totals.expected(deadline), own.notes());
     }
 
     /** All of a result, or an error. */
@@ -85,8 +90,9 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
             Deadline deadline,
             String format,
             QueryExchange.Reader<T> reader) {
-        ScanEnforcement scan = ScanEnforcement.of(statement, plan);
-        Map<String, String> settings = new HashMap<>(plan.forRead(database, deadline));
+        SettingsPlan own = plan.of(statement);
+        ScanEnforcement scan = ScanEnforcement.of(statement, own);
+        Map<String, String> settings = new HashMap<>(own.forRead(database, deadline));
         if (format.equals(QueryRequest.PARQUET)) {
             ParquetTypeSetting.addAll(settings, plan.login());
         }
@@ -95,6 +101,7 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         try {
             return sender.read(new QueryRequest(statement, settings, format), deadline, exchange -> {
                 scan.requireWhole(exchange);
+                own.requested().requireFewRead(exchange);
                 return reader.read(exchange);
             });
         } catch (QueryFailure failure) {
@@ -103,9 +110,7 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
                         failure.getMessage() + " It is in the profile's DSN; ask the user to remove it.");
             }
             if (failure.code() == ErrorCodes.READONLY && failure.serverText().contains("Cannot execute query")) {
-                throw new UserException(
-                        "ClickHouse refuses this under readonly=1, as it does the table functions format, zeros,"
-                                + " dictionary and loop. Use values, numbers or the table's own name.");
+                throw new ReadOnlyRefusal();
             }
             throw scan.explain(failure);
         }
@@ -113,9 +118,10 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
 
     /** An {@code EXPLAIN} is one block, which {@code break} never cuts. Returns the number of lines. */
     long readPlan(ReadStatement explain, Optional<String> database, Deadline callDeadline, RowSink sink) {
-        plan.limits().requireFits(explain);
-        Deadline deadline = plan.limits().tighten(callDeadline);
-        Map<String, String> settings = plan.forRead(database, deadline);
+        SettingsPlan own = plan.of(explain);
+        own.limits().requireFits(explain);
+        Deadline deadline = own.tighten(callDeadline);
+        Map<String, String> settings = own.forRead(database, deadline);
         if (plan.login().mayChange(SilentLimit.RESULT_ROWS.mode())) {
             settings.put(SilentLimit.RESULT_ROWS.mode(), "break");
         }
@@ -132,7 +138,7 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
                     "The setting " + name + " is refused: the rows could not be read rightly. Remove it.");
         });
         plan.limits().requireFits(statement);
-        Deadline deadline = plan.limits().tighten(callDeadline);
+        Deadline deadline = plan.tighten(callDeadline);
         TotalsCheck totals = new TotalsCheck(statement, (explain, time) -> text(explain, database, time));
         return writer.write(
                 new QueryRequest(statement, plan.forWriteWithRows(database, deadline), QueryRequest.TSV),
@@ -143,7 +149,7 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
 
     WriteOutcome write(WriteStatement statement, Optional<String> database, Deadline callDeadline) {
         plan.limits().requireFits(statement);
-        Deadline deadline = plan.limits().tighten(callDeadline);
+        Deadline deadline = plan.tighten(callDeadline);
         return writer.write(
                 new QueryRequest(statement, plan.forWrite(database, deadline), "Null"), deadline, exchange -> {
                     exchange.drain();

@@ -68,7 +68,7 @@ final class ResultReader {
         }
         sink.columns(columns);
         long loginRows = plan.limits().maxRows();
-        long cap = Math.min(maxRows, loginRows);
+        long cap = Math.min(Math.min(maxRows, loginRows), plan.requested().resultRows());
         long rows = 0;
         boolean truncated = false;
         while (!truncated && hasRow()) {
@@ -80,6 +80,7 @@ final class ResultReader {
                 truncated = true;
             }
         }
+        plan.requested().requireFewReturned(truncated ? rows + 1 : rows);
         if (!truncated || skipRows()) {
             readTotals(sink);
             if (deadline.isOver()) {

@@ -4,6 +4,7 @@ import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.ReadOnlyRefusal;
 import io.clickhousex.config.setting.DestructiveMode;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.Setting;
@@ -29,7 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** One tool for reads and writes. What the guard admits as a read always takes the read path. */
+/** One tool for reads and writes. What the guard admits as a read takes the read path. */
 record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
     private static final ToolArgument QUERY = ToolArgument.required("query", JsonSchema.TEXT, "One SQL statement");
     private static final ToolArgument PARAMS =
@@ -38,7 +39,10 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
     Tool tool() {
         Gateway gateway = gateways.of(Optional.empty());
         String reach = !allowsWrites(gateway)
-                ? "read-only SQL, with no SETTINGS clause"
+                ? "read-only SQL, "
+                        + (gateway.profile().get(ProfileSettings.QUERY_SETTINGS)
+                                ? "which may end in safe SETTINGS"
+                                : "with no SETTINGS clause")
                 : refusesDrops(gateway) ? "SQL, also writes that remove no data" : "any SQL, also writes";
         return Tool.of("run_query", allowsWrites(gateway) ? Tool.Effect.READS_OR_WRITES : Tool.Effect.READS, this::call)
                 .describedAs("[ClickHouse] Run " + reach + ". Returns columns and up to 10,000 rows.")
@@ -54,10 +58,21 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
             Optional<ReadStatement> read = allowsWrites(gateway)
                     ? asRead(sql, params, catalog, call.requester())
                     : Optional.of(Guard.read(sql, params, catalog));
-            if (read.isPresent()) {
-                CheckedResult<OfficialResult> result =
-                        OfficialResult.checked(ReadPipeline.of(visit, read.get()), JsonRows.Shape.ARRAY, call);
-                return result.written().asTable(result.notes());
+            // With SETTINGS, a caller who may write can still run what a read cannot.
+            boolean mayFallBack = allowsWrites(gateway)
+                    && call.requester().mayWrite()
+                    && read.filter(own -> !own.settings().isEmpty()).isPresent();
+            if (read.isPresent()
+                    && !(mayFallBack && visit.requestedBy(read.get()).wouldRaise())) {
+                try {
+                    CheckedResult<OfficialResult> result =
+                            OfficialResult.checked(ReadPipeline.of(visit, read.get()), JsonRows.Shape.ARRAY, call);
+                    return result.written().asTable(result.notes());
+                } catch (ReadOnlyRefusal refusal) {
+                    if (!mayFallBack) {
+                        throw refusal;
+                    }
+                }
             }
         }
         return write(gateway, Guard.write(sql, params, () -> gateway.maxQueryBytes(call)), call);
@@ -69,11 +84,19 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
         QuerySizeRule.check(sql, catalogue::maxQueryBytes);
         AtomicBoolean asking = new AtomicBoolean();
         try {
-            return Optional.of(Guard.read(sql, params, (database, name) -> {
-                asking.set(true);
-                boolean isView = catalogue.isParameterisedView(database, name);
-                asking.set(false);
-                return isView;
+            return Optional.of(Guard.read(sql, params, new GuardContext() {
+                @Override
+                public boolean isParameterisedView(Optional<String> database, String name) {
+                    asking.set(true);
+                    boolean isView = catalogue.isParameterisedView(database, name);
+                    asking.set(false);
+                    return isView;
+                }
+
+                @Override
+                public boolean takesQuerySettings() {
+                    return catalogue.takesQuerySettings();
+                }
             }));
         } catch (UserException failure) {
             if (asking.get()) {

@@ -19,7 +19,9 @@ record EmbeddedProtections(EmbeddedDsn dsn, boolean writes) {
                 unlessWritable(name, "use url, s3 and the like").orElseGet(() -> sources(name));
             case "server files" ->
                 unlessWritable(name, "read and write whatever this user can").orElseGet(() -> files(name));
-            case "settings" -> new Protection(name, GUARD, "reads refuse SETTINGS, except for format options");
+            case "settings" ->
+                new Protection(
+                        name, GUARD, "reads refuse SETTINGS, except for format options and what query_settings allows");
             case "memory" ->
                 new Protection(
                         name,

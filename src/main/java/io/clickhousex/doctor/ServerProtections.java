@@ -21,7 +21,12 @@ record ServerProtections(Profile profile, LoginSettings login, LoginGrants grant
                 writes(),
                 sources(),
                 new Protection("server files", GUARD, "reads refuse the file function, which readonly admits"),
-                new Protection("settings", GUARD, "reads refuse SETTINGS, which readonly admits in a subquery"),
+                new Protection(
+                        "settings",
+                        GUARD,
+                        profile.get(ProfileSettings.QUERY_SETTINGS)
+                                ? "reads take only safe SETTINGS, and none in a subquery"
+                                : "reads refuse SETTINGS, which readonly admits in a subquery"),
                 limit("rows", "max_result_rows").orElse(new Protection("rows", GUARD, "the profile's caps")),
                 limit("rows read", "max_rows_to_read").orElseGet(this::scanBudget),
                 limit("time", "max_execution_time").orElse(new Protection("time", GUARD, "the profile's timeouts")),

@@ -9,6 +9,7 @@ import io.clickhousex.sql.lex.InsertHead;
 import io.clickhousex.sql.lex.Lexer;
 import io.clickhousex.sql.lex.TablePositions;
 import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.rules.ClosingSettings;
 import io.clickhousex.sql.rules.DestructiveRule;
 import io.clickhousex.sql.rules.GuardContext;
 import io.clickhousex.sql.rules.OneStatementRule;
@@ -36,6 +37,14 @@ public final class Guard {
     /** A select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, that stays inside the database or the profile's reach. */
     public static ReadStatement read(
             String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext context) {
+        return read(sql, parameters, context, context.takesQuerySettings());
+    }
+
+    private static ReadStatement read(
+            String sql,
+            Map<String, ? extends @Nullable Object> parameters,
+            GuardContext context,
+            boolean takesSettings) {
         SizeLimit.READ.check(sql);
         ReadKindRule.checkOpening(sql);
         ParameterBinder binder = new ParameterBinder(parameters, SizeLimit.READ);
@@ -47,6 +56,12 @@ public final class Guard {
         String text = FormatClause.drop(whole, unbound, true);
         boolean formatDropped = text.length() < whole.length();
         Map<String, String> bound = binder.typed(text, false);
+        ClosingSettings closing =
+                takesSettings ? ClosingSettings.take(text, bound) : new ClosingSettings(text, Map.of());
+        if (!closing.settings().isEmpty()) {
+            text = closing.text();
+            bound = binder.typed(text, false);
+        }
         ExternalSourceRule sources = context.embedded().isPresent()
                 ? new ExternalSourceRule(context.embedded().get())
                 : null;
@@ -58,19 +73,22 @@ public final class Guard {
         Tokens tokens = Tokens.of(text, bound);
         BitSet tables = TablePositions.in(tokens);
         BitSet admitted = sources == null ? new BitSet() : sources.admitted(tokens, tables);
-        SettingsRule.check(tokens, sources != null);
+        SettingsRule.check(tokens, sources != null, takesSettings);
         ShowPatternRule.check(tokens);
         ScalarFunctionRule.check(tokens, admitted);
         SqlInStringRule.check(tokens, tables);
         PathRule.check(tokens, tables);
         TableFunctionRule.check(tokens, tables, admitted, context);
-        return new ReadStatement(text, bound, kind, formatDropped);
+        return new ReadStatement(text, bound, kind, formatDropped, closing.settings());
     }
 
     /** As {@link #read}, for selects only. */
     public static ReadStatement select(
             String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext context) {
-        ReadStatement statement = read(sql, parameters, context);
+        return requireSelect(read(sql, parameters, context));
+    }
+
+    private static ReadStatement requireSelect(ReadStatement statement) {
         if (statement.kind() != ReadKind.SELECT) {
             throw new UserException(
                     statement.kind() + " is refused: this tool takes only a select. Send the SELECT itself.");
@@ -78,9 +96,9 @@ public final class Guard {
         return statement;
     }
 
-    /** A select of ours that is made from a caller's, such as a probe, and is sent in the same way. */
+    /** A select of ours that is made from a caller's, such as a probe, and is sent in the same way. It has the caller's settings and may give none of its own. */
     public static ReadStatement beside(ReadStatement asked, String sql, GuardContext context) {
-        ReadStatement admitted = select(sql, Map.of(), context);
+        ReadStatement admitted = requireSelect(read(sql, Map.of(), context, false));
         return asked.select(admitted.text());
     }
 

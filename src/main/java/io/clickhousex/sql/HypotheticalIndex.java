@@ -47,7 +47,7 @@ public final class HypotheticalIndex {
     public ReadStatement declareOn(String database, String table) {
         String text = "CREATE HYPOTHETICAL INDEX IF NOT EXISTS candidate ON " + SqlQuoting.identifier(database) + "."
                 + SqlQuoting.identifier(table) + " " + definition;
-        return new ReadStatement(text, Map.of(), ReadKind.EXPLAIN, false)
+        return new ReadStatement(text, Map.of(), ReadKind.EXPLAIN, false, Map.of())
                 .inSession(Map.of("session_id", sessionId, "session_timeout", SESSION_IDLE_SECONDS));
     }
 

@@ -4,23 +4,38 @@ import io.clickhousex.sql.lex.EagerSubqueries;
 import io.clickhousex.sql.lex.Tokens;
 import io.clickhousex.sql.rules.ReadKind;
 import io.clickhousex.sql.rules.ReadKindRule;
+import io.clickhousex.sql.settings.AllowedSetting;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** A statement that only reads, and only inside the database. */
 public final class ReadStatement implements Statement {
+    /** They bound the caller's own result, and so no statement that is derived from this one. */
+    private static final List<AllowedSetting> OF_RESULT =
+            List.of(AllowedSetting.MAX_RESULT_ROWS, AllowedSetting.RESULT_OVERFLOW_MODE);
+
+    /** With a limit on rows read, the engine would not even plan a query that passes it. */
+    private static final List<AllowedSetting> OF_RUN = List.of(
+            AllowedSetting.MAX_RESULT_ROWS, AllowedSetting.RESULT_OVERFLOW_MODE, AllowedSetting.MAX_ROWS_TO_READ);
 
     private final String text;
     private final Map<String, String> parameters;
     private final ReadKind kind;
     private final boolean formatDropped;
+    private final Map<String, String> settings;
     private final Optional<ScanLimit> scanLimit;
     private final Map<String, String> session;
     private final List<FileRereading> rereadings;
 
-    ReadStatement(String text, Map<String, String> parameters, ReadKind kind, boolean formatDropped) {
-        this(text, parameters, kind, formatDropped, Optional.empty(), Map.of(), List.of());
+    ReadStatement(
+            String text,
+            Map<String, String> parameters,
+            ReadKind kind,
+            boolean formatDropped,
+            Map<String, String> settings) {
+        this(text, parameters, kind, formatDropped, settings, Optional.empty(), Map.of(), List.of());
     }
 
     private ReadStatement(
@@ -28,12 +43,14 @@ public final class ReadStatement implements Statement {
             Map<String, String> parameters,
             ReadKind kind,
             boolean formatDropped,
+            Map<String, String> settings,
             Optional<ScanLimit> scanLimit,
             Map<String, String> session,
             List<FileRereading> rereadings) {
         this.rereadings = rereadings;
         this.scanLimit = scanLimit;
         this.session = session;
+        this.settings = Map.copyOf(settings);
         this.text = text;
         this.parameters = Map.copyOf(parameters);
         this.kind = kind;
@@ -59,17 +76,32 @@ public final class ReadStatement implements Statement {
         return formatDropped;
     }
 
+    /** What the caller's closing SETTINGS clause gave, which {@link #text} leaves out. Names are in lower case, and a flag is 0 or 1. */
+    public Map<String, String> settings() {
+        return settings;
+    }
+
+    /** The value of one of the caller's limits. */
+    public Optional<Long> limit(AllowedSetting count) {
+        return Optional.ofNullable(settings.get(count.key())).map(Long::valueOf);
+    }
+
     /** This select under EXPLAIN. */
     public ReadStatement explain(ExplainKind how) {
         if (kind != ReadKind.SELECT) {
             throw new IllegalStateException("Only a select can be explained, not " + kind);
         }
-        return new ReadStatement(how.prefix() + " " + text, parameters, ReadKind.EXPLAIN, formatDropped);
+        return new ReadStatement(
+                how.prefix() + " " + text,
+                parameters,
+                ReadKind.EXPLAIN,
+                formatDropped,
+                without(how == ExplainKind.ANALYZE ? OF_RESULT : OF_RUN));
     }
 
     /** The names and types of this select's columns. */
     public ReadStatement describe() {
-        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, ReadKind.DESCRIBE, false);
+        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, ReadKind.DESCRIBE, false, without(OF_RUN));
     }
 
     /** The select that sending this would run: itself, or the one under EXPLAIN ANALYZE. */
@@ -97,7 +129,8 @@ public final class ReadStatement implements Statement {
 
     /** The limit holds for the statement returned, and not for those derived from it. */
     public ReadStatement within(ScanLimit limit) {
-        return new ReadStatement(text, parameters, kind, formatDropped, Optional.of(limit), session, rereadings);
+        return new ReadStatement(
+                text, parameters, kind, formatDropped, settings, Optional.of(limit), session, rereadings);
     }
 
     /** The URL parameters of the server session that this runs in, if any. */
@@ -106,7 +139,7 @@ public final class ReadStatement implements Statement {
     }
 
     ReadStatement inSession(Map<String, String> urlParameters) {
-        return new ReadStatement(text, parameters, kind, formatDropped, scanLimit, urlParameters, rereadings);
+        return new ReadStatement(text, parameters, kind, formatDropped, settings, scanLimit, urlParameters, rereadings);
     }
 
     /** How each file is read, once one of them is read otherwise than the caller wrote. */
@@ -115,11 +148,18 @@ public final class ReadStatement implements Statement {
     }
 
     ReadStatement rereading(String newText, List<FileRereading> files) {
-        return new ReadStatement(newText, parameters, kind, formatDropped, scanLimit, session, List.copyOf(files));
+        return new ReadStatement(
+                newText, parameters, kind, formatDropped, settings, scanLimit, session, List.copyOf(files));
     }
 
     /** Another select that is made from parts of this one. */
     ReadStatement select(String part) {
-        return new ReadStatement(part, parameters, ReadKind.SELECT, false);
+        return new ReadStatement(part, parameters, ReadKind.SELECT, false, without(OF_RESULT));
+    }
+
+    private Map<String, String> without(List<AllowedSetting> dropped) {
+        Map<String, String> kept = new HashMap<>(settings);
+        dropped.forEach(setting -> kept.remove(setting.key()));
+        return kept;
     }
 }

@@ -85,6 +85,7 @@ record AnalyzeQuery(Gateways gateways) {
         // Before any run, which would teach the engine's condition cache what to skip.
         List<String> findings = new ArrayList<>(read.notesOnFiles());
         findings.addAll(PlanFindings.of(visit, select));
+        visit.requestedBy(select).note().ifPresent(findings::add);
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("findings", findings);
         index.ifPresent(candidate -> fields.put("what_if", IndexTrial.measure(visit, select, candidate)));

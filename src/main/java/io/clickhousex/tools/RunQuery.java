@@ -27,8 +27,8 @@ import io.clickhousex.tools.api.ToolReply;
 
 /** Runs one read, and returns its rows inline or as a snapshot. */
 record RunQuery(Gateways gateways, SnapshotStore snapshots) {
-    private static final ToolArgument SQL =
-            ToolArgument.required("sql", JsonSchema.TEXT, "One SELECT, SHOW, DESCRIBE, EXISTS or EXPLAIN; no SETTINGS");
+    private static final ToolArgument SQL = ToolArgument.required(
+            "sql", JsonSchema.TEXT, "One SELECT, SHOW, DESCRIBE, EXISTS or EXPLAIN; safe SETTINGS last");
     private static final ToolArgument SNAPSHOT =
             ToolArgument.optional("snapshot", JsonSchema.FLAG, "Save more rows to a file and return its URI");
     private static final JsonSchema RESULT = JsonSchema.object()

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.clickhousex.clickhouse.MarkedStatement;
 import io.clickhousex.core.Json;
 import io.clickhousex.testing.Embedded;
+import io.clickhousex.testing.Login;
 import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.jar.JarServer;
 import java.io.IOException;
@@ -63,6 +64,18 @@ class OfficialWritesIT {
         assertThat(jar.rows("SELECT getSetting('readonly')")).isEqualTo("[[1]]");
         assertThat(jar.rows("SELECT getSetting('readonly'), getSetting('max_block_size') SETTINGS max_block_size = 7"))
                 .isEqualTo("[[0,7]]");
+    }
+
+    @Test
+    void safeSettingsTakeTheReadPathUnlessOnlyTheWritePathCanRunTheQuery() {
+        assertThat(jar.rows("SELECT getSetting('readonly'), getSetting('final') SETTINGS final = 1"))
+                .isEqualTo("[[1,true]]");
+        assertThat(jar.rows("SELECT count() FROM format(CSV, '1') SETTINGS final = 1"))
+                .isEqualTo("[[1]]");
+        try (OfficialJar limited = OfficialJar.start(writable().env(OfficialJar.variables(Login.CHANGEABLE_BREAK)))) {
+            assertThat(limited.rows("SELECT max(number) FROM numbers(200000) SETTINGS max_rows_to_read = 1e6"))
+                    .isEqualTo("[[199999]]");
+        }
     }
 
     @Test

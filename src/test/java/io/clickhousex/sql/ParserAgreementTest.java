@@ -7,7 +7,6 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.sql.EngineParser.Parsed;
 import io.clickhousex.sql.lex.Lexer;
 import io.clickhousex.sql.lex.TokenKind;
-import io.clickhousex.sql.rules.GuardContext;
 import io.clickhousex.testing.NewerServer;
 import io.clickhousex.testing.RunSize;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -41,6 +41,20 @@ class ParserAgreementTest {
             parsed.stream().filter(EngineParser::isForbidden).forEach(statement -> faults.add(statement.sql()));
         });
         report("admitted and parsed", "forbidden");
+    }
+
+    @Test
+    void whatIsTakenForSettingsIsSettingsToTheEngineToo() {
+        Random random = new Random(RunSize.seed(1));
+        inBatches(() -> generator.tricky() + " SETTINGS final" + (random.nextBoolean() ? " = 1" : ""), batch -> {
+            List<Parsed> parsed = EngineParser.parse(
+                    batch.stream().filter(ParserAgreementTest::losesSettings).toList());
+            compared += parsed.size();
+            parsed.stream()
+                    .filter(statement -> !statement.canonical().matches(".* SETTINGS .*final\\b.*"))
+                    .forEach(statement -> faults.add(statement.sql()));
+        });
+        report("with settings taken out", "without settings to the engine");
     }
 
     @Test
@@ -110,9 +124,17 @@ class ParserAgreementTest {
         assertThat(compared).isGreaterThan(count / 20);
     }
 
+    private static boolean losesSettings(String sql) {
+        return admit(sql).isPresent()
+                && !Guard.read(sql, Map.of(), ClosingSettingsTest.TAKING_SETTINGS)
+                        .settings()
+                        .isEmpty();
+    }
+
     private static Optional<String> admit(String sql) {
         try {
-            return Optional.of(Guard.read(sql, Map.of(), GuardContext.NONE).text());
+            return Optional.of(Guard.read(sql, Map.of(), ClosingSettingsTest.TAKING_SETTINGS)
+                    .text());
         } catch (UserException refused) {
             return Optional.empty();
         }

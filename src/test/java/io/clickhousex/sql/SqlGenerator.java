@@ -96,6 +96,9 @@ final class SqlGenerator {
                 "Q",
                 "Q",
                 "Q FORMAT CSV",
+                "!Q SETTINGS O",
+                "!Q SETTINGS O FORMAT CSV",
+                "!Q FORMAT CSV SETTINGS O",
                 "EXPLAIN Q",
                 "DESCRIBE T",
                 "DESCRIBE ( Q )",
@@ -178,7 +181,19 @@ final class SqlGenerator {
                         "LIMIT 1 BY E , E",
                         "WINDOW w AS ( ) , v AS ( )",
                         "!SETTINGS max_threads = 1",
-                        "!SETTINGS final");
+                        "!SETTINGS final",
+                        "!SETTINGS O");
+            case "O" ->
+                form(
+                        depth,
+                        "final",
+                        "final = 1",
+                        "`final` = true",
+                        "O , O",
+                        "max_rows_to_read = 1e9",
+                        "max_threads = 1",
+                        "N",
+                        "final = E");
             case "E" ->
                 form(
                         depth,

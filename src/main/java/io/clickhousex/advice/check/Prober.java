@@ -12,6 +12,7 @@ import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.ScanLimit;
+import io.clickhousex.sql.settings.AllowedSetting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -67,6 +68,7 @@ final class Prober {
     private Optional<ReadStatement> admit(GatewayCall brief, ReadStatement probe, double mostRows) {
         long limit = Math.min(
                 rowsLeft, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(rowsLeft));
+        limit = Math.min(limit, probe.limit(AllowedSetting.MAX_ROWS_TO_READ).orElse(limit));
         boolean mayStopEarly = mostRows > limit
                 && probe.text().contains(" LIMIT ")
                 && !probe.text().matches("(?s).* (GROUP|ORDER) BY .*");

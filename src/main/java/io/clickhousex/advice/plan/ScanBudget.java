@@ -10,11 +10,12 @@ import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.ScanLimit;
 import io.clickhousex.sql.rules.ReadKind;
+import io.clickhousex.sql.settings.AllowedSetting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Holds a caller's query to the profile's {@code max_scan_rows}. Without that field, nothing is sent. */
+/** Holds a caller's query to the profile's {@code max_scan_rows}, and to its own {@code max_rows_to_read} where the engine cannot. Without either, nothing is sent. */
 public final class ScanBudget {
     private static final int MOST_SUBQUERIES = 10;
 
@@ -26,8 +27,7 @@ public final class ScanBudget {
      * @throws UserException with the findings, if the estimate is over the budget
      */
     public static ReadStatement admit(GatewayCall visit, ReadStatement statement) {
-        Optional<Long> budget = budget(visit);
-        if (budget.isEmpty()) {
+        if (isUnbounded(visit, statement)) {
             return statement;
         }
         admitPlanning(visit, statement);
@@ -37,12 +37,15 @@ public final class ScanBudget {
         }
         ScanEstimate estimate = new ScanEstimate(visit, select.get());
         require(visit, estimate, estimate.leastRows(), "The query");
-        return statement.within(new ScanLimit(budget.get(), estimate.plan().mayStopEarly()));
+        return budget(visit)
+                .map(rows ->
+                        statement.within(new ScanLimit(rows, estimate.plan().mayStopEarly())))
+                .orElse(statement);
     }
 
     /** Planning runs a statement's subqueries, so each is estimated before the whole is. */
     public static void admitPlanning(GatewayCall visit, ReadStatement statement) {
-        if (budget(visit).isEmpty()) {
+        if (isUnbounded(visit, statement)) {
             return;
         }
         for (ReadStatement subquery : statement.eagerSubqueries(MOST_SUBQUERIES)) {
@@ -68,14 +71,26 @@ public final class ScanBudget {
     }
 
     static void require(GatewayCall visit, ScanEstimate estimate, long rows, String subject) {
-        long budget = budget(visit).orElse(Long.MAX_VALUE);
+        long profile = budget(visit).orElse(Long.MAX_VALUE);
+        long budget = Math.min(profile, ownLimit(visit, estimate.select()).orElse(profile));
         if (rows > budget) {
             List<String> lines = new ArrayList<>();
-            lines.add(subject + " would read about " + figure(rows) + " rows, over the profile's max_scan_rows of "
+            lines.add(subject + " would read about " + figure(rows) + " rows, over "
+                    + (budget == profile ? "the profile's max_scan_rows" : "the query's max_rows_to_read") + " of "
                     + figure(budget) + ". It was refused: narrow it.");
             lines.addAll(PlanFindings.of(visit, estimate));
             throw new UserException(String.join("\n- ", lines));
         }
+    }
+
+    private static boolean isUnbounded(GatewayCall visit, ReadStatement statement) {
+        return budget(visit).isEmpty() && ownLimit(visit, statement).isEmpty();
+    }
+
+    private static Optional<Long> ownLimit(GatewayCall visit, ReadStatement statement) {
+        return statement
+                .limit(AllowedSetting.MAX_ROWS_TO_READ)
+                .flatMap(rows -> visit.requestedBy(statement).rowsToRead());
     }
 
     private static Optional<Long> budget(GatewayCall visit) {

@@ -22,6 +22,7 @@ final class ScanEstimate {
 
     private record Count(long rows, long granules) {}
 
+    private final ReadStatement select;
     private final QueryPlan plan;
     private final long planningRows;
     private final Map<String, Long> plannedGranules;
@@ -29,6 +30,7 @@ final class ScanEstimate {
     private final Map<String, TableFacts> tables;
 
     ScanEstimate(GatewayCall visit, ReadStatement select) {
+        this.select = select;
         TextResult json = new TextResult();
         ReadOutcome outcome =
                 visit.read(ScanBudget.explain(visit, select, ExplainKind.PLAN_DETAILS), Long.MAX_VALUE, json);
@@ -45,6 +47,10 @@ final class ScanEstimate {
             }
         }
         tables = TableFacts.of(visit, plannedGranules.keySet());
+    }
+
+    ReadStatement select() {
+        return select;
     }
 
     QueryPlan plan() {

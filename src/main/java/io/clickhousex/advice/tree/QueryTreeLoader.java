@@ -80,7 +80,11 @@ public final class QueryTreeLoader implements TreeReader.Context {
 
     private TreeNode dumpOf(ReadStatement select) {
         List<String> key = List.of(
-                "tree", select.text(), call.database().orElse(""), Json.write(new TreeMap<>(select.parameters())));
+                "tree",
+                select.text(),
+                call.database().orElse(""),
+                Json.write(new TreeMap<>(select.parameters())),
+                Json.write(new TreeMap<>(select.settings())));
         return call.cache().recall(key, TreeNode.class, () -> fetch(UnrunSubqueries.formsOf(select)), TreeNode::parse);
     }
 

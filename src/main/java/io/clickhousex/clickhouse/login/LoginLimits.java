@@ -40,7 +40,7 @@ public final class LoginLimits {
     }
 
     /** The server would end the query with a partial result, so we end it first, with an error. */
-    public Deadline tighten(Deadline deadline) {
+    Deadline tighten(Deadline deadline) {
         return silent.contains(SilentLimit.TIME)
                 ? deadline.atMost(
                         Duration.ofMillis((long) (number(SilentLimit.TIME.name()) * 1000)),

@@ -7,6 +7,7 @@ import io.clickhousex.clickhouse.transport.QueryRequest;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.ScanLimit;
+import io.clickhousex.sql.settings.SettingAmounts;
 import java.util.Map;
 import org.apache.commons.lang3.math.NumberUtils;
 
@@ -25,14 +26,14 @@ public record ScanEnforcement(Map<String, String> settings) {
     private static final long LEAST_COUNTED_ROWS = 100_000;
 
     public static ScanEnforcement of(ReadStatement statement, SettingsPlan plan) {
-        return statement.scanLimit().map(limit -> of(limit, plan)).orElse(NONE);
+        return statement.scanLimit().map(limit -> of(limit, plan.of(statement))).orElse(NONE);
     }
 
     private static ScanEnforcement of(ScanLimit limit, SettingsPlan plan) {
         boolean counted = limit.mayStopEarly();
         long rows = counted ? Math.max(limit.rows(), LEAST_COUNTED_ROWS) + 1 : limit.rows();
         String mode = counted ? "break" : "throw";
-        long own = NumberUtils.toLong(plan.value(ROWS));
+        long own = (long) SettingAmounts.parse(plan.value(ROWS)).orElse(0);
         LoginSettings login = plan.login();
         boolean allowed = login.mayChange(ROWS)
                 && (long) login.allowed(ROWS, (double) rows) == rows

@@ -3,7 +3,9 @@ package io.clickhousex.clickhouse.login;
 import io.clickhousex.clickhouse.transport.Deadline;
 import io.clickhousex.clickhouse.transport.QueryRequest;
 import io.clickhousex.config.dsn.Dsn;
-import java.math.BigDecimal;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.settings.AllowedSetting;
+import io.clickhousex.sql.settings.SettingAmounts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The settings to send for one login: the DSN's, then ours, and of both only what the login may change. */
+/** The settings to send for one login: the DSN's, ours and the statement's, and of these only what the login may change. */
 public final class SettingsPlan {
     /** Defaults that the guard and the row reader rely on. Even a read-only login accepts a value that it has. */
     public static final Map<String, String> PINNED = Map.of(
@@ -24,8 +26,9 @@ public final class SettingsPlan {
     private static final String TIME = SilentLimit.TIME.name();
 
     /** Every setting that is looked at here or in {@link LoginLimits}. */
-    static final List<String> NAMES = Stream.concat(
+    static final List<String> NAMES = Stream.of(
                     SilentLimit.ALL.stream().flatMap(limit -> Stream.of(limit.name(), limit.mode())),
+                    Stream.of(AllowedSetting.values()).map(AllowedSetting::key),
                     Stream.of(
                             "readonly",
                             "allow_ddl",
@@ -33,16 +36,18 @@ public final class SettingsPlan {
                             "offset",
                             "use_query_cache",
                             "enable_http_compression",
-                            "max_memory_usage",
                             "max_query_size",
                             "http_max_field_value_size",
                             "http_max_uri_size",
                             QueryRequest.CANCEL_ON_CLOSE))
+            .flatMap(names -> names)
             .distinct()
             .toList();
 
     private final LoginSettings login;
-    private final Optional<String> defaultDatabase;
+    private final Dsn dsn;
+    private final Map<String, String> asked;
+    private final RequestedSettings requested;
     private final Map<String, String> shared = new HashMap<>();
     private final Map<String, String> reading = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
@@ -50,11 +55,19 @@ public final class SettingsPlan {
     private boolean hasUnknownInDsn;
 
     public SettingsPlan(LoginSettings login, Dsn dsn) {
+        this(login, dsn, Map.of());
+    }
+
+    private SettingsPlan(LoginSettings login, Dsn dsn, Map<String, String> asked) {
         this.login = login;
-        defaultDatabase = dsn.database();
+        this.dsn = dsn;
+        this.asked = asked;
         dsn.settings().forEach(this::addFromDsn);
         SilentLimit.ALL.forEach(this::disarm);
         shared.put("dialect", "clickhouse");
+        requested = new RequestedSettings(asked, login, this::value);
+        shared.putAll(requested.sent());
+        requested.note().ifPresent(notes::add);
         limits = new LoginLimits(this::value);
         notes.addAll(limits.notes());
 
@@ -75,6 +88,20 @@ public final class SettingsPlan {
         if (limits.needSummary()) {
             reading.put(QueryRequest.WAIT_FOR_END, "1");
         }
+    }
+
+    /** The plan for a statement, which may have settings of its own. */
+    public SettingsPlan of(ReadStatement statement) {
+        return statement.settings().equals(asked) ? this : new SettingsPlan(login, dsn, statement.settings());
+    }
+
+    public RequestedSettings requested() {
+        return requested;
+    }
+
+    /** The deadline under the login's time limit and the statement's. */
+    public Deadline tighten(Deadline deadline) {
+        return limits.tighten(requested.tighten(deadline));
     }
 
     public LoginSettings login() {
@@ -117,11 +144,12 @@ public final class SettingsPlan {
 
     private Map<String, String> forCall(Map<String, String> base, Optional<String> database, Deadline deadline) {
         Map<String, String> settings = new HashMap<>(base);
-        database.or(() -> defaultDatabase).ifPresent(name -> settings.put("database", name));
+        database.or(dsn::database).ifPresent(name -> settings.put("database", name));
         Duration remaining = deadline.remaining();
         double seconds = login.allowed(TIME, (double) remaining.toSeconds() + 1);
-        if (login.mayChange(TIME) && (login.number(TIME) == 0 || seconds < login.number(TIME))) {
-            settings.put(TIME, BigDecimal.valueOf(seconds).stripTrailingZeros().toPlainString());
+        double own = SettingAmounts.parse(value(TIME)).orElse(0);
+        if (login.mayChange(TIME) && (own == 0 || seconds < own)) {
+            settings.put(TIME, SettingAmounts.text(seconds));
         }
         return settings;
     }

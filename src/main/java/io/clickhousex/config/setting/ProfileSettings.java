@@ -2,6 +2,7 @@ package io.clickhousex.config.setting;
 
 import static io.clickhousex.config.setting.SettingType.choice;
 import static io.clickhousex.config.setting.SettingType.flag;
+import static io.clickhousex.config.setting.SettingType.flagOn;
 import static io.clickhousex.config.setting.SettingType.optionalLong;
 import static io.clickhousex.config.setting.SettingType.path;
 import static io.clickhousex.config.setting.SettingType.positiveInt;
@@ -51,6 +52,8 @@ public final class ProfileSettings {
             "checks",
             choice(CheckMode.MEASURE, CheckMode.MEASURE),
             "Whether answers are checked on the data, on the schema alone, or not at all");
+    public static final Setting<Boolean> QUERY_SETTINGS =
+            declare("query_settings", flagOn(), "Lets a read end in a SETTINGS clause of safe names");
     public static final Setting<DestructiveMode> DESTRUCTIVE = declare(
             "destructive",
             choice(DestructiveMode.ALLOW, DestructiveMode.REFUSE),

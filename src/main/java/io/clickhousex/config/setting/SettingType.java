@@ -43,6 +43,16 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
         return of(ScalarParsers.BOOLEANS, false, (text, environment) -> ScalarParsers.bool(text));
     }
 
+    /** On unless switched off. A misspelt value is off. */
+    public static SettingType<Boolean> flagOn() {
+        return new SettingType<>(
+                ScalarParsers.BOOLEANS,
+                true,
+                false,
+                OptionalLong.empty(),
+                (text, environment) -> ScalarParsers.bool(text));
+    }
+
     /** One of an enum's constants. A misspelt one takes {@code safe}, which may be stricter than the default. */
     public static <E extends Enum<E>> SettingType<E> choice(E defaultValue, E safe) {
         Class<E> type = defaultValue.getDeclaringClass();

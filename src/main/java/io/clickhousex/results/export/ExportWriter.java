@@ -89,7 +89,7 @@ public final class ExportWriter {
 
     private static void requireWhole(boolean truncated, long rows) {
         if (truncated) {
-            throw new UserException("The login's row limit cut the result at " + rows
+            throw new UserException("A row limit of the login or the query cut the result at " + rows
                     + " rows, so no file was written. Select fewer, or use another profile.");
         }
     }

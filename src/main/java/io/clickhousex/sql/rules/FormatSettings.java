@@ -5,6 +5,7 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TokenKind;
 import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.settings.AllowedSetting;
 import java.util.regex.Pattern;
 
 /** The SETTINGS clause that an embedded profile admits: how to parse a file, and nothing else. */
@@ -21,15 +22,16 @@ public final class FormatSettings {
     private FormatSettings() {}
 
     /** Takes the index of the word SETTINGS. */
-    static void check(Tokens tokens, int clause) {
+    static void check(Tokens tokens, int clause, boolean takesQuerySettings) {
         int at = clause;
         do {
             String name = tokens.text(at + 1);
             if (!FORMAT_OPTION.matcher(name).matches() || REFUSED.matcher(name).matches()) {
-                throw new UserException(words ->
-                        "The setting " + SqlQuoting.excerpt(name) + " is refused: SETTINGS takes only format_* and"
-                                + " input_format_* options that name no file or URL. "
-                                + words.term(MessageTerm.REMOVE_OTHER_SETTING) + ".");
+                throw new UserException(words -> "The setting " + SqlQuoting.excerpt(name)
+                        + " is refused: SETTINGS takes only format_* and"
+                        + " input_format_* options that name no file or URL"
+                        + (takesQuerySettings ? " and, at the end of the whole query, " + AllowedSetting.listed() : "")
+                        + ". " + words.term(MessageTerm.REMOVE_OTHER_SETTING) + ".");
             }
             if (!tokens.is(at + 2, '=')
                     || !isValue(tokens, at + 3)

@@ -16,6 +16,11 @@ public interface GuardContext {
         return Optional.empty();
     }
 
+    /** Whether a read may close with a SETTINGS clause of allowed names. */
+    default boolean takesQuerySettings() {
+        return false;
+    }
+
     /** The login's {@code max_query_size}. Asked only for a long statement. */
     default long maxQueryBytes() {
         return Long.MAX_VALUE;

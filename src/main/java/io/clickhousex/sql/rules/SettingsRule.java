@@ -4,10 +4,12 @@ import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.KeywordSet;
 import io.clickhousex.sql.lex.OperandBoundaries;
+import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.settings.AllowedSetting;
 import java.util.Set;
 
-/** A read has no SETTINGS clause: in a subquery, ClickHouse applies one even under {@code readonly=1}. */
+/** The text of a read keeps no SETTINGS clause: in a subquery, ClickHouse applies one even under {@code readonly=1}. */
 public final class SettingsRule {
     /** Words that follow a column, an alias or a table called settings. None is the name of a setting that is a flag. */
     private static final Set<String> FOLLOW_A_NAME = KeywordSet.of("""
@@ -21,20 +23,31 @@ public final class SettingsRule {
 
     private SettingsRule() {}
 
-    public static void check(Tokens tokens, boolean takesFormatOptions) {
+    public static void check(Tokens tokens, boolean takesFormatOptions, boolean takesQuerySettings) {
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.is(i, "SETTINGS") && opensClause(tokens, i)) {
-                if (takesFormatOptions) {
-                    FormatSettings.check(tokens, i);
-                    continue;
+                if (!takesFormatOptions) {
+                    throw refusal(tokens.value(i + 1), takesQuerySettings);
                 }
-                throw new UserException(words -> "A SETTINGS clause is refused: it could lift the read-only limits. "
-                        + words.term(MessageTerm.REMOVE_SETTINGS) + ".");
+                FormatSettings.check(tokens, i, takesQuerySettings);
             }
         }
     }
 
-    private static boolean opensClause(Tokens tokens, int index) {
+    private static UserException refusal(String name, boolean takesQuerySettings) {
+        if (!takesQuerySettings) {
+            return new UserException(words -> "A SETTINGS clause is refused: it could lift the read-only limits. "
+                    + words.term(MessageTerm.REMOVE_SETTINGS) + ".");
+        }
+        String cause = AllowedSetting.named(name).isPresent()
+                ? "it must close the whole query, outside any brackets, as name = value with no sign or expression"
+                : SqlQuoting.excerpt(name) + " is not allowed";
+        return new UserException(words -> "This SETTINGS clause is refused: " + cause + ". "
+                + (AllowedSetting.named(name).isPresent() ? "Move or mend it" : words.term(MessageTerm.REMOVE_SETTINGS))
+                + ". A closing clause may set: " + AllowedSetting.listed() + ".");
+    }
+
+    static boolean opensClause(Tokens tokens, int index) {
         if (!tokens.isName(index + 1)) {
             return false;
         }

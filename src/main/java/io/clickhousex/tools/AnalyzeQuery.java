@@ -34,12 +34,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Shows how a select would run, and what would make it cheaper. */
 record AnalyzeQuery(Gateways gateways) {
     private static final List<String> KNOWN_TYPES = List.of("plan", "pipeline", "syntax", "estimate", "analyze");
     private static final List<String> DEFAULT_TYPES = List.of("plan", "pipeline");
+
+    /** For each part that the caller did not name. The plan of many joins is several times as long. */
+    private static final int DEFAULT_PART_CHARS = 3_000;
+
     private static final String ESTIMATE_HEADER = "database\ttable\tparts\trows\tmarks\n";
+    private static final Pattern STEP_DETAIL =
+            Pattern.compile("[ │]*+(?:[\\w -]+:.*|PrimaryKey|Min-?Max|Partition|Skip|Prewhere filter)?|[ │]*│[^├└]*");
     private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "One SELECT");
     private static final ToolArgument TYPES = ToolArgument.optional(
             "types", JsonSchema.listOf(JsonSchema.oneOf(KNOWN_TYPES)), "Default: plan, pipeline. analyze runs it");
@@ -91,11 +98,29 @@ record AnalyzeQuery(Gateways gateways) {
         index.ifPresent(candidate -> fields.put("what_if", IndexTrial.measure(visit, select, candidate)));
         int room = visit.profile().get(ProfileSettings.QUERY_MAX_CHARS)
                 - String.join("", findings).length();
-        for (String type : types) {
-            ExplainKind how = ExplainKind.valueOf(type.toUpperCase(Locale.ROOT));
-            fields.put(type, MiddleTruncation.middle(explain(visit, select, how), Math.max(0, room) / types.size()));
+        List<String> shown = types.isEmpty() ? DEFAULT_TYPES : types;
+        int share = Math.max(0, room) / shown.size();
+        for (String type : shown) {
+            String text = explain(visit, select, ExplainKind.valueOf(type.toUpperCase(Locale.ROOT)));
+            fields.put(
+                    type,
+                    types.isEmpty() && share > DEFAULT_PART_CHARS
+                            ? abridged(text, type)
+                            : MiddleTruncation.middle(text, share));
         }
         return fields;
+    }
+
+    /** Keeps the steps of a long plan before their details. */
+    private static String abridged(String text, String type) {
+        if (text.length() <= DEFAULT_PART_CHARS) {
+            return text;
+        }
+        String steps = text.lines()
+                .filter(line -> !STEP_DETAIL.matcher(line).matches())
+                .collect(joining("\n"));
+        String hint = "\nAbridged: name " + type + " in types for all of it.";
+        return MiddleTruncation.middle(steps, DEFAULT_PART_CHARS - hint.length()) + hint;
     }
 
     private static String explain(GatewayCall visit, ReadStatement select, ExplainKind how) {
@@ -126,6 +151,6 @@ record AnalyzeQuery(Gateways gateways) {
             throw new UserException(
                     "'types' holds an unknown name. Use any of: " + String.join(", ", KNOWN_TYPES) + ".");
         }
-        return asked.isEmpty() ? DEFAULT_TYPES : asked;
+        return asked;
     }
 }

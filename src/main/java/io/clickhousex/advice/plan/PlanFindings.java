@@ -2,6 +2,7 @@ package io.clickhousex.advice.plan;
 
 import static io.clickhousex.advice.plan.CostFinding.figure;
 
+import io.clickhousex.advice.NoteText;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.login.ServerVersion;
 import io.clickhousex.clickhouse.transport.QueryFailure;
@@ -10,9 +11,11 @@ import io.clickhousex.sql.ReadStatement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What makes a select costly, worst first. */
@@ -33,11 +36,14 @@ public final class PlanFindings {
     private final GatewayCall visit;
     private final ScanEstimate estimate;
     private final ServerVersion version;
+    private final boolean isOverBudget;
+    private final Set<String> said = new HashSet<>();
     private final List<CostFinding> found = new ArrayList<>();
     private final List<String> unseen = new ArrayList<>();
     private final Map<TableFacts, OptionalLong> partitions = new HashMap<>();
 
-    private PlanFindings(GatewayCall visit, ScanEstimate estimate, ServerVersion version) {
+    private PlanFindings(GatewayCall visit, ScanEstimate estimate, ServerVersion version, boolean isOverBudget) {
+        this.isOverBudget = isOverBudget;
         this.version = version;
         this.visit = visit;
         this.estimate = estimate;
@@ -46,23 +52,26 @@ public final class PlanFindings {
     /** Empty for a query that is good as it stands. What could not be looked at comes last. */
     public static List<String> of(GatewayCall visit, ReadStatement select) {
         try {
-            return of(visit, new ScanEstimate(visit, select));
+            return of(visit, new ScanEstimate(visit, select), visit.login().version());
         } catch (QueryFailure noPlan) {
             return List.of(MiddleTruncation.middle("Not seen: the plan. " + noPlan.getMessage(), MOST_CHARS));
         }
     }
 
-    static List<String> of(GatewayCall visit, ScanEstimate estimate) {
-        return of(visit, estimate, visit.login().version());
+    /** For a query that was refused for its size, and so must read less than it intends. */
+    static List<String> overBudget(GatewayCall visit, ScanEstimate estimate) {
+        return new PlanFindings(visit, estimate, visit.login().version(), true).list();
     }
 
     static List<String> of(GatewayCall visit, ScanEstimate estimate, ServerVersion version) {
-        return new PlanFindings(visit, estimate, version).list();
+        return new PlanFindings(visit, estimate, version, false).list();
     }
 
     private List<String> list() {
         QueryPlan plan = estimate.plan();
-        plan.joins().forEach(this::largeRightSide);
+        plan.joins().stream()
+                .sorted(Comparator.comparingLong(join -> -rowsOf(join.right())))
+                .forEach(this::largeRightSide);
         List<TableRead> reads = plan.reads().stream()
                 .sorted(Comparator.comparingLong(estimate::rows).reversed())
                 .toList();
@@ -75,7 +84,7 @@ public final class PlanFindings {
             found.add(new CostFinding(
                     otherRows,
                     figure(reads.size() - MOST_READS) + " smaller reads, not examined, take " + figure(otherRows)
-                            + " rows. Read fewer tables."));
+                            + " rows. Analyze each table on its own."));
         }
         if (estimate.planningRows() >= ReadFindings.LEAST_ROWS) {
             found.add(new CostFinding(
@@ -111,7 +120,11 @@ public final class PlanFindings {
                 && (read.allParts() > MANY_PARTITIONS || (read.allParts() > 1 && rows >= ReadFindings.LEAST_ROWS));
         OptionalLong count =
                 worthCounting ? partitions.computeIfAbsent(table, key -> key.partitions(visit)) : OptionalLong.empty();
-        found.addAll(new ReadFindings(read, table, rows, count, !version.isBefore(26, 6)).list());
+        found.addAll(new ReadFindings(read, table, rows, count, !version.isBefore(26, 6))
+                .list(
+                        () -> table.skipIndexes(visit),
+                        isOverBudget || estimate.plan().returnsRowsOf(read),
+                        said));
         if (read.columns().size() >= WIDE_COLUMNS && table.rows() >= ReadFindings.LEAST_ROWS && rows > 0) {
             wideRead(read, table, Math.min(rows, read.limit()));
         }
@@ -121,19 +134,28 @@ public final class PlanFindings {
     }
 
     private void largeRightSide(QueryPlan.Join join) {
-        long left = join.left().stream().mapToLong(estimate::rows).sum();
-        long right = join.right().stream().mapToLong(estimate::rows).sum();
-        boolean larger = right > left;
-        if (right >= (larger ? NOTABLE_RIGHT_SIDE : LARGE_RIGHT_SIDE)) {
-            TableRead largest = join.right().stream()
-                    .max(Comparator.comparingLong(estimate::rows))
-                    .orElseThrow();
+        // Of a filter that no index serves, the plan does not tell how many rows pass.
+        List<TableRead> held = join.right().stream()
+                .filter(read ->
+                        read.filters().isEmpty() || read.indexes().stream().anyMatch(IndexStep::helps))
+                .toList();
+        long right = rowsOf(held);
+        boolean larger = right > rowsOf(join.left());
+        List<String> sources =
+                held.stream().map(TableRead::source).distinct().sorted().toList();
+        if (right >= (larger ? NOTABLE_RIGHT_SIDE : LARGE_RIGHT_SIDE) && said.add("join of " + sources)) {
             found.add(new CostFinding(
                     right,
-                    "A join holds up to " + figure(right) + " rows of " + largest.source()
+                    "A join holds up to " + figure(right) + " rows "
+                            + (held.size() > 1 ? "from " + held.size() + " reads " : "") + "of "
+                            + NoteText.some(sources)
                             + " in memory as its right side. Filter or aggregate that side in a subquery"
                             + (larger ? ", or put the smaller side on the right." : ".")));
         }
+    }
+
+    private long rowsOf(List<TableRead> reads) {
+        return reads.stream().mapToLong(estimate::rows).sum();
     }
 
     private void wideRead(TableRead read, TableFacts table, long rows) {

@@ -11,12 +11,12 @@ import java.util.Set;
 
 /** The reads and joins of a JSON plan. */
 final class QueryPlan {
-    /** The reads whose rows reach each side whole. The engine holds the right side in memory. */
+    /** The reads whose rows reach each side whole. The engine holds the right side, which is no join itself, in memory. */
     record Join(List<TableRead> left, List<TableRead> right) {}
 
     /** What the steps above a read ask of it. */
-    private record Demand(long limit, Set<String> filterColumns, Set<String> lateColumns) {
-        static final Demand ALL = new Demand(NO_LIMIT, Set.of(), Set.of());
+    private record Demand(long limit, List<ColumnFilter> filters, Set<String> lateColumns) {
+        static final Demand ALL = new Demand(NO_LIMIT, List.of(), Set.of());
     }
 
     /** Steps that hand each row on as it comes, and leave its columns as they are. */
@@ -38,11 +38,13 @@ final class QueryPlan {
 
     private final List<TableRead> reads = new ArrayList<>();
     private final List<Join> joins = new ArrayList<>();
+    private final List<TableRead> returned;
+    private int joinSteps;
     private boolean mayStopEarly;
     private boolean readsRemotely;
 
     QueryPlan(String json) {
-        walk(Json.tree(json).path(0).path("Plan"), Demand.ALL);
+        returned = walk(Json.tree(json).path(0).path("Plan"), Demand.ALL);
     }
 
     List<TableRead> reads() {
@@ -51,6 +53,11 @@ final class QueryPlan {
 
     List<Join> joins() {
         return joins;
+    }
+
+    /** Whether each row of this read becomes a row of the result. */
+    boolean returnsRowsOf(TableRead read) {
+        return joinSteps == 0 && returned.contains(read);
     }
 
     /** Whether a LIMIT can end some read, of a table of any kind. */
@@ -74,15 +81,20 @@ final class QueryPlan {
             return List.of(read);
         }
         List<List<TableRead>> inputs = new ArrayList<>();
+        int joinsBeforeLast = joinSteps;
         for (JsonNode child : children) {
+            joinsBeforeLast = joinSteps;
             boolean readWhole = !inputs.isEmpty() && type.contains("Join");
             inputs.add(walk(child, readWhole ? Demand.ALL : below(step, type, demand)));
         }
         if (type.equals("Join")
                 && inputs.size() == 2
+                // The size of a join's result is not known.
+                && joinSteps == joinsBeforeLast
                 && !step.path("Algorithm").asText().matches(".*(Merge|Direct|Paste).*")) {
             joins.add(new Join(inputs.get(0), inputs.get(1)));
         }
+        joinSteps += type.equals("Join") ? 1 : 0;
         return SHRINKING.contains(type)
                 ? List.of()
                 : inputs.stream().flatMap(List::stream).toList();
@@ -96,26 +108,29 @@ final class QueryPlan {
             double wanted = step.path("Limit").asDouble() + step.path("Offset").asDouble();
             limit = step.path("Reads All Data").asBoolean() ? NO_LIMIT : Math.min(limit, (long) wanted);
         }
-        Set<String> filterColumns = new LinkedHashSet<>(transparent ? demand.filterColumns : Set.of());
+        List<ColumnFilter> filters = new ArrayList<>(transparent ? demand.filters : List.of());
         if (type.equals("Filter")) {
-            filterColumns.addAll(FilterColumns.of(
+            filters.addAll(FilterReader.read(
                     step.path("Expression"), step.path("Filter Column").asText()));
         }
         Set<String> lateColumns = new LinkedHashSet<>(demand.lateColumns);
         step.path("Plans").path(1).path("Lazily read columns").forEach(name -> lateColumns.add(name.asText()));
-        return new Demand(limit, filterColumns, lateColumns);
+        return new Demand(limit, filters, lateColumns);
     }
 
     private static TableRead read(JsonNode step, Demand demand) {
         JsonNode prewhere = step.path("Prewhere info").path("Prewhere filter");
-        Set<String> filterColumns = new LinkedHashSet<>(FilterColumns.of(
+        List<ColumnFilter> filters = new ArrayList<>(FilterReader.read(
                 prewhere.path("Prewhere filter expression"),
                 prewhere.path("Prewhere filter column").asText()));
-        Set<String> columns = new LinkedHashSet<>(filterColumns);
+        Set<String> columns = new LinkedHashSet<>();
+        filters.forEach(filter -> columns.add(filter.column()));
         step.path("Header")
                 .forEach(column ->
-                        columns.add(FilterColumns.plain(column.path("Name").asText())));
-        demand.filterColumns.stream().filter(columns::contains).forEach(filterColumns::add);
+                        columns.add(FilterReader.plain(column.path("Name").asText())));
+        demand.filters.stream()
+                .filter(filter -> columns.contains(filter.column()))
+                .forEach(filters::add);
         columns.addAll(demand.lateColumns);
         return new TableRead(
                 step.path("Description").asText(),
@@ -123,7 +138,7 @@ final class QueryPlan {
                 step.path("Granules").asLong(),
                 step.path("Indexes").valueStream().map(IndexStep::of).toList(),
                 columns,
-                filterColumns,
+                filters,
                 demand.limit,
                 step.path("FINAL").asBoolean());
     }

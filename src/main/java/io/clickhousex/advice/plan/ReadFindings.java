@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /**
@@ -24,82 +26,77 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
     /** With this many parts, even a lookup by key, or a read of few rows, opens many files. */
     private static final long MANY_PARTS = 50;
 
-    private static final int MOST_COLUMNS_NAMED = 3;
-
     /** Such a partition mixes many values, so to prune by it is not to find one. */
     private static final Pattern BUCKETS = Pattern.compile("(?i)modulo|hash");
 
-    /** The first gives the rows and parts read, for all of them. */
-    List<CostFinding> list() {
+    /**
+     * The first gives the rows and parts read, for all of them.
+     *
+     * @param mustNarrow whether to read the whole table is a fault in itself, and not what the query intends
+     * @param said the causes that are given already, to which these are added
+     */
+    List<CostFinding> list(Supplier<List<SkipIndex>> indexes, boolean mustNarrow, Set<String> said) {
         boolean small = rows < LEAST_ROWS && read.parts() < MANY_PARTS;
-        if (small || (read.filterColumns().isEmpty() && read.limit() < LEAST_ROWS)) {
+        if (small || (read.filters().isEmpty() && read.limit() < LEAST_ROWS)) {
             return List.of();
         }
         List<String> causes = new ArrayList<>();
-        if (!read.filterColumns().isEmpty()) {
+        if (read.filters().stream().anyMatch(ColumnFilter::isIndexable)) {
             boolean narrowed = read.isHelpedBy(SORTING_KEY) || read.isHelpedBy(SKIP);
             if (!narrowed) {
-                missedKey(causes);
-                idleSkipIndexes(causes);
+                IndexAdvice advice = new IndexAdvice(read, table, indexes.get(), canTryIndex);
+                missingIndex(advice).ifPresent(causes::add);
+                idleSkipIndexes(advice, causes);
             }
             if (!narrowed || read.parts() >= MANY_PARTS) {
                 unprunedPartitions(causes);
             }
         }
-        if (causes.isEmpty() && rows >= table.rows() * 0.95) {
+        if (mustNarrow && causes.isEmpty() && rows >= table.rows() * 0.95) {
             causes.add("no filter narrows it. " + narrowing());
         }
         List<CostFinding> findings = new ArrayList<>();
         for (String cause : causes) {
-            findings.add(new CostFinding(rows, (findings.isEmpty() ? size() : table.source()) + ": " + cause));
+            if (said.add(table.source() + cause)) {
+                findings.add(new CostFinding(rows, (findings.isEmpty() ? size() : table.source()) + ": " + cause));
+            }
         }
         return findings;
     }
 
     private String size() {
-        return table.source() + " reads " + (read.mayStopEarly() ? "up to " : "") + figure(rows) + " of "
+        return table.source() + " reads " + (read.mayStopEarly() ? "up to " : "") + figure(Math.min(rows, table.rows()))
+                + " of "
                 + figure(table.rows()) + " rows in " + figure(read.parts()) + " of " + figure(read.allParts())
                 + " parts";
     }
 
-    private void missedKey(List<String> causes) {
-        List<String> usedKeys = read.indexes(SORTING_KEY).stream()
-                .flatMap(index -> index.keys().stream())
-                .toList();
-        List<String> missing = read.filterColumns().stream()
-                .filter(column -> !isPartitionedBy(column))
-                .limit(MOST_COLUMNS_NAMED)
-                .toList();
-        if (missing.isEmpty() || usedKeys.contains(table.leadingKey())) {
-            return;
-        }
-        String filter = "the filter on " + String.join(", ", missing);
-        String reorder = "add a projection ordered by " + missing.get(0)
-                + (canTryIndex ? ", or measure a skip index with try_index." : ", or add a skip index on it.");
-        if (table.sortingKey().isEmpty()) {
-            causes.add(filter + " has no sorting key to use. Sort the table, " + reorder);
-        } else if (read.filterColumns().stream().anyMatch(column -> mentions(table.leadingKey(), column))) {
-            causes.add(filter + " cannot use the sorting key (" + table.sortingKey() + ") as written. Compare "
-                    + table.leadingKey() + " itself with constants, outside any function or OR.");
-        } else {
-            causes.add(filter + " misses the " + (usedKeys.isEmpty() ? "" : "start of the ") + "sorting key ("
-                    + table.sortingKey() + "). Filter on " + table.leadingKey() + " too, " + reorder);
-        }
+    private Optional<String> missingIndex(IndexAdvice advice) {
+        return read.usedKeys().contains(table.leadingKey())
+                ? Optional.empty()
+                : advice.cause(read.filters().stream()
+                        .filter(filter -> filter.isIndexable() && !isPartitionedBy(filter.column()))
+                        .toList());
     }
 
     private boolean isPartitionedBy(String column) {
         return isPartitioned()
-                && mentions(table.partitionKey(), column)
+                && TableFacts.mentions(table.partitionKey(), column)
                 && read.indexes(PARTITION).stream()
                         .flatMap(index -> index.keys().stream())
-                        .noneMatch(key ->
-                                mentions(key, column) && BUCKETS.matcher(key).find());
+                        .noneMatch(key -> TableFacts.mentions(key, column)
+                                && BUCKETS.matcher(key).find());
     }
 
-    private void idleSkipIndexes(List<String> causes) {
+    private void idleSkipIndexes(IndexAdvice advice, List<String> causes) {
+        List<String> overlooked = read.filters().stream()
+                .flatMap(filter -> advice.overlooked(filter).stream())
+                .map(SkipIndex::name)
+                .toList();
         read.indexes(SKIP).stream()
                 // Several indexes together are listed as one more, in angle brackets.
-                .filter(index -> !index.dropsAny() && !index.name().startsWith("<"))
+                .filter(index ->
+                        !index.dropsAny() && !index.name().startsWith("<") && !overlooked.contains(index.name()))
                 .forEach(index -> causes.add("skip index " + index.name() + " drops 0 of " + figure(index.before())
                         + " granules. Materialize it if it is new, or "
                         + (canTryIndex ? "measure another type with try_index." : "use another type.")));
@@ -116,16 +113,18 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
 
     private String pruning() {
         String key = table.partitionKey();
-        Optional<String> column =
-                read.filterColumns().stream().filter(this::isPartitionedBy).findFirst();
+        Optional<String> column = read.filters().stream()
+                .map(ColumnFilter::column)
+                .filter(this::isPartitionedBy)
+                .findFirst();
         boolean ignored =
                 read.indexes(PARTITION).stream().allMatch(index -> index.keys().isEmpty());
         if (column.isEmpty()) {
-            return ". Bound a column of the partition key, " + key + ".";
+            return ". If part of the table will do, bound a column of the partition key, " + key + ".";
         }
         return read.isFinal() && ignored
-                ? ", as FINAL seeks a row's versions in all of them. Filter on the sorting key (" + table.sortingKey()
-                        + ")."
+                ? ", as FINAL seeks a row's versions in all of them. If part of the table will do, filter on the sorting key ("
+                        + table.sortingKey() + ")."
                 : " by " + key + ". Compare " + column.get() + " itself with a narrower range.";
     }
 
@@ -144,11 +143,5 @@ record ReadFindings(TableRead read, TableFacts table, long rows, OptionalLong pa
 
     private boolean isPartitioned() {
         return !table.partitionKey().isEmpty() && partitions.orElse(read.allParts()) > 1;
-    }
-
-    private static boolean mentions(String expression, String column) {
-        return Pattern.compile("(?<!\\w)" + Pattern.quote(column) + "(?![\\w(])")
-                .matcher(expression)
-                .find();
     }
 }

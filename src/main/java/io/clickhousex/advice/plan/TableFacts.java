@@ -1,10 +1,13 @@
 package io.clickhousex.advice.plan;
 
+import io.clickhousex.advice.BestEffort;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.sql.DdlReader;
 import io.clickhousex.sql.lex.TableName;
+import io.clickhousex.sql.lex.Tokens;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,6 +17,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** What the catalogue says of a table.  */
 record TableFacts(TableName name, long rows, String sortingKey, String partitionKey) {
@@ -42,7 +46,7 @@ record TableFacts(TableName name, long rows, String sortingKey, String partition
                         new TableFacts(
                                 row.table(),
                                 row.number("total_rows"),
-                                row.text("sorting_key"),
+                                unbracketed(row.text("sorting_key")),
                                 row.text("partition_key")));
             }
         }
@@ -66,6 +70,27 @@ record TableFacts(TableName name, long rows, String sortingKey, String partition
         unlessHidden(() -> new Catalog(visit).listings().columns(name))
                 .forEach(row -> bytes.put(row.text("name"), row.number("bytes")));
         return bytes;
+    }
+
+    List<SkipIndex> skipIndexes(GatewayCall visit) {
+        return BestEffort.quietly(() -> new Catalog(visit).freshTable(name)).stream()
+                .flatMap(table -> DdlReader.indexes(table.ddl()).stream())
+                .flatMap(definition -> SkipIndex.of(definition).stream())
+                .toList();
+    }
+
+    static boolean mentions(String expression, String column) {
+        return Pattern.compile("(?<!\\w)" + Pattern.quote(column) + "(?![\\w(])")
+                .matcher(expression)
+                .find();
+    }
+
+    /** The engine keeps the brackets of {@code ORDER BY (k)}. */
+    private static String unbracketed(String key) {
+        Tokens tokens = Tokens.of(key, Map.of());
+        return tokens.is(0, '(') && tokens.after(0) == tokens.size()
+                ? unbracketed(tokens.between(1, tokens.size() - 1))
+                : key;
     }
 
     /** The sorting key's first expression. */

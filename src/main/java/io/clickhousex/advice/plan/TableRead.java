@@ -15,7 +15,7 @@ record TableRead(
         long granules,
         List<IndexStep> indexes,
         Set<String> columns,
-        Set<String> filterColumns,
+        List<ColumnFilter> filters,
         long limit,
         boolean isFinal) {
     static final long NO_LIMIT = Long.MAX_VALUE;
@@ -38,6 +38,13 @@ record TableRead(
 
     List<IndexStep> indexes(IndexStep.Kind kind) {
         return indexes.stream().filter(index -> index.kind() == kind).toList();
+    }
+
+    /** The parts of the sorting key that the filter used. */
+    List<String> usedKeys() {
+        return indexes(IndexStep.Kind.SORTING_KEY).stream()
+                .flatMap(index -> index.keys().stream())
+                .toList();
     }
 
     boolean isHelpedBy(IndexStep.Kind kind) {

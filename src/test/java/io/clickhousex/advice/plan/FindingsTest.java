@@ -50,6 +50,9 @@ class FindingsTest {
                 "SELECT 1",
                 "SELECT count() FROM big_plans.events",
                 "SELECT max(ts) FROM big_plans.events",
+                "SELECT avg(load_ms) FROM big_plans.events",
+                "SELECT url, count() FROM big_plans.events WHERE url <> '' GROUP BY url",
+                "SELECT url FROM big_plans.events ORDER BY load_ms LIMIT 10",
                 "SELECT url FROM big_plans.events LIMIT 10",
                 "SELECT url FROM big_plans.events ORDER BY site_id LIMIT 10",
                 "SELECT uniq(user_id) FROM big_plans.events WHERE site_id = 1",
@@ -74,8 +77,8 @@ class FindingsTest {
     }
 
     @Test
-    void aFullScanIsMeasuredAgainstTheTable() {
-        String sql = "SELECT avg(load_ms) FROM big_plans.events";
+    void aTableThatIsReturnedWholeIsMeasured() {
+        String sql = "SELECT load_ms FROM big_plans.events";
         assertThat(only(sql))
                 .matches("big_plans.events reads 500,000 of 500,000 rows in (\\d+) of \\1 parts: .*")
                 .contains("(site_id, event_type, ts)", "toYYYYMM(ts)");
@@ -86,8 +89,10 @@ class FindingsTest {
     void aFilterThatMissesTheKeyGetsTheWholeKey() {
         String sql = "SELECT avg(load_ms) FROM findings.events WHERE country = 'US'";
         assertThat(tools.findings(sql).get(0))
-                .contains("filter on country misses the sorting key (site_id, event_type, ts)", "Filter on site_id");
-        assertThat(rowsRead(sql + " AND site_id = 1")).isLessThan(rowsRead(sql) / 2);
+                .contains(
+                        "filter on country misses the sorting key (site_id, event_type, ts)",
+                        "projection ordered by country")
+                .doesNotContain("Filter on");
     }
 
     @Test
@@ -194,8 +199,7 @@ class FindingsTest {
 
     @Test
     void theWorstFindingComesFirst() {
-        assertThat(tools.findings(
-                        "SELECT max(name) FROM big_plans.customers UNION ALL SELECT max(url) FROM big_plans.events"))
+        assertThat(tools.findings("SELECT name FROM big_plans.customers UNION ALL SELECT url FROM big_plans.events"))
                 .map(text -> text.substring(0, text.indexOf(' ')))
                 .containsExactly("big_plans.events", "big_plans.customers");
     }

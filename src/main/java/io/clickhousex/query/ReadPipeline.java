@@ -14,6 +14,7 @@ import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.results.RowSource;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
@@ -29,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The one path of a caller's read: guard, scan budget, run, check, and help with an error. */
 public final class ReadPipeline {
-    /** For the catalogue, the query tree and the files. Probes have a shorter limit within it. */
-    private static final Duration CHECK_TIME = Duration.ofSeconds(3);
+    /** For the catalogue, the query tree and the files, beyond the time of the probes. */
+    private static final Duration LOOKUP_TIME = Duration.ofSeconds(2);
 
     private final GatewayCall call;
     private final ReadStatement statement;
@@ -84,14 +85,18 @@ public final class ReadPipeline {
         try {
             return work.get();
         } catch (QueryFailure failure) {
-            try (GatewayCall brief = call.within(CHECK_TIME)) {
+            try (GatewayCall brief = briefCall()) {
                 throw new ErrorExplainer(new Catalog(brief), statement).explain(failure);
             }
         }
     }
 
+    private GatewayCall briefCall() {
+        return call.within(LOOKUP_TIME.plus(call.profile().timeout(ProfileSettings.PROBE_TIMEOUT)));
+    }
+
     private List<String> notes(List<Check> checks, Optional<ResultSample> result) {
-        try (GatewayCall brief = call.within(CHECK_TIME)) {
+        try (GatewayCall brief = briefCall()) {
             return CheckRunner.notes(checks, new CheckedQuery(brief, statement, result));
         }
     }

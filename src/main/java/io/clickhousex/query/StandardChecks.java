@@ -9,6 +9,7 @@ import io.clickhousex.advice.check.filters.MissingKeyCheck;
 import io.clickhousex.advice.check.filters.NeverNullCheck;
 import io.clickhousex.advice.check.filters.NothingMatchedCheck;
 import io.clickhousex.advice.check.filters.NullDroppedCheck;
+import io.clickhousex.advice.check.filters.PatternSpellingCheck;
 import io.clickhousex.advice.check.functions.ByteFunctionCheck;
 import io.clickhousex.advice.check.functions.ConditionOrderCheck;
 import io.clickhousex.advice.check.functions.DatePatternCheck;
@@ -75,6 +76,7 @@ final class StandardChecks {
                 new UnionOrderCheck(),
                 new SubtotalCheck(),
                 new FilterSpellingCheck(),
+                new PatternSpellingCheck(),
                 // It speaks only if no check before it has explained the result.
                 new NothingMatchedCheck(),
                 new ZeroDivisorCheck(),

@@ -12,9 +12,12 @@ import java.util.Optional;
 
 /** A statement that only reads, and only inside the database. */
 public final class ReadStatement implements Statement {
-    /** They bound the caller's own result, and so no statement that is derived from this one. */
-    private static final List<AllowedSetting> OF_RESULT =
-            List.of(AllowedSetting.MAX_RESULT_ROWS, AllowedSetting.RESULT_OVERFLOW_MODE);
+    /** They bind the caller's own result and plan, and so no select that is derived from this one. */
+    private static final List<AllowedSetting> OF_RESULT = List.of(
+            AllowedSetting.MAX_RESULT_ROWS,
+            AllowedSetting.RESULT_OVERFLOW_MODE,
+            AllowedSetting.FORCE_DATA_SKIPPING_INDICES,
+            AllowedSetting.FORCE_OPTIMIZE_PROJECTION);
 
     /** With a limit on rows read, the engine would not even plan a query that passes it. */
     private static final List<AllowedSetting> OF_RUN = List.of(

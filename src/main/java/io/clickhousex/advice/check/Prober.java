@@ -22,19 +22,20 @@ import org.slf4j.LoggerFactory;
 
 /** Sends the probes of one query, which are reads like any other, within one budget of time and rows. */
 final class Prober {
-    private static final Duration TIME = Duration.ofSeconds(1);
+
     private static final long LEAST_ROWS = 5_000_000;
     private static final int MOST_PROBES = 16;
 
     private final GatewayCall call;
     private final ReadStatement statement;
     private final Map<String, Optional<ResultSample>> answers = new HashMap<>();
-    private Duration timeLeft = TIME;
+    private Duration timeLeft;
     private long rowsLeft;
 
     Prober(GatewayCall call, ReadStatement statement, long rowsOfQuery) {
         this.call = call;
         this.statement = statement;
+        timeLeft = call.profile().timeout(ProfileSettings.PROBE_TIMEOUT);
         rowsLeft = Math.max(LEAST_ROWS, 2 * rowsOfQuery);
     }
 

@@ -1,6 +1,7 @@
 package io.clickhousex.advice.check;
 
 import io.clickhousex.advice.tree.SqlWriter;
+import io.clickhousex.config.setting.ProfileSettings;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -24,9 +25,6 @@ public record ResultChange(Verdict verdict, String sentence) {
     /** Digits lost that change a figure by less than this get no note. */
     public static final double ROUNDING = 1e-3;
 
-    /** A slower query would use up the probes' time, for nothing if it does not end. */
-    private static final Duration SLOWEST = Duration.ofMillis(500);
-
     public static final ResultChange UNKNOWN = new ResultChange(Verdict.UNKNOWN, "");
 
     public enum Verdict {
@@ -36,8 +34,11 @@ public record ResultChange(Verdict verdict, String sentence) {
     }
 
     public static ResultChange of(CheckedQuery query, UnaryOperator<SqlWriter> mend, double tolerance) {
+        // A slower query would use up the probes' time, for nothing if it does not end.
+        Duration slowest =
+                query.call().profile().timeout(ProfileSettings.PROBE_TIMEOUT).dividedBy(2);
         return query.result()
-                .filter(given -> given.isComplete() && given.time().compareTo(SLOWEST) < 0)
+                .filter(given -> given.isComplete() && given.time().compareTo(slowest) < 0)
                 .flatMap(given -> query.probe(
                                 sql -> mend.apply(sql).query(query.tree().root()),
                                 given.rows().size() + 1)

@@ -29,7 +29,7 @@ public sealed interface Relation permits TableScan, ViewScan, Select, Union, Joi
                 .toList();
         return tables.size() == 1 && !tables.get(0).equals("system.one")
                 ? tables.get(0)
-                : this instanceof Join ? "the other tables" : "the subquery";
+                : this instanceof Join ? "the other side" : "the subquery";
     }
 
     /** What a FROM lists once its joins are taken apart: tables, views and subqueries. */

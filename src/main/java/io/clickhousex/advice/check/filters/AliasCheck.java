@@ -8,7 +8,9 @@ import io.clickhousex.advice.check.CheckedQuery;
 import io.clickhousex.advice.check.Mend;
 import io.clickhousex.advice.check.Note;
 import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Constant;
 import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.FunctionCall;
 import io.clickhousex.advice.model.Select;
 import io.clickhousex.advice.tree.QueryTree;
 import java.util.List;
@@ -70,6 +72,8 @@ public final class AliasCheck implements Check {
                         select.projection().stream())
                 .flatMap(some -> some)
                 .filter(user -> !user.equals(aliased) && user.contains(aliased))
+                // The same constant may stand anywhere, but a test of it against another is folded.
+                .filter(user -> !(aliased instanceof Constant) || user instanceof Constant)
                 .filter(user -> !isTidied || (aliased.calls("toDate") && user.spansRows()))
                 .toList();
         String shownName = NoteText.identifier(name);
@@ -78,7 +82,7 @@ public final class AliasCheck implements Check {
                     String cause = "The alias " + shownName + " hides the column of that name, so "
                             + (select.filters().contains(user) ? "WHERE" : "another expression") + " uses "
                             + aliased.shown();
-                    return new Mend(select, user, user.replace(aliased, hidden))
+                    return new Mend(select, user, unhidden(user, aliased, hidden))
                                     .measure(query)
                                     .map(effect -> effect.note(
                                             cause + ", which changes " + effect.rowCount() + ".",
@@ -87,6 +91,14 @@ public final class AliasCheck implements Check {
                                     .stream();
                 })
                 .findFirst();
+    }
+
+    private static Expression unhidden(Expression user, Expression aliased, ColumnRef hidden) {
+        return user instanceof Constant constant
+                        && constant.folded().orElse(null) instanceof FunctionCall test
+                        && test.arguments().contains(aliased)
+                ? test.withArgument(test.arguments().indexOf(aliased), hidden)
+                : user.replace(aliased, hidden);
     }
 
     private static Optional<ColumnRef> hiddenColumn(QueryTree tree, Select select, Expression aliased, String name) {

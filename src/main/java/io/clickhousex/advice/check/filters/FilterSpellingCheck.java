@@ -52,6 +52,8 @@ public final class FilterSpellingCheck implements Check {
                     .filter(test -> test.isOfText()
                             && test.call().calls("(not)?equals|(global)?(not)?(null)?in|has(Any)?")
                             && !test.value().spansRows())
+                    // The check of byte functions has said it.
+                    .filter(test -> !(test.value().calls("lower|upper") && query.isKnownToMislead()))
                     .ifPresent(test -> byValue.computeIfAbsent(
                                     List.of(site.select().id(), test.value()), unused -> new ArrayList<>())
                             .add(test));

@@ -37,7 +37,7 @@ public final class NeverNullCheck implements CallCheck {
                 || !(call.argument(0) instanceof ColumnRef column)
                 || column.type().isNullable()
                 || !query.tree().isStored(column)
-                || isOuterJoined(query.tree(), column)
+                || isFilledIn(query.tree(), column)
                 || query.tree().testsForDefault(query.tree().origin(column)::equals)) {
             return Optional.empty();
         }
@@ -71,14 +71,17 @@ public final class NeverNullCheck implements CallCheck {
                         mend));
     }
 
-    /** The check of outer joins speaks for those. */
-    private static boolean isOuterJoined(QueryTree tree, ColumnRef column) {
+    /** The checks of outer joins and of subtotals speak for those. */
+    private static boolean isFilledIn(QueryTree tree, ColumnRef column) {
         int source = ((ColumnRef) tree.origin(column)).source();
-        return tree.all(Join.class)
-                .flatMap(join -> Stream.concat(
-                        Stream.of(join.right()).filter(side -> join.kind().matches("LEFT|FULL")),
-                        Stream.of(join.left()).filter(side -> join.kind().matches("RIGHT|FULL"))))
-                .flatMap(Relation::walk)
-                .anyMatch(filled -> filled.id() == source);
+        return tree.selects().anyMatch(select -> !select.grouping().kind().isEmpty())
+                || tree.all(Join.class)
+                        .flatMap(join -> Stream.concat(
+                                Stream.of(join.right())
+                                        .filter(side -> join.kind().matches("LEFT|FULL")),
+                                Stream.of(join.left())
+                                        .filter(side -> join.kind().matches("RIGHT|FULL"))))
+                        .flatMap(Relation::walk)
+                        .anyMatch(filled -> filled.id() == source);
     }
 }

@@ -46,8 +46,11 @@ public final class NullDroppedCheck implements CallCheck {
                     : Optional.empty();
         }
         // An average of differences rightly leaves out what has no end yet, but a part of a total that is NULL is none.
-        boolean isSummed = select.calls()
-                .anyMatch(sum -> sum.calls("sum(If)?") && sum.argument(0).contains(call));
+        boolean isSummed = query.tree().calls().stream()
+                .map(QueryTree.CallSite::call)
+                .filter(sum -> sum.calls("sum(If)?"))
+                .flatMap(sum -> sum.argument(0).walk())
+                .anyMatch(part -> query.tree().origin(part).contains(call));
         boolean addsColumns = call.calls("plus|concat")
                 && call.arguments().stream()
                                 .filter(part -> !(part instanceof Constant))

@@ -72,6 +72,11 @@ public final class GatewayCall implements AutoCloseable {
         return brief;
     }
 
+    /** Throws a {@link UserException} once the call is cancelled or its time is up. */
+    public void requireTime() {
+        deadline.check();
+    }
+
     /** For a look at the catalogue, which should not wait behind long queries. */
     public void skipQueue() {
         borrowsPlace = true;

@@ -11,6 +11,10 @@ public interface CallCheck extends Check {
 
     @Override
     default Stream<Note> inspect(CheckedQuery query) {
-        return query.tree().calls().stream().flatMap(site -> inspect(query, site.select(), site.call()).stream());
+        return query.tree().calls().stream().flatMap(site -> {
+            // A generated query may have thousands.
+            query.call().requireTime();
+            return inspect(query, site.select(), site.call()).stream();
+        });
     }
 }

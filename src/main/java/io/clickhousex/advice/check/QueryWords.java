@@ -1,15 +1,16 @@
 package io.clickhousex.advice.check;
 
+import io.clickhousex.advice.CompiledPatterns;
 import io.clickhousex.advice.tree.ReachedTables;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.TokenKind;
 import io.clickhousex.sql.lex.Tokens;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -21,6 +22,7 @@ public final class QueryWords {
     private final ReachedTables reached;
     private final Set<String> names = new HashSet<>();
     private final String text;
+    private final List<DataType> namedTypes;
 
     QueryWords(ReachedTables reached) {
         this.reached = reached;
@@ -34,6 +36,11 @@ public final class QueryWords {
             }
         }
         text = all.toString().toLowerCase(Locale.ROOT);
+        namedTypes = columns()
+                .map(TableInfo.Column::type)
+                .distinct()
+                .map(DataType::of)
+                .toList();
     }
 
     /** A string is its start, without spaces, in single quotes. So is a parameter's value. A quoted name is {@code _}. */
@@ -52,13 +59,15 @@ public final class QueryWords {
 
     /** Whether some run of whole tokens matches. */
     public boolean has(String pattern) {
-        return Pattern.compile(" (?:" + pattern + ") ").matcher(text).find();
+        return CompiledPatterns.ignoringCase(" (?:" + pattern + ") ")
+                .matcher(text)
+                .find();
     }
 
     /** Whether the text names a column of such a type, or reads columns that the catalogue does not list. */
     public boolean namesColumn(Predicate<DataType> type) {
         return !NUMBERS_ONLY.containsAll(reached.functions())
-                || columns().anyMatch(column -> type.test(DataType.of(column.type())));
+                || namedTypes.stream().anyMatch(type);
     }
 
     private Stream<TableInfo.Column> columns() {

@@ -1,5 +1,6 @@
 package io.clickhousex.advice.model;
 
+import io.clickhousex.advice.CompiledPatterns;
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.sql.lex.DataType;
 import java.util.List;
@@ -39,7 +40,10 @@ public sealed interface Expression permits ColumnRef, Constant, FunctionCall, La
 
     /** Whether this calls a function whose name matches, in any case. */
     default boolean calls(String namePattern) {
-        return !function().isEmpty() && function().matches("(?i)" + namePattern);
+        return !function().isEmpty()
+                && CompiledPatterns.ignoringCase(namePattern)
+                        .matcher(function())
+                        .matches();
     }
 
     /** This and all its parts, outermost first. */

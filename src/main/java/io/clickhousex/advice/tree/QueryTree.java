@@ -24,10 +24,15 @@ public final class QueryTree {
     private final ReachedTables reached;
     private final Map<Integer, Relation> relations = new LinkedHashMap<>();
 
+    private final List<CallSite> calls;
+
     QueryTree(Relation root, ReachedTables reached) {
         this.root = root;
         this.reached = reached;
         root.walk().forEach(relation -> relations.putIfAbsent(relation.id(), relation));
+        calls = selects()
+                .flatMap(select -> select.calls().map(call -> new CallSite(select, call)))
+                .toList();
     }
 
     public Relation root() {
@@ -48,9 +53,7 @@ public final class QueryTree {
 
     /** Those of the innermost selects come first. */
     public List<CallSite> calls() {
-        return selects()
-                .flatMap(select -> select.calls().map(call -> new CallSite(select, call)))
-                .toList();
+        return calls;
     }
 
     /** Whether the query tests such a value for 0, '' or 1970, which shows that its author expects those for NULL. */

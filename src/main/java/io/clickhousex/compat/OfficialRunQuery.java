@@ -57,7 +57,7 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
             Catalog catalog = new Catalog(visit);
             Optional<ReadStatement> read = allowsWrites(gateway)
                     ? asRead(sql, params, catalog, call.requester())
-                    : Optional.of(Guard.read(sql, params, catalog));
+                    : Optional.of(ReadPipeline.explainingRefusal(visit, sql, () -> Guard.read(sql, params, catalog)));
             // With SETTINGS, a caller who may write can still run what a read cannot.
             boolean mayFallBack = allowsWrites(gateway)
                     && call.requester().mayWrite()

@@ -19,6 +19,7 @@ import io.clickhousex.results.RowSource;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.UsageWarnings;
+import io.clickhousex.sql.lex.UnknownWord;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,20 @@ public final class ReadPipeline {
     /** Throws a {@link UserException} if the guard refuses the text. */
     public static ReadPipeline admit(GatewayCall call, String sql, Map<String, ? extends @Nullable Object> parameters) {
         return new ReadPipeline(
-                call, Guard.read(sql, parameters, new Catalog(call)), UsageWarnings.inRead(sql, parameters.keySet()));
+                call,
+                explainingRefusal(call, sql, () -> Guard.read(sql, parameters, new Catalog(call))),
+                UsageWarnings.inRead(sql, parameters.keySet()));
+    }
+
+    /** Asks the guard. If it refuses the SQL of another database, the refusal says what to write instead. */
+    public static ReadStatement explainingRefusal(GatewayCall call, String sql, Supplier<ReadStatement> guard) {
+        try {
+            return guard.get();
+        } catch (UnknownWord refusal) {
+            try (GatewayCall brief = briefCall(call)) {
+                throw new ErrorExplainer(new Catalog(brief)).explain(sql, refusal);
+            }
+        }
     }
 
     /** For a tool that had to ask the guard in a way of its own. */
@@ -85,18 +99,18 @@ public final class ReadPipeline {
         try {
             return work.get();
         } catch (QueryFailure failure) {
-            try (GatewayCall brief = briefCall()) {
-                throw new ErrorExplainer(new Catalog(brief), statement).explain(failure);
+            try (GatewayCall brief = briefCall(call)) {
+                throw new ErrorExplainer(new Catalog(brief)).explain(statement, failure);
             }
         }
     }
 
-    private GatewayCall briefCall() {
+    private static GatewayCall briefCall(GatewayCall call) {
         return call.within(LOOKUP_TIME.plus(call.profile().timeout(ProfileSettings.PROBE_TIMEOUT)));
     }
 
     private List<String> notes(List<Check> checks, Optional<ResultSample> result) {
-        try (GatewayCall brief = briefCall()) {
+        try (GatewayCall brief = briefCall(call)) {
             return CheckRunner.notes(checks, new CheckedQuery(brief, statement, result));
         }
     }

@@ -73,7 +73,11 @@ record AnalyzeQuery(Gateways gateways) {
         try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
             ReadPipeline read = ReadPipeline.of(
-                    visit, Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), new Catalog(visit)));
+                    visit,
+                    ReadPipeline.explainingRefusal(
+                            visit,
+                            arguments.text(SQL),
+                            () -> Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), new Catalog(visit))));
             if (types.contains("analyze")) {
                 visit.login().version().require(26, 7, "The type 'analyze'");
             }

@@ -108,9 +108,10 @@ public final class Lexer {
         }
         if (SYMBOLS.indexOf(c) < 0) {
             int character = text.codePointAt(start);
-            throw malformed(
+            UserException fault = malformed(
                     String.format(Locale.ROOT, "Unexpected character %c (U+%04X)", character, character),
                     c == '#' ? "Start a comment with --." : "Put a name that holds it in backticks.");
+            throw new UnknownWord(Character.toString(character), fault.getMessage());
         }
         return take(TokenKind.SYMBOL, start + 1);
     }

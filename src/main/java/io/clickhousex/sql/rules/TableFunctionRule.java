@@ -4,6 +4,7 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableFunctions;
 import io.clickhousex.sql.lex.Tokens;
+import io.clickhousex.sql.lex.UnknownWord;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.Optional;
@@ -47,7 +48,8 @@ public final class TableFunctionRule {
         }
         for (Call call : calls) {
             if (!context.isParameterisedView(call.database, call.name)) {
-                throw new UserException(
+                throw new UnknownWord(
+                        call.name,
                         SqlQuoting.excerpt(call.database
                                                 .map(database -> database + ".")
                                                 .orElse("")

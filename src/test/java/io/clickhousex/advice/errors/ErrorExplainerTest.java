@@ -41,7 +41,7 @@ class ErrorExplainerTest {
             SELECT 1 FROM dw.zzzzzz                                    | system.tables lists
             DESCRIBE dw.custmers                                       | Nearest: dw.customers
             SHOW CREATE TABLE dw.custmers                              | Nearest: dw.customers
-            SELECT summ(ver) FROM dw.orders                            | ['sum']
+            SELECT summ(ver) FROM dw.orders                            | Replace `summ` with `sum`
             SELECT sum(users) FROM dw.daily_traffic                    | function sum. Read the state with uniqMerge(…).
             SELECT load / 2 FROM dw.daily_traffic                      | Read the state with quantilesMerge(0.5, 0.95)(…).
             SELECT status, ver FROM dw.orders GROUP BY status          | Group by it

@@ -1,4 +1,4 @@
-package io.clickhousex.advice.errors;
+package io.clickhousex.advice.errors.names;
 
 import static java.util.stream.Collectors.joining;
 
@@ -14,18 +14,39 @@ import java.util.stream.Stream;
 record NearestNames(CatalogSearch search) {
     private static final int BY_COLUMN = 7;
     private static final int MAX_LIST_CHARS = 500;
+    private static final int MAX_OTHERS_CHARS = 160;
 
-    /** The nearest columns of these tables, or else their first. */
+    /** The nearest columns of these tables, and then the others. */
     Optional<String> columns(String typed, List<TableName> tables) {
-        List<CatalogRow> found = tables.isEmpty() ? List.of() : search.nearestColumns(NoteText.brief(typed), tables);
-        Optional<String> near = nearest(found.stream()
+        List<CatalogRow> found = tables.isEmpty()
+                ? List.of()
+                : search.nearestColumns(NoteText.brief(typed), tables).stream()
+                        .filter(column -> !column.text("name").equals(typed))
+                        .toList();
+        List<CatalogRow> near = found.stream()
                 .filter(column -> column.number("rank") < 9)
                 .limit(5)
-                .map(column -> column(column, tables) + remark(column.text("comment"))));
-        String first = found.stream().map(column -> column(column, tables)).collect(joining(", "));
-        return near.isPresent() || found.isEmpty()
-                ? near
-                : Optional.of("No name is near. Columns include " + NoteText.brief(first, MAX_LIST_CHARS) + ".");
+                .toList();
+        String others = NoteText.brief(
+                found.stream()
+                        .skip(near.size())
+                        .map(column -> column(column, tables))
+                        .collect(joining(", ")),
+                near.isEmpty() ? MAX_LIST_CHARS : MAX_OTHERS_CHARS);
+        return found.isEmpty()
+                ? Optional.empty()
+                : Optional.of(nearest(
+                                near.stream().map(column -> column(column, tables) + remark(column.text("comment"))))
+                        .map(names -> others.isEmpty() ? names : names + " Others: " + others + ".")
+                        .orElse("No name is near. Columns include " + others + "."));
+    }
+
+    /** A table that has a column of just this name. */
+    Optional<String> owner(String column) {
+        return search.nearestTables(new TableName("", NoteText.brief(column))).stream()
+                .filter(table -> (table.text("why") + ":").startsWith("column " + column + ":"))
+                .map(table -> NoteText.table(table.table()))
+                .reduce((some, next) -> some + ", " + next);
     }
 
     Optional<String> tables(TableName typed) {

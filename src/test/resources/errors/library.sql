@@ -1,0 +1,10 @@
+DROP DATABASE IF EXISTS lib SYNC;
+CREATE DATABASE lib;
+CREATE TABLE lib.readers (reader_id UInt32, name String, town LowCardinality(String), card String, joined Date, born String) ENGINE = MergeTree ORDER BY reader_id;
+INSERT INTO lib.readers VALUES (1, 'Ada', 'Bath', '1', '2024-01-05', '1990-04-01'), (2, 'Bo', 'Bath', '2', '2024-02-10', '1985-12-24'), (3, 'Cy', 'York', '30', '2024-02-11', '2001-07-07');
+CREATE TABLE lib.loans (loan_id UInt32, reader_id UInt32, at DateTime('UTC'), fee UInt16, state LowCardinality(String), stars Nullable(UInt8), genres Array(String), pages Array(UInt16), extra Map(String, String), doc String) ENGINE = MergeTree ORDER BY loan_id;
+INSERT INTO lib.loans VALUES (1, 1, '2024-03-01 10:00:00', 0, 'open', NULL, ['crime', 'Poetry'], [10, 20], {'desk': 'east', 'days': '7'}, '{"book":{"title":"Emma"},"ids":[4,5]}'), (2, 1, '2024-03-02 09:00:00', 4, 'late', 5, ['crime'], [30], {'desk': 'west'}, '{}'), (3, 2, '2024-04-04 12:00:00', 6, 'late', 3, [], [], {}, '{}');
+CREATE TABLE lib.shelves (shelf UInt8, room String) ENGINE = MergeTree ORDER BY shelf;
+CREATE VIEW lib.rooms AS SELECT shelf, room FROM lib.shelves;
+CREATE VIEW lib.first_rooms AS SELECT * FROM lib.rooms WHERE shelf = 1;
+ALTER TABLE lib.shelves DROP COLUMN room;

@@ -53,20 +53,21 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
         Gateway gateway = gateways.of(Optional.empty(), call);
         String sql = arguments.text(QUERY);
         TypedParameters params = new TypedParameters(arguments.map(PARAMS));
-        try (GatewayCall visit = gateway.begin(call, timeout, Optional.empty())) {
-            Catalog catalog = new Catalog(visit);
+        try (GatewayCall gatewayCall = gateway.begin(call, timeout, Optional.empty())) {
+            Catalog catalog = new Catalog(gatewayCall);
             Optional<ReadStatement> read = allowsWrites(gateway)
                     ? asRead(sql, params, catalog, call.requester())
-                    : Optional.of(ReadPipeline.explainingRefusal(visit, sql, () -> Guard.read(sql, params, catalog)));
+                    : Optional.of(
+                            ReadPipeline.explainingRefusal(gatewayCall, sql, () -> Guard.read(sql, params, catalog)));
             // With SETTINGS, a caller who may write can still run what a read cannot.
             boolean mayFallBack = allowsWrites(gateway)
                     && call.requester().mayWrite()
                     && read.filter(own -> !own.settings().isEmpty()).isPresent();
             if (read.isPresent()
-                    && !(mayFallBack && visit.requestedBy(read.get()).wouldRaise())) {
+                    && !(mayFallBack && gatewayCall.requestedBy(read.get()).wouldRaise())) {
                 try {
-                    CheckedResult<OfficialResult> result =
-                            OfficialResult.checked(ReadPipeline.of(visit, read.get()), JsonRows.Shape.ARRAY, call);
+                    CheckedResult<OfficialResult> result = OfficialResult.checked(
+                            ReadPipeline.of(gatewayCall, read.get()), JsonRows.Shape.ARRAY, call);
                     return result.written().asTable(result.notes());
                 } catch (ReadOnlyRefusal refusal) {
                     if (!mayFallBack) {
@@ -116,11 +117,12 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
                     + " was not run: it is destructive. Ask the user to run it, or to set CLICKHOUSE_ALLOW_DROP=true.");
         }
         DestructivePolicy.check(gateway.profile(), Optional.empty(), statement, call.confirmation());
-        try (GatewayCall visit = gateway.begin(call, timeout, Optional.empty())) {
+        try (GatewayCall gatewayCall = gateway.begin(call, timeout, Optional.empty())) {
             return OfficialResult.read(
                             JsonRows.Shape.ARRAY,
-                            visit.call(),
-                            sink -> visit.write(statement, JsonRows.MAX_ROWS, sink)
+                            gatewayCall.call(),
+                            sink -> gatewayCall
+                                    .write(statement, JsonRows.MAX_ROWS, sink)
                                     .returned()
                                     .orElse(OfficialResult.NOTHING))
                     .with(UsageWarnings.fleeting(statement.text()).stream().toList())

@@ -70,42 +70,43 @@ record AnalyzeQuery(Gateways gateways) {
     private ToolReply call(CallArguments arguments, CallContext call) {
         List<String> types = types(arguments);
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
-        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
+        try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
             ReadPipeline read = ReadPipeline.of(
-                    visit,
+                    gatewayCall,
                     ReadPipeline.explainingRefusal(
-                            visit,
+                            gatewayCall,
                             arguments.text(SQL),
-                            () -> Guard.select(arguments.text(SQL), arguments.map(PARAMETERS), new Catalog(visit))));
+                            () -> Guard.select(
+                                    arguments.text(SQL), arguments.map(PARAMETERS), new Catalog(gatewayCall))));
             if (types.contains("analyze")) {
-                visit.login().version().require(26, 7, "The type 'analyze'");
+                gatewayCall.login().version().require(26, 7, "The type 'analyze'");
             }
             if (index.isPresent()) {
-                visit.login().version().require(26, 6, "try_index");
+                gatewayCall.login().version().require(26, 6, "try_index");
             }
-            return ToolReply.of(read.explainingErrors(() -> analyze(visit, read, types, index)));
+            return ToolReply.of(read.explainingErrors(() -> analyze(gatewayCall, read, types, index)));
         }
     }
 
     private static Map<String, Object> analyze(
-            GatewayCall visit, ReadPipeline read, List<String> types, Optional<HypotheticalIndex> index) {
+            GatewayCall gatewayCall, ReadPipeline read, List<String> types, Optional<HypotheticalIndex> index) {
         ReadStatement select = read.statement();
-        ScanBudget.admitPlanning(visit, select);
+        ScanBudget.admitPlanning(gatewayCall, select);
 
         // Before any run, which would teach the engine's condition cache what to skip.
         List<String> findings = new ArrayList<>(read.notesOnFiles());
-        findings.addAll(PlanFindings.of(visit, select));
-        visit.requestedBy(select).note().ifPresent(findings::add);
+        findings.addAll(PlanFindings.of(gatewayCall, select));
+        gatewayCall.requestedBy(select).note().ifPresent(findings::add);
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("findings", findings);
-        index.ifPresent(candidate -> fields.put("what_if", IndexTrial.measure(visit, select, candidate)));
-        int room = visit.profile().get(ProfileSettings.QUERY_MAX_CHARS)
+        index.ifPresent(candidate -> fields.put("what_if", IndexTrial.measure(gatewayCall, select, candidate)));
+        int room = gatewayCall.profile().get(ProfileSettings.QUERY_MAX_CHARS)
                 - String.join("", findings).length();
         List<String> shown = types.isEmpty() ? DEFAULT_TYPES : types;
         int share = Math.max(0, room) / shown.size();
         for (String type : shown) {
-            String text = explain(visit, select, ExplainKind.valueOf(type.toUpperCase(Locale.ROOT)));
+            String text = explain(gatewayCall, select, ExplainKind.valueOf(type.toUpperCase(Locale.ROOT)));
             fields.put(
                     type,
                     types.isEmpty() && share > DEFAULT_PART_CHARS
@@ -127,10 +128,11 @@ record AnalyzeQuery(Gateways gateways) {
         return MiddleTruncation.middle(steps, DEFAULT_PART_CHARS - hint.length()) + hint;
     }
 
-    private static String explain(GatewayCall visit, ReadStatement select, ExplainKind how) {
+    private static String explain(GatewayCall gatewayCall, ReadStatement select, ExplainKind how) {
         try {
             TextResult lines = new TextResult();
-            boolean cut = visit.read(ScanBudget.explain(visit, select, how), Long.MAX_VALUE, lines)
+            boolean cut = gatewayCall
+                    .read(ScanBudget.explain(gatewayCall, select, how), Long.MAX_VALUE, lines)
                     .truncated();
             String text =
                     lines.rows().stream().map(row -> String.join("\t", row)).collect(joining("\n"))

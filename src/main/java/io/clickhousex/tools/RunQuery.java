@@ -51,11 +51,11 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
     private ToolReply call(CallArguments arguments, CallContext call) {
         boolean snapshot = arguments.flag(SNAPSHOT, false);
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
-        try (GatewayCall visit = gateways.of(arguments.optionalText(PROFILE), call)
+        try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, timeout, arguments.optionalName(DATABASE))) {
-            ReadPipeline read = ReadPipeline.admit(visit, arguments.text(SQL), arguments.map(PARAMETERS));
-            CheckedResult<ReplyBuilder> result =
-                    read.run(ResultForm.SHOWN, rows -> snapshot ? snapshot(visit, rows) : inline(visit, rows));
+            ReadPipeline read = ReadPipeline.admit(gatewayCall, arguments.text(SQL), arguments.map(PARAMETERS));
+            CheckedResult<ReplyBuilder> result = read.run(
+                    ResultForm.SHOWN, rows -> snapshot ? snapshot(gatewayCall, rows) : inline(gatewayCall, rows));
             ReplyBuilder reply = result.written().notesFirst(result.notes());
             if (read.statement().formatDropped()) {
                 reply.note("FORMAT was ignored: results are always CSV.");
@@ -64,18 +64,19 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
         }
     }
 
-    private static ReplyBuilder inline(GatewayCall visit, RowSource rows) {
-        InlineCsv csv = new InlineCsv(visit.profile().get(ProfileSettings.QUERY_MAX_CHARS), visit.call());
-        ReadOutcome outcome = rows.read(visit.profile().get(ProfileSettings.QUERY_MAX_ROWS), csv);
+    private static ReplyBuilder inline(GatewayCall gatewayCall, RowSource rows) {
+        InlineCsv csv = new InlineCsv(gatewayCall.profile().get(ProfileSettings.QUERY_MAX_CHARS), gatewayCall.call());
+        ReadOutcome outcome = rows.read(gatewayCall.profile().get(ProfileSettings.QUERY_MAX_ROWS), csv);
         RenderedResult<String> rendered = csv.finish();
         return describe(new ReplyBuilder().value("data", rendered.body()), csv.shown(outcome), rendered);
     }
 
-    private ReplyBuilder snapshot(GatewayCall visit, RowSource rows) {
-        boolean remote = visit.call().requester().remote();
-        SnapshotStore own = remote ? snapshots.of(gateways.logins().owner(visit.profile(), visit.call())) : snapshots;
+    private ReplyBuilder snapshot(GatewayCall gatewayCall, RowSource rows) {
+        boolean remote = gatewayCall.call().requester().remote();
+        SnapshotStore own =
+                remote ? snapshots.of(gateways.logins().owner(gatewayCall.profile(), gatewayCall.call())) : snapshots;
         try (PendingSnapshot pending = own.create()) {
-            ReadOutcome outcome = rows.read(visit.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), pending);
+            ReadOutcome outcome = rows.read(gatewayCall.profile().get(ProfileSettings.SNAPSHOT_MAX_ROWS), pending);
             RenderedResult<Snapshot> rendered = pending.finish();
             ReplyBuilder reply = new ReplyBuilder()
                     .put("snapshot_uri", CoreTools.snapshotUri(rendered.body().id()))

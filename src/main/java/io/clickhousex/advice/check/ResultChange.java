@@ -71,6 +71,7 @@ public record ResultChange(Verdict verdict, String sentence) {
             return new ResultChange(Verdict.SAME, "");
         }
         boolean isBrief = given.rows().size() == 1
+                && (before.size() == 1 || NumberUtils.isCreatable(after.get(first)))
                 && !before.get(first).isEmpty()
                 && before.get(first).length() + after.get(first).length() < 45;
         return new ResultChange(

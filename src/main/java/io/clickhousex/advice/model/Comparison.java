@@ -1,11 +1,20 @@
 package io.clickhousex.advice.model;
 
 import io.clickhousex.sql.lex.DataType;
+import java.util.List;
 import java.util.Optional;
 
 /** A call that tests a value against a constant, whichever comes first. */
 public record Comparison(FunctionCall call, Expression value, Constant constant) {
     public static Optional<Comparison> of(Expression expression) {
+        if (expression instanceof FunctionCall call
+                && call.calls("arrayExists")
+                && call.argument(0) instanceof Lambda lambda) {
+            return of(lambda.body())
+                    .filter(test ->
+                            lambda.parameters().equals(List.of(test.value)) && test.call.calls("equals|in|i?like"))
+                    .map(test -> new Comparison(call, call.argument(1), test.constant));
+        }
         if (expression instanceof FunctionCall call
                 && call.arguments().size() == 2
                 && call.argument(0) instanceof Constant != call.argument(1) instanceof Constant

@@ -47,6 +47,9 @@ final class ExpressionText {
                             .map(ExpressionText::of)
                             .toArray());
         }
+        if (expression instanceof Lambda lambda) {
+            return list(lambda.parameters()) + " -> " + of(lambda.body());
+        }
         return expression instanceof FunctionCall call ? call(call) : "(…)";
     }
 

@@ -1,7 +1,10 @@
 package io.clickhousex.advice.model;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -69,6 +72,15 @@ public record Select(
     /** PREWHERE and WHERE. */
     public List<Expression> filters() {
         return Stream.concat(prewhere.stream(), where.stream()).toList();
+    }
+
+    /** Those that do not tie a correlated subquery to its outer row. */
+    public List<Expression> ownFilters() {
+        Set<Integer> own = walk().map(Relation::id).collect(toSet());
+        return filters().stream()
+                .filter(condition ->
+                        condition.find(ColumnRef.class).map(ColumnRef::source).allMatch(own::contains))
+                .toList();
     }
 
     /** Each once, with those in the conditions of its joins. */

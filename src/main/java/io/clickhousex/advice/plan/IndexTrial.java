@@ -12,8 +12,8 @@ public final class IndexTrial {
     private IndexTrial() {}
 
     /** One sentence, with the share of data that the index would skip. */
-    public static String measure(GatewayCall visit, ReadStatement select, HypotheticalIndex index) {
-        ScanEstimate estimate = new ScanEstimate(visit, select);
+    public static String measure(GatewayCall call, ReadStatement select, HypotheticalIndex index) {
+        ScanEstimate estimate = new ScanEstimate(call, select);
         List<TableRead> reads = estimate.plan().reads();
         if (reads.size() != 1 || reads.get(0).isOfProjection()) {
             throw new UserException("try_index needs a query that scans one MergeTree table, once and not through a"
@@ -23,9 +23,9 @@ public final class IndexTrial {
                 .orElseThrow(() -> new UserException(
                         "try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
         // The engine builds the index in memory over every row in range, whatever the LIMIT.
-        ScanBudget.require(visit, estimate, estimate.mostRows(), "try_index");
-        visit.declare(index.declareOn(table.name().database(), table.name().name()));
-        return sentence(visit.text(ScanBudget.counted(visit, index.measure(select))), table);
+        ScanBudget.require(call, estimate, estimate.mostRows(), "try_index");
+        call.declare(index.declareOn(table.name().database(), table.name().name()));
+        return sentence(call.text(ScanBudget.counted(call, index.measure(select))), table);
     }
 
     private static String sentence(String report, TableFacts table) {

@@ -33,7 +33,7 @@ public final class PlanFindings {
     /** From this size on, the right side should at least be the smaller one. */
     private static final long NOTABLE_RIGHT_SIDE = 200_000;
 
-    private final GatewayCall visit;
+    private final GatewayCall call;
     private final ScanEstimate estimate;
     private final ServerVersion version;
     private final boolean isOverBudget;
@@ -42,29 +42,29 @@ public final class PlanFindings {
     private final List<String> unseen = new ArrayList<>();
     private final Map<TableFacts, OptionalLong> partitions = new HashMap<>();
 
-    private PlanFindings(GatewayCall visit, ScanEstimate estimate, ServerVersion version, boolean isOverBudget) {
+    private PlanFindings(GatewayCall call, ScanEstimate estimate, ServerVersion version, boolean isOverBudget) {
         this.isOverBudget = isOverBudget;
         this.version = version;
-        this.visit = visit;
+        this.call = call;
         this.estimate = estimate;
     }
 
     /** Empty for a query that is good as it stands. What could not be looked at comes last. */
-    public static List<String> of(GatewayCall visit, ReadStatement select) {
+    public static List<String> of(GatewayCall call, ReadStatement select) {
         try {
-            return of(visit, new ScanEstimate(visit, select), visit.login().version());
+            return of(call, new ScanEstimate(call, select), call.login().version());
         } catch (QueryFailure noPlan) {
             return List.of(MiddleTruncation.middle("Not seen: the plan. " + noPlan.getMessage(), MOST_CHARS));
         }
     }
 
     /** For a query that was refused for its size, and so must read less than it intends. */
-    static List<String> overBudget(GatewayCall visit, ScanEstimate estimate) {
-        return new PlanFindings(visit, estimate, visit.login().version(), true).list();
+    static List<String> overBudget(GatewayCall call, ScanEstimate estimate) {
+        return new PlanFindings(call, estimate, call.login().version(), true).list();
     }
 
-    static List<String> of(GatewayCall visit, ScanEstimate estimate, ServerVersion version) {
-        return new PlanFindings(visit, estimate, version, false).list();
+    static List<String> of(GatewayCall call, ScanEstimate estimate, ServerVersion version) {
+        return new PlanFindings(call, estimate, version, false).list();
     }
 
     private List<String> list() {
@@ -119,10 +119,10 @@ public final class PlanFindings {
         boolean worthCounting = !table.partitionKey().isEmpty()
                 && (read.allParts() > MANY_PARTITIONS || (read.allParts() > 1 && rows >= ReadFindings.LEAST_ROWS));
         OptionalLong count =
-                worthCounting ? partitions.computeIfAbsent(table, key -> key.partitions(visit)) : OptionalLong.empty();
+                worthCounting ? partitions.computeIfAbsent(table, key -> key.partitions(call)) : OptionalLong.empty();
         found.addAll(new ReadFindings(read, table, rows, count, !version.isBefore(26, 6))
                 .list(
-                        () -> table.skipIndexes(visit),
+                        () -> table.skipIndexes(call),
                         isOverBudget || estimate.plan().returnsRowsOf(read),
                         said));
         if (read.columns().size() >= WIDE_COLUMNS && table.rows() >= ReadFindings.LEAST_ROWS && rows > 0) {
@@ -159,7 +159,7 @@ public final class PlanFindings {
     }
 
     private void wideRead(TableRead read, TableFacts table, long rows) {
-        Map<String, Long> all = table.columnBytes(visit);
+        Map<String, Long> all = table.columnBytes(call);
         List<Map.Entry<String, Long>> taken = all.entrySet().stream()
                 .filter(column -> read.columns().contains(column.getKey()))
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())

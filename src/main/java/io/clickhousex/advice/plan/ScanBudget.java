@@ -26,32 +26,32 @@ public final class ScanBudget {
      *
      * @throws UserException with the findings, if the estimate is over the budget
      */
-    public static ReadStatement admit(GatewayCall visit, ReadStatement statement) {
-        if (isUnbounded(visit, statement)) {
+    public static ReadStatement admit(GatewayCall call, ReadStatement statement) {
+        if (isUnbounded(call, statement)) {
             return statement;
         }
-        admitPlanning(visit, statement);
+        admitPlanning(call, statement);
         Optional<ReadStatement> select = statement.selectToRun();
         if (select.isEmpty()) {
-            return statement.kind() == ReadKind.EXPLAIN ? counted(visit, statement) : statement;
+            return statement.kind() == ReadKind.EXPLAIN ? counted(call, statement) : statement;
         }
-        ScanEstimate estimate = new ScanEstimate(visit, select.get());
-        require(visit, estimate, estimate.leastRows(), "The query");
-        return budget(visit)
+        ScanEstimate estimate = new ScanEstimate(call, select.get());
+        require(call, estimate, estimate.leastRows(), "The query");
+        return budget(call)
                 .map(rows ->
                         statement.within(new ScanLimit(rows, estimate.plan().mayStopEarly())))
                 .orElse(statement);
     }
 
     /** Planning runs a statement's subqueries, so each is estimated before the whole is. */
-    public static void admitPlanning(GatewayCall visit, ReadStatement statement) {
-        if (isUnbounded(visit, statement)) {
+    public static void admitPlanning(GatewayCall call, ReadStatement statement) {
+        if (isUnbounded(call, statement)) {
             return;
         }
         for (ReadStatement subquery : statement.eagerSubqueries(MOST_SUBQUERIES)) {
             try {
-                ScanEstimate estimate = new ScanEstimate(visit, subquery);
-                require(visit, estimate, estimate.leastRows(), "A subquery, which runs even under EXPLAIN,");
+                ScanEstimate estimate = new ScanEstimate(call, subquery);
+                require(call, estimate, estimate.leastRows(), "A subquery, which runs even under EXPLAIN,");
             } catch (QueryFailure needsItsOuterQuery) {
                 // The estimate of the whole counts it, or reports the fault.
             }
@@ -59,41 +59,41 @@ public final class ScanBudget {
     }
 
     /** The select under EXPLAIN, with what planning reads held to the budget. */
-    public static ReadStatement explain(GatewayCall visit, ReadStatement select, ExplainKind how) {
+    public static ReadStatement explain(GatewayCall call, ReadStatement select, ExplainKind how) {
         ReadStatement explain = select.explain(how);
-        return how == ExplainKind.ANALYZE ? admit(visit, explain) : counted(visit, explain);
+        return how == ExplainKind.ANALYZE ? admit(call, explain) : counted(call, explain);
     }
 
-    static ReadStatement counted(GatewayCall visit, ReadStatement statement) {
-        return budget(visit)
+    static ReadStatement counted(GatewayCall call, ReadStatement statement) {
+        return budget(call)
                 .map(rows -> statement.within(new ScanLimit(rows, true)))
                 .orElse(statement);
     }
 
-    static void require(GatewayCall visit, ScanEstimate estimate, long rows, String subject) {
-        long profile = budget(visit).orElse(Long.MAX_VALUE);
-        long budget = Math.min(profile, ownLimit(visit, estimate.select()).orElse(profile));
+    static void require(GatewayCall call, ScanEstimate estimate, long rows, String subject) {
+        long profile = budget(call).orElse(Long.MAX_VALUE);
+        long budget = Math.min(profile, ownLimit(call, estimate.select()).orElse(profile));
         if (rows > budget) {
             List<String> lines = new ArrayList<>();
             lines.add(subject + " would read about " + figure(rows) + " rows, over "
                     + (budget == profile ? "the profile's max_scan_rows" : "the query's max_rows_to_read") + " of "
                     + figure(budget) + ". It was refused: narrow it.");
-            lines.addAll(PlanFindings.overBudget(visit, estimate));
+            lines.addAll(PlanFindings.overBudget(call, estimate));
             throw new UserException(String.join("\n- ", lines));
         }
     }
 
-    private static boolean isUnbounded(GatewayCall visit, ReadStatement statement) {
-        return budget(visit).isEmpty() && ownLimit(visit, statement).isEmpty();
+    private static boolean isUnbounded(GatewayCall call, ReadStatement statement) {
+        return budget(call).isEmpty() && ownLimit(call, statement).isEmpty();
     }
 
-    private static Optional<Long> ownLimit(GatewayCall visit, ReadStatement statement) {
+    private static Optional<Long> ownLimit(GatewayCall call, ReadStatement statement) {
         return statement
                 .limit(AllowedSetting.MAX_ROWS_TO_READ)
-                .flatMap(rows -> visit.requestedBy(statement).rowsToRead());
+                .flatMap(rows -> call.requestedBy(statement).rowsToRead());
     }
 
-    private static Optional<Long> budget(GatewayCall visit) {
-        return visit.profile().get(ProfileSettings.MAX_SCAN_ROWS);
+    private static Optional<Long> budget(GatewayCall call) {
+        return call.profile().get(ProfileSettings.MAX_SCAN_ROWS);
     }
 }

@@ -29,24 +29,24 @@ final class ScanEstimate {
     private final Map<String, Count> counts = new HashMap<>();
     private final Map<String, TableFacts> tables;
 
-    ScanEstimate(GatewayCall visit, ReadStatement select) {
+    ScanEstimate(GatewayCall call, ReadStatement select) {
         this.select = select;
         TextResult json = new TextResult();
         ReadOutcome outcome =
-                visit.read(ScanBudget.explain(visit, select, ExplainKind.PLAN_DETAILS), Long.MAX_VALUE, json);
+                call.read(ScanBudget.explain(call, select, ExplainKind.PLAN_DETAILS), Long.MAX_VALUE, json);
         plan = new QueryPlan(json.rows().get(0).get(0));
         // The plan itself counts as one row.
         planningRows = Math.max(0, outcome.rowsRead() - 1);
         plannedGranules =
                 plan.reads().stream().collect(groupingBy(TableRead::source, summingLong(TableRead::granules)));
         if (!plannedGranules.isEmpty() && plannedGranules.size() <= MOST_TABLES_TO_COUNT) {
-            for (List<String> row : visit.rows(ScanBudget.explain(visit, select, ExplainKind.ESTIMATE))) {
+            for (List<String> row : call.rows(ScanBudget.explain(call, select, ExplainKind.ESTIMATE))) {
                 counts.put(
                         row.get(0) + "." + row.get(1),
                         new Count(Long.parseLong(row.get(3)), Long.parseLong(row.get(4))));
             }
         }
-        tables = TableFacts.of(visit, plannedGranules.keySet());
+        tables = TableFacts.of(call, plannedGranules.keySet());
     }
 
     ReadStatement select() {

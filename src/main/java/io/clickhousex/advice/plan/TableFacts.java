@@ -27,7 +27,7 @@ record TableFacts(TableName name, long rows, String sortingKey, String partition
             WHERE active AND database = {database:String} AND table = {table:String}""";
 
     /** By {@code database.table}. Either name may hold dots, so every split is asked for. */
-    static Map<String, TableFacts> of(GatewayCall visit, Collection<String> sources) {
+    static Map<String, TableFacts> of(GatewayCall call, Collection<String> sources) {
         Set<String> databases = new TreeSet<>();
         Set<String> names = new TreeSet<>();
         for (String source : sources) {
@@ -40,7 +40,7 @@ record TableFacts(TableName name, long rows, String sortingKey, String partition
         if (!databases.isEmpty()) {
             List<String> sent = names.size() > MOST_NAMES_TO_SEND ? List.of() : List.copyOf(names);
             for (CatalogRow row :
-                    unlessHidden(() -> new Catalog(visit).listings().sizes(List.copyOf(databases), sent))) {
+                    unlessHidden(() -> new Catalog(call).listings().sizes(List.copyOf(databases), sent))) {
                 found.put(
                         row.table().dotted(),
                         new TableFacts(
@@ -58,22 +58,22 @@ record TableFacts(TableName name, long rows, String sortingKey, String partition
     }
 
     /** Empty without a grant on {@code system.parts}. */
-    OptionalLong partitions(GatewayCall visit) {
-        return unlessHidden(() -> CatalogRow.all(visit, PARTITIONS, name.parameters())).stream()
+    OptionalLong partitions(GatewayCall call) {
+        return unlessHidden(() -> CatalogRow.all(call, PARTITIONS, name.parameters())).stream()
                 .mapToLong(row -> row.number("partitions"))
                 .findFirst();
     }
 
     /** Each column's bytes on disk, which are zero while all parts are compact. */
-    Map<String, Long> columnBytes(GatewayCall visit) {
+    Map<String, Long> columnBytes(GatewayCall call) {
         Map<String, Long> bytes = new LinkedHashMap<>();
-        unlessHidden(() -> new Catalog(visit).listings().columns(name))
+        unlessHidden(() -> new Catalog(call).listings().columns(name))
                 .forEach(row -> bytes.put(row.text("name"), row.number("bytes")));
         return bytes;
     }
 
-    List<SkipIndex> skipIndexes(GatewayCall visit) {
-        return BestEffort.quietly(() -> new Catalog(visit).freshTable(name)).stream()
+    List<SkipIndex> skipIndexes(GatewayCall call) {
+        return BestEffort.quietly(() -> new Catalog(call).freshTable(name)).stream()
                 .flatMap(table -> DdlReader.indexes(table.ddl()).stream())
                 .flatMap(definition -> SkipIndex.of(definition).stream())
                 .toList();

@@ -81,7 +81,7 @@ public final class SqlWriter {
 
     /** FROM and WHERE: the rows that a select goes on to group or show. */
     public String rows(Select select) {
-        return rowsOf(select.from(), select.filters());
+        return rowsOf(select.from(), select.ownFilters());
     }
 
     /** The same without the conditions that use any of these. If a join's condition uses the first, its source alone. */
@@ -96,7 +96,7 @@ public final class SqlWriter {
                 .map(source -> rowsOf(source, List.of()))
                 .orElseGet(() -> rowsOf(
                         select.from(),
-                        select.filters().stream().filter(uses.negate()).toList()));
+                        select.ownFilters().stream().filter(uses.negate()).toList()));
     }
 
     /** The same for any relation, outside its select. */
@@ -182,7 +182,7 @@ public final class SqlWriter {
                 .filter(source -> select.from().walk().anyMatch(inner -> inner.id() == source))
                 .map(source -> ROW_ID + source);
         return "SELECT " + (select.isDistinct() ? "DISTINCT " : "")
-                + Stream.concat(values, rowIds).collect(joining(", ")) + " " + rows(select)
+                + Stream.concat(values, rowIds).collect(joining(", ")) + " " + rowsOf(select.from(), select.filters())
                 + grouping(select.grouping()) + clause(" HAVING ", select.having(), " AND ")
                 + clause(" QUALIFY ", select.qualify(), " AND ")
                 + order(select.order()) + limit(select.limitBy()) + limit(select.limit());

@@ -22,15 +22,15 @@ class OlderServerFindingsTest {
         server.execute(
                 "CREATE TABLE idle_index (id UInt64, k UInt8, INDEX by_k k TYPE minmax) ENGINE = MergeTree ORDER BY id AS SELECT number, number % 9 FROM numbers(100000)");
         try (ToolCaller tools = new ToolCaller(server.dsn(), Map.of());
-                GatewayCall visit = tools.gateways()
+                GatewayCall call = tools.gateways()
                         .of(Optional.empty())
                         .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
             ScanEstimate estimate = new ScanEstimate(
-                    visit, Guard.select("SELECT sum(id) FROM idle_index WHERE k = 4", Map.of(), new Catalog(visit)));
-            assertThat(PlanFindings.of(visit, estimate, new ServerVersion("26.6.1.1")))
+                    call, Guard.select("SELECT sum(id) FROM idle_index WHERE k = 4", Map.of(), new Catalog(call)));
+            assertThat(PlanFindings.of(call, estimate, new ServerVersion("26.6.1.1")))
                     .hasSize(2)
                     .allMatch(finding -> finding.contains("try_index"));
-            assertThat(PlanFindings.of(visit, estimate, new ServerVersion("25.8.9.20")))
+            assertThat(PlanFindings.of(call, estimate, new ServerVersion("25.8.9.20")))
                     .hasSize(2)
                     .noneMatch(finding -> finding.contains("try_index"));
         }

@@ -40,7 +40,7 @@ public final class DayBoundaryCheck implements CallCheck {
 
     @Override
     public Optional<Note> inspect(CheckedQuery query, Select select, FunctionCall call) {
-        if (!call.calls("lessOrEquals|greaterOrEquals|equals|in")) {
+        if (!call.calls("lessOrEquals|greaterOrEquals|equals|in") && !endsNotBetween(select, call)) {
             return Optional.empty();
         }
         int side = call.calls("greaterOrEquals")
@@ -53,13 +53,26 @@ public final class DayBoundaryCheck implements CallCheck {
             return Optional.empty();
         }
         Expression day = sql("toDate(%s)", time);
-        String cause = call.shown() + (call.calls("equals|in") ? " matches only" : " stops at") + " midnight, and ";
+        String cause = call.shown()
+                + (call.calls("equals|in") ? " matches only" : call.calls("greater") ? " starts at" : " stops at")
+                + " midnight, and ";
         return new Mend(select, call, call.withArgument(side, day))
                 .measure(query)
                 .map(effect -> effect.note(
-                        cause + "misses " + effect.rowCount() + " later that day.",
-                        cause + "may miss the rest of that day.",
+                        cause + (call.calls("greater") ? "takes in " : "misses ") + effect.rowCount()
+                                + " later that day.",
+                        cause + (call.calls("greater") ? "may take in" : "may miss") + " the rest of that day.",
                         "Compare " + day.shown() + "."));
+    }
+
+    /** Alone, {@code > date} as often means "from that day on". */
+    private static boolean endsNotBetween(Select select, FunctionCall call) {
+        return call.calls("greater")
+                && select.calls()
+                        .anyMatch(either -> either.calls("or")
+                                && either.argument(1).equals(call)
+                                && either.argument(0).calls("less")
+                                && either.argument(0).argument(0).equals(call.argument(0)));
     }
 
     private static boolean isBareDate(Expression value) {

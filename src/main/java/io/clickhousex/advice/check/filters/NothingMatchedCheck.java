@@ -48,7 +48,7 @@ public final class NothingMatchedCheck implements Check {
                                                 result.rows().size() == 1
                                                         ? "(count|sum|avg|min|max|uniq|any|median|quantile|arg|group)\\w* \\("
                                                         : "\\w*if|case|join")))
-                && query.words().has("(pre)?where|on|\\w*if|case")
+                && query.words().has("(pre)?where|on|using|\\w*if|case")
                 && query.words().namesColumn(type -> true);
     }
 
@@ -64,12 +64,35 @@ public final class NothingMatchedCheck implements Check {
                 .sorted(Comparator.comparing(suspect -> !suspect.first().isOfText()))
                 .limit(MOST_SUSPECTS)
                 .toList();
-        return suspects.stream()
+        Stream<Note> onJoins = query.tree()
+                .all(Join.class)
+                .filter(join ->
+                        join.kind().equals("INNER") && !join.expressions().isEmpty())
+                .limit(2)
+                .flatMap(join -> explainIfEmpty(query, join).stream());
+        Stream<Note> onConditions = suspects.stream()
                 .filter(suspect -> query.probe(
                                 sql -> "SELECT 1 " + sql.rowsOf(suspect.source(), suspect.conditions()) + " LIMIT 1")
                         .filter(row -> !row.exists())
                         .isPresent())
                 .flatMap(suspect -> explain(query, suspect).stream());
+        return Stream.concat(onConditions, onJoins);
+    }
+
+    /** A join with a subquery, or of a table with itself, may be a search that rightly finds nothing. */
+    private static Optional<Note> explainIfEmpty(CheckedQuery query, Join join) {
+        Expression key = join.expressions().get(0);
+        if (join.expressions().size() > 1
+                || !key.calls("equals")
+                || !(join.right() instanceof TableScan)
+                || !join.left().sources().allMatch(TableScan.class::isInstance)
+                || join.left().label().equals(join.right().label())) {
+            return Optional.empty();
+        }
+        return query.probe(sql -> "SELECT 1 " + sql.rowsOf(join, List.of()) + " LIMIT 1")
+                .filter(row -> !row.exists())
+                .map(row -> Note.measured("No row of " + join.left().label() + " matches one of "
+                        + join.right().label() + " on " + key.shown() + ". Compare the values of both keys."));
     }
 
     private static Stream<Suspect> suspectsIn(QueryTree tree, Select select) {
@@ -124,6 +147,9 @@ public final class NothingMatchedCheck implements Check {
         String table = suspect.source().label();
         String cause = "No row of " + table + " matches "
                 + suspect.conditions().stream().map(Expression::shown).limit(2).collect(joining(" AND ")) + ".";
+        if (test.constant().literal().equals("NULL")) {
+            return Optional.of(Note.measured(cause + " Nothing equals NULL; write IS NULL."));
+        }
         Optional<ProbeRow> found = query.probe(sql -> test.isOfText()
                 ? NearestValues.select(
                         sql.of(subject),

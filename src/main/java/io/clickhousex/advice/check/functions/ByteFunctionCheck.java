@@ -34,7 +34,8 @@ public final class ByteFunctionCheck implements CallCheck {
     @Override
     public boolean suspects(CheckedQuery query) {
         return query.words().has("(" + NAMES.toLowerCase(Locale.ROOT) + ") \\(")
-                && query.words().namesColumn(type -> type.contains("String"));
+                && (query.words().namesColumn(type -> type.contains("String"))
+                        || query.words().has("'\\S*\\P{ASCII}\\S*'"));
     }
 
     /** Only the outermost is judged, with all of them mended, since a position in bytes suits a cut in bytes. */

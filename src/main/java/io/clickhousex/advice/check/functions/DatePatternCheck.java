@@ -46,15 +46,18 @@ public final class DatePatternCheck implements CallCheck {
         }
         String pattern = constant.text();
         boolean isJoda = call.calls(".*InJodaSyntax.*");
-        String meant = isJoda ? pattern : mended(pattern);
-        if (isJoda ? !pattern.matches(".*%\\w.*") : meant.equals(pattern)) {
+        boolean hasCodes = pattern.matches(".*%\\w.*");
+        String meant = !isJoda ? mended(pattern) : hasCodes ? pattern : mendedJoda(pattern);
+        if (meant.equals(pattern) && !(isJoda && hasCodes)) {
             return Optional.empty();
         }
-        FunctionCall plain = call.named(call.function().replace("InJodaSyntax", ""));
+        FunctionCall plain = hasCodes ? call.named(call.function().replace("InJodaSyntax", "")) : call;
         String cause = isJoda
-                ? "A Joda pattern has no % codes"
-                : pattern.contains("%") ? "%M and %m are the month in ClickHouse" : "A pattern without % is plain text";
-        String mend = isJoda ? "Use " + plain.function() + "." : "Write " + NoteText.quoted(meant) + ".";
+                ? (hasCodes
+                        ? "A Joda pattern has no % codes"
+                        : "In Joda, MM is the month, mm the minute and DD the day of the year")
+                : hasCodes ? "%M and %m are the month in ClickHouse" : "A pattern without % is plain text";
+        String mend = isJoda && hasCodes ? "Use " + plain.function() + "." : "Write " + NoteText.quoted(meant) + ".";
         return new Mend(select, call, plain.withArgument(1, SqlFragment.text(meant)))
                 .showing(sql("ifNull(toString(%s), 'NULL')", call))
                 .measure(query)
@@ -62,6 +65,12 @@ public final class DatePatternCheck implements CallCheck {
                         cause + ", so " + NoteText.quoted(pattern) + " gives " + effect.example() + ".",
                         cause + ", so " + NoteText.quoted(pattern) + " may not give what is meant.",
                         mend));
+    }
+
+    private static String mendedJoda(String pattern) {
+        return pattern.replaceAll("(?<=[yY]{2}[-/.])mm|mm(?=[-/.][dDyY])", "MM")
+                .replaceAll("(?<=[Hh]{2}:)MM", "mm")
+                .replaceAll("(?<!D)DD(?!D)", "dd");
     }
 
     /** In ClickHouse's codes. Two m's are the minutes after an hour, and otherwise the month. */

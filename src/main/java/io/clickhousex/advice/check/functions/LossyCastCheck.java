@@ -57,7 +57,6 @@ public final class LossyCastCheck implements CallCheck {
         }
         // A hash is cut down on purpose.
         if (!call.type().is("UInt8", "UInt16", "UInt32", "UInt64", "Int8", "Int16", "Int32")
-                || value instanceof Constant
                 || !(value.type().isNumber() || value.type().is("String"))
                 || value.walk().anyMatch(part -> part.calls(".*(hash|rand|crc).*"))) {
             return Optional.empty();

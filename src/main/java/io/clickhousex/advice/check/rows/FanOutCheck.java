@@ -88,7 +88,8 @@ public final class FanOutCheck implements CallCheck {
                                 && isPerUnit(query.tree(), call)
                                 && lineage.arrays().isEmpty()))
                 .map(row -> Note.measured(culprit + " turns " + CompactText.count(row.number(1), "row") + " of " + table
-                        + " into " + row.number(0) + ", so " + call.shown() + " counts some several times. " + mend));
+                        + " into " + row.number(0) + ", so " + call.shown() + " counts some of them several times. "
+                        + mend));
     }
 
     /** A value that is divided by another column may be shared out among its repeats, and an element is not repeated. */

@@ -59,6 +59,11 @@ public enum Login {
     /** Distinctive, so that a test can search output for it. */
     public static final String PASSWORD = "test-password-7f3a";
 
+    /** The engine compiles an expression that it has seen three times, which tests on few rows only pay for. */
+    private static final String NO_COMPILING =
+            "<compile_expressions>0</compile_expressions><compile_aggregate_expressions>0</compile_aggregate_expressions>"
+                    + "<compile_sort_description>0</compile_sort_description>";
+
     private final String settingsXml;
     private final String rightsXml;
 
@@ -81,7 +86,7 @@ public enum Login {
     }
 
     private String profileXml() {
-        return "<%1$s>%2$s</%1$s>".formatted(user(), settingsXml);
+        return "<%1$s>%2$s%3$s</%1$s>".formatted(user(), NO_COMPILING, settingsXml);
     }
 
     private String userXml() {

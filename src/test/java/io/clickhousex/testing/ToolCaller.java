@@ -54,7 +54,7 @@ public final class ToolCaller implements AutoCloseable {
         Map<String, String> fields = new HashMap<>(profileFields);
         fields.put("dsn", dsn);
         // So that a busy machine changes no note.
-        fields.putIfAbsent("probe_timeout_seconds", "30");
+        fields.putIfAbsent("probe_seconds", "30");
         return Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields)));
     }
 

@@ -53,7 +53,7 @@ public final class ProfileSettings {
             choice(CheckMode.MEASURE, CheckMode.MEASURE),
             "Whether answers are checked on the data, on the schema alone, or not at all");
     public static final Setting<Integer> PROBE_TIMEOUT =
-            declare("probe_timeout_seconds", positiveInt(1, 60), "Time for all the probes that check one answer");
+            declare("probe_seconds", positiveInt(1, 60), "Time for all the probes that check one answer");
     public static final Setting<Boolean> QUERY_SETTINGS =
             declare("query_settings", flagOn(), "Lets a read end in a SETTINGS clause of safe names");
     public static final Setting<DestructiveMode> DESTRUCTIVE = declare(

@@ -4,6 +4,7 @@ import io.clickhousex.core.Json;
 import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TypedPlaceholder;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +83,7 @@ final class TypedValues {
             case "DATETIME64" -> DateTimeValues.dateTime(value, type, true, type.number(0, 3));
             case "TIME" -> DateTimeValues.time(value, type, 0);
             case "TIME64" -> DateTimeValues.time(value, type, type.number(0, 3));
-            case "JSON" -> value instanceof String json ? json : Json.write(value);
+            case "JSON" -> value instanceof String json ? json : json(value, type);
             case "UUID" -> {
                 if (value instanceof String uuid && UUID.matcher(uuid).matches()) {
                     yield uuid;
@@ -98,6 +99,15 @@ final class TypedValues {
                         : value.toString();
             }
         };
+    }
+
+    /** Jackson refuses a value that is nested too deep. */
+    private static String json(Object value, DataType type) {
+        try {
+            return Json.write(value);
+        } catch (UncheckedIOException e) {
+            throw BindFailure.of(value, type, "a JSON object");
+        }
     }
 
     private static String array(Object value, DataType type, DataType element) {

@@ -4,19 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.NewerServer;
+import io.clickhousex.testing.RunSize;
 import io.clickhousex.testing.ToolCaller;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Two sets of queries that were written without sight of the checks. Each trap gets a note, and no right query does. */
 @NewerServer
 class OtherSchemasTest {
+    static List<String> sets() {
+        return RunSize.isLarge() ? List.of("second", "third") : List.of("third");
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"second", "third"})
+    @MethodSource("sets")
     void trapsAndOnlyTrapsAreNoted(String name) {
         QuerySet queries = QuerySet.named(name);
         queries.createTables();

@@ -74,7 +74,7 @@ class ProbeBudgetTest {
     @Test
     void aProbeThatOutlastsItsTimeIsStopped() {
         try (ToolCaller tools =
-                new ToolCaller(withOption(SERVER.dsn(), "log_comment", tag), Map.of("probe_timeout_seconds", "1"))) {
+                new ToolCaller(withOption(SERVER.dsn(), "log_comment", tag), Map.of("probe_seconds", "1"))) {
             // The index spares the query every row of the other days, but the probe reads them.
             assertThat(tools.notes(
                             "SELECT count() FROM probed.small WHERE at = '1970-01-01' AND sleepEachRow(0.00002) = 0"))

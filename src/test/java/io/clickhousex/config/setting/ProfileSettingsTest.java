@@ -55,7 +55,7 @@ class ProfileSettingsTest {
             Field.cap("max_concurrent_queries", 32, 1_000),
             Field.optional("max_scan_rows", "5000000000", 5_000_000_000L),
             new Field("checks", CheckMode.MEASURE, "schema", CheckMode.SCHEMA),
-            Field.cap("probe_timeout_seconds", 1, 60),
+            Field.cap("probe_seconds", 1, 60),
             new Field("query_settings", true, "false", false),
             new Field("credentials", LoginMode.DSN, "caller", LoginMode.CALLER),
             new Field("destructive", DestructiveMode.ALLOW, "confirm", DestructiveMode.CONFIRM));

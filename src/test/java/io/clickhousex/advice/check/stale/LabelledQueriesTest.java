@@ -37,8 +37,9 @@ class LabelledQueriesTest {
     @ParameterizedTest
     @EnumSource(names = {"READONLY_1", "READONLY_1_SELECT_ONLY", "CONSTRAINED", "CONSTRAINED_BREAK"})
     void trapsAndOnlyTrapsAreNoted(Login login) {
-        try (ToolCaller tools = new ToolCaller(Warehouse.load().dsn(login))) {
-            // Running them would test the login's row cap, since some return more than it allows.
+        try (ToolCaller tools = new ToolCaller(
+                Warehouse.load().dsn(login), Map.of("checks", login == Login.READONLY_1 ? "measure" : "schema"))) {
+            // The others judge by the query alone. Some queries return more rows than they allow.
             Function<String, List<String>> notes =
                     login == Login.READONLY_1 ? tools::notes : tools::notesWithoutRunning;
 

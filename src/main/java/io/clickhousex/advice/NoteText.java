@@ -40,7 +40,13 @@ public final class NoteText {
     public static String defaultOf(DataType type) {
         return type.isNumber()
                 ? "0"
-                : type.isTemporal() ? "1970-01-01" : type.is("String", "FixedString") ? "''" : "its type's default";
+                : type.isTemporal()
+                        ? "1970-01-01"
+                        : type.is("String", "FixedString")
+                                ? "''"
+                                : type.is("Enum8", "Enum16")
+                                        ? quoted(type.unwrapped().argument(0).name())
+                                        : type.is("Bool") ? "false" : "its type's default";
     }
 
     public static String some(List<String> items) {

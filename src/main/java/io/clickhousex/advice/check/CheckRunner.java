@@ -47,7 +47,7 @@ public final class CheckRunner {
     private static boolean run(Check check, CheckedQuery query) {
         if (check.suspects(query)) {
             query.beginCheck(check);
-            check.inspect(query).distinct().limit(check.maxNotes()).forEach(query.notes()::add);
+            check.inspect(query).distinct().limit(check.maxNotes()).forEach(query::add);
         }
         return true;
     }

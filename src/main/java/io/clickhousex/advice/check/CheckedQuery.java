@@ -34,10 +34,7 @@ public final class CheckedQuery {
         this.call = call;
         this.statement = statement;
         this.result = result;
-        prober = new Prober(
-                call,
-                statement,
-                result.map(sample -> sample.outcome().rowsRead()).orElse(0L));
+        prober = new Prober(call, statement, result);
     }
 
     public GatewayCall call() {
@@ -96,6 +93,13 @@ public final class CheckedQuery {
     /** Whether an earlier check has measured a fault. */
     public boolean isKnownToMislead() {
         return notes.stream().anyMatch(note -> note.severity() == Note.Severity.MEASURED);
+    }
+
+    void add(Note note) {
+        notes.add(
+                note.severity() == Note.Severity.MEASURED && prober.wasWidened(checkName)
+                        ? Note.measured(note.text() + " The count ignores a subquery's condition.")
+                        : note);
     }
 
     List<Note> notes() {

@@ -24,6 +24,7 @@ public record NullAssumption(Select select, FunctionCall use, Expression origin)
     public static final String WORDS =
             "null|is(not)?null|ifnull|coalesce|nvl|count \\( [^*)]\\S*|count\\w+|(uniq|avg|min|max|median|quantile|argmin|group\\w+array|grouparray|stddev|var)\\w*|\\w*_?diff|age|[<>]=?";
 
+    private static final String SHOWN = "shown";
     private static final String TESTS = "is(Not)?Null|ifNull|coalesce";
     private static final String AGGREGATES = "(count|uniq|avg|min|median|quantile|stddev|var|group(Uniq)?Array).*";
 
@@ -44,12 +45,24 @@ public record NullAssumption(Select select, FunctionCall use, Expression origin)
                 .toList();
     }
 
+    /** For a value that a result shows as it is. */
+    public static NullAssumption ofShown(Select select, Expression value, Expression origin) {
+        return new NullAssumption(select, FunctionCall.plain(SHOWN, value), origin);
+    }
+
+    public boolean isShown() {
+        return use.function().equals(SHOWN);
+    }
+
     public boolean isTest() {
         return use.calls(TESTS);
     }
 
     /** What goes wrong, to follow "so", given how to name the call. */
     public String harm(String call) {
+        if (isShown()) {
+            return "they pass for rows with that value";
+        }
         if (use.calls("is(Not)?Null")) {
             return use.calls("isNull") ? "IS NULL finds none" : "IS NOT NULL keeps them";
         }
@@ -58,7 +71,7 @@ public record NullAssumption(Select select, FunctionCall use, Expression origin)
 
     /** How the result changes if the origin is this, which is NULL where the value is missing. */
     public ResultChange change(CheckedQuery query, Function<SqlWriter, Expression> nullable) {
-        Expression replaced = use.contains(origin) ? use : origin;
+        Expression replaced = use.contains(origin) && !isShown() ? use : origin;
         return ResultChange.of(
                 query,
                 sql -> sql.replacing(replaced, replaced.replace(origin, nullable.apply(sql))),

@@ -15,9 +15,13 @@ import io.clickhousex.sql.ScanLimit;
 import io.clickhousex.sql.settings.AllowedSetting;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.slf4j.LoggerFactory;
 
 /** Sends the probes of one query, which are reads like any other, within one budget of time and rows. */
@@ -31,12 +35,18 @@ final class Prober {
     private final Map<String, Optional<ResultSample>> answers = new HashMap<>();
     private Duration timeLeft;
     private long rowsLeft;
+    private final boolean isQuerySlow;
+    private final Set<String> widened = new HashSet<>();
 
-    Prober(GatewayCall call, ReadStatement statement, long rowsOfQuery) {
+    Prober(GatewayCall call, ReadStatement statement, Optional<ResultSample> result) {
         this.call = call;
         this.statement = statement;
         timeLeft = call.profile().timeout(ProfileSettings.PROBE_TIMEOUT);
-        rowsLeft = Math.max(LEAST_ROWS, 2 * rowsOfQuery);
+        rowsLeft = Math.max(
+                LEAST_ROWS,
+                2 * result.map(sample -> sample.outcome().rowsRead()).orElse(0L));
+        isQuerySlow = result.filter(sample -> sample.time().compareTo(timeLeft.dividedBy(4)) > 0)
+                .isPresent();
     }
 
     Optional<ResultSample> run(String checkName, QueryTree tree, Function<SqlWriter, String> select, int maxRows) {
@@ -45,9 +55,12 @@ final class Prober {
         }
         long start = System.nanoTime();
         try (GatewayCall brief = call.within(timeLeft)) {
-            SqlWriter writer = new SqlWriter(tree);
+            SqlWriter writer = isQuerySlow ? new SqlWriter(tree).withoutSubqueries() : new SqlWriter(tree);
             String sql =
                     "/* mcp-clickhousex probe: " + checkName + " */ " + select.apply(writer) + writer.settingsClause();
+            if (writer.leftOutCondition()) {
+                widened.add(checkName);
+            }
             if (!answers.containsKey(sql) && answers.size() < MOST_PROBES) {
                 // One that fails is not sent again.
                 answers.put(sql, Optional.empty());
@@ -65,14 +78,20 @@ final class Prober {
         }
     }
 
+    /** Whether a probe of this check counted more rows than the query reads. */
+    boolean wasWidened(String checkName) {
+        return widened.contains(checkName);
+    }
+
     /** The engine holds a probe to the rows that are left. A login that cannot ask for that goes by the estimate. */
     private Optional<ReadStatement> admit(GatewayCall brief, ReadStatement probe, double mostRows) {
         long limit = Math.min(
                 rowsLeft, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(rowsLeft));
         limit = Math.min(limit, probe.limit(AllowedSetting.MAX_ROWS_TO_READ).orElse(limit));
         boolean mayStopEarly = mostRows > limit
-                && probe.text().contains(" LIMIT ")
-                && !probe.text().matches("(?s).* (GROUP|ORDER) BY .*");
+                && Stream.of(probe.text().split("FROM ", -1))
+                        .anyMatch(read ->
+                                StringUtils.substringBefore(read, " BY ").contains(" LIMIT "));
         ReadStatement limited = probe.within(new ScanLimit(limit, mayStopEarly));
         if (mostRows <= limit || brief.canEnforceScanLimit(limited)) {
             return Optional.of(limited);

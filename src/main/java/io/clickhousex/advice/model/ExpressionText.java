@@ -32,9 +32,13 @@ final class ExpressionText {
 
     static String of(Expression expression) {
         if (expression instanceof ColumnRef column) {
+            String qualifier = column.qualifier().isEmpty() ? "" : SqlQuoting.name(column.qualifier()) + ".";
             return column.name().startsWith("__array_join")
                     ? "the element"
-                    : column.name().matches("[\\w.]+|\\w+\\(.*") ? column.name() : SqlQuoting.identifier(column.name());
+                    : qualifier
+                            + (column.name().matches("[\\w.]+|\\w+\\(.*")
+                                    ? column.name()
+                                    : SqlQuoting.identifier(column.name()));
         }
         if (expression instanceof Constant constant) {
             return constant.folded()

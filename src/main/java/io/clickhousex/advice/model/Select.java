@@ -94,6 +94,27 @@ public record Select(
         return !grouping.keys().isEmpty() || calls().anyMatch(FunctionCall::isAggregate);
     }
 
+    public Select narrowedBy(List<Expression> conditions) {
+        List<Expression> all =
+                Stream.concat(where.stream(), conditions.stream()).toList();
+        return new Select(
+                id,
+                columnNames,
+                projection,
+                isDistinct,
+                from,
+                prewhere,
+                all,
+                grouping,
+                having,
+                qualify,
+                order,
+                limitBy,
+                limit,
+                settings,
+                isWhole);
+    }
+
     /** Other values of the same groups, all of them and in any order. */
     public Select selecting(List<Expression> values) {
         return new Select(

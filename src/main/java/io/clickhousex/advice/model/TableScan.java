@@ -4,6 +4,7 @@ import io.clickhousex.advice.NoteText;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.FilenameUtils;
 
 /**
  * A read of a table or a table function.
@@ -21,6 +22,9 @@ public record TableScan(int id, TableName name, Optional<FunctionCall> call, boo
 
     @Override
     public String label() {
-        return call.isPresent() ? name.name() + "(…)" : NoteText.table(name);
+        return call.map(function -> function.calls("file") && function.argument(0) instanceof Constant path
+                        ? NoteText.quoted(FilenameUtils.getName(path.text()))
+                        : name.name() + "(…)")
+                .orElseGet(() -> NoteText.table(name));
     }
 }

@@ -15,6 +15,7 @@ import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.TableReferences;
 import io.clickhousex.sql.UnrunSubqueries;
 import io.clickhousex.sql.lex.TableName;
+import io.clickhousex.sql.lex.Tokens;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class QueryTreeLoader implements TreeReader.Context {
     /** Throws a {@link UserException} if the server gives no tree, as under the old analyzer. */
     public static QueryTree load(GatewayCall call, ReadStatement select, ReachedTables reached) {
         QueryTreeLoader loader = new QueryTreeLoader(call, select, reached);
-        return new QueryTree(new TreeReader(loader).relation(loader.dumpOf(select)), reached);
+        return new QueryTree(new TreeReader(loader, reached.texts().get(0)).relation(loader.dumpOf(select)), reached);
     }
 
     @Override
@@ -74,7 +75,7 @@ public final class QueryTreeLoader implements TreeReader.Context {
                 .map(dump -> new ViewScan(
                         id,
                         name,
-                        new TreeReader(this).relation(dump),
+                        new TreeReader(this, Tokens.of("", Map.of())).relation(dump),
                         arguments.isPresent() || alone.equals(sql.get())));
     }
 

@@ -11,13 +11,11 @@ import io.clickhousex.advice.model.Join;
 import io.clickhousex.advice.model.Lambda;
 import io.clickhousex.advice.model.Relation;
 import io.clickhousex.advice.model.Select;
-import io.clickhousex.advice.model.SortKey;
 import io.clickhousex.advice.model.SqlFragment;
 import io.clickhousex.advice.model.Subquery;
 import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.advice.model.Union;
 import io.clickhousex.advice.model.ViewScan;
-import io.clickhousex.advice.model.WindowSpec;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.ArrayList;
@@ -36,6 +34,7 @@ public final class SqlWriter {
     private static final String ROW_ID = "_row_";
 
     private final QueryTree tree;
+    private final ClauseWriter clauses = new ClauseWriter(this);
     private final Map<Expression, Expression> replacements = new HashMap<>();
     private final Set<Integer> finals = new HashSet<>();
     private final Set<Integer> numbered = new HashSet<>();
@@ -43,8 +42,22 @@ public final class SqlWriter {
     private final List<TableScan> written = new ArrayList<>();
     private final Set<String> settings = new LinkedHashSet<>();
 
+    private boolean repeatsSubqueries = true;
+    private boolean leftOutCondition;
+
     public SqlWriter(QueryTree tree) {
         this.tree = tree;
+    }
+
+    /** For a slow query, whose time may lie in its scalar and IN subqueries. */
+    public SqlWriter withoutSubqueries() {
+        repeatsSubqueries = false;
+        return this;
+    }
+
+    /** Whether some FROM was written with fewer conditions than its select has, because of a subquery. */
+    public boolean leftOutCondition() {
+        return leftOutCondition;
     }
 
     public SqlWriter replacing(Expression part, Expression other) {
@@ -81,28 +94,36 @@ public final class SqlWriter {
 
     /** FROM and WHERE: the rows that a select goes on to group or show. */
     public String rows(Select select) {
-        return rowsOf(select.from(), select.ownFilters());
+        return rowsBefore(select, List.of());
     }
 
     /** The same without the conditions that use any of these. If a join's condition uses the first, its source alone. */
     public String rowsBefore(Select select, List<? extends Expression> parts) {
         Predicate<Expression> uses = condition -> parts.stream().anyMatch(condition::contains);
-        return tree.onlySource(parts.get(0))
+        return parts.stream()
+                .findFirst()
+                .flatMap(tree::onlySource)
                 .filter(source -> select.from()
                         .joins()
                         .filter(Join.class::isInstance)
                         .flatMap(join -> join.expressions().stream())
                         .anyMatch(uses))
                 .map(source -> rowsOf(source, List.of()))
-                .orElseGet(() -> rowsOf(
-                        select.from(),
-                        select.ownFilters().stream().filter(uses.negate()).toList()));
+                .orElseGet(() -> {
+                    List<Expression> kept = select.ownFilters().stream()
+                            .filter(condition -> repeatsSubqueries
+                                    || condition.find(Subquery.class).findAny().isEmpty())
+                            .toList();
+                    leftOutCondition |= kept.size() < select.filters().size();
+                    return rowsOf(
+                            select.from(), kept.stream().filter(uses.negate()).toList());
+                });
     }
 
     /** The same for any relation, outside its select. */
     public String rowsOf(Relation source, List<Expression> conditions) {
         settings.addAll(tree.settingsAround(source));
-        return "FROM " + from(source) + clause(" WHERE ", conditions, " AND ");
+        return "FROM " + from(source) + clauses.clause(" WHERE ", conditions, " AND ");
     }
 
     /** A select or a union, whose columns are named c0, c1 and so on. */
@@ -120,7 +141,7 @@ public final class SqlWriter {
     }
 
     public String list(List<Expression> expressions) {
-        return clause("", expressions, ", ");
+        return clauses.clause("", expressions, ", ");
     }
 
     public String of(Expression expression) {
@@ -143,12 +164,13 @@ public final class SqlWriter {
             return SqlQuoting.name(call.function())
                     + (call.parameters().isEmpty() ? "" : "(" + list(call.parameters()) + ")") + "("
                     + list(call.arguments()) + ")"
-                    + call.window().map(this::window).orElse("");
+                    + call.window().map(clauses::window).orElse("");
         }
         if (expression instanceof Lambda lambda) {
             return "(" + list(lambda.parameters()) + ") -> " + of(lambda.body());
         }
         if (expression instanceof Subquery subquery) {
+            require(repeatsSubqueries);
             return subquery.relation() instanceof TableScan table
                     ? table(table)
                     : "(" + query(subquery.relation()) + ")";
@@ -183,9 +205,9 @@ public final class SqlWriter {
                 .map(source -> ROW_ID + source);
         return "SELECT " + (select.isDistinct() ? "DISTINCT " : "")
                 + Stream.concat(values, rowIds).collect(joining(", ")) + " " + rowsOf(select.from(), select.filters())
-                + grouping(select.grouping()) + clause(" HAVING ", select.having(), " AND ")
-                + clause(" QUALIFY ", select.qualify(), " AND ")
-                + order(select.order()) + limit(select.limitBy()) + limit(select.limit());
+                + clauses.grouping(select.grouping()) + clauses.clause(" HAVING ", select.having(), " AND ")
+                + clauses.clause(" QUALIFY ", select.qualify(), " AND ")
+                + clauses.order(select.order()) + clauses.limit(select.limitBy()) + clauses.limit(select.limit());
     }
 
     private String from(Relation relation) {
@@ -195,7 +217,7 @@ public final class SqlWriter {
             String sides =
                     from(join.left()) + " " + join.strictness() + " " + join.kind() + " JOIN " + from(join.right());
             replacements.keySet().removeIf(ColumnRef.class::isInstance);
-            String conditions = clause(" ON ", join.expressions(), " AND ");
+            String conditions = clauses.clause(" ON ", join.expressions(), " AND ");
             replacements.putAll(columns);
             return sides + conditions;
         }
@@ -243,50 +265,6 @@ public final class SqlWriter {
                 .map(this::of)
                 .orElse(SqlQuoting.identifier(table.name().database()) + "."
                         + SqlQuoting.identifier(table.name().name()));
-    }
-
-    private String grouping(Select.Grouping grouping) {
-        if (grouping.kind().equals("GROUPING SETS")) {
-            return grouping.sets().stream()
-                    .map(set -> "(" + list(set) + ")")
-                    .collect(joining(", ", " GROUP BY GROUPING SETS (", ")"));
-        }
-        // A bare number would be taken for a position.
-        List<Expression> keys = grouping.keys().stream()
-                .map(key -> key instanceof Constant ? SqlFragment.sql("identity(%s)", key) : key)
-                .toList();
-        return clause(" GROUP BY ", keys, ", ") + (grouping.kind().isEmpty() ? "" : " WITH " + grouping.kind());
-    }
-
-    private String window(WindowSpec window) {
-        return " OVER (" + clause("PARTITION BY ", window.partition(), ", ") + order(window.order()) + " "
-                + window.frame() + ")";
-    }
-
-    private String order(List<SortKey> keys) {
-        return clause(
-                " ORDER BY ",
-                keys.stream()
-                        .filter(key -> !(key.value() instanceof Constant))
-                        .map(key -> of(key.value())
-                                + (key.descending() ? " DESC" : "")
-                                + (key.nullsFirst() ? " NULLS FIRST" : "")),
-                ", ");
-    }
-
-    private String limit(Select.Limit limit) {
-        return limit.count().map(count -> " LIMIT " + of(count)).orElse("")
-                + limit.offset().map(offset -> " OFFSET " + of(offset)).orElse("")
-                + clause(" BY ", limit.by(), ", ");
-    }
-
-    private String clause(String keyword, List<Expression> items, String separator) {
-        return clause(keyword, items.stream().map(this::of), separator);
-    }
-
-    private static String clause(String keyword, Stream<String> items, String separator) {
-        String joined = items.collect(joining(separator));
-        return joined.isEmpty() ? "" : keyword + joined;
     }
 
     private static void require(boolean canBeWritten) {

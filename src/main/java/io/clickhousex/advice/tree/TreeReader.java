@@ -1,25 +1,18 @@
 package io.clickhousex.advice.tree;
 
 import io.clickhousex.advice.model.ArrayJoin;
-import io.clickhousex.advice.model.ColumnRef;
-import io.clickhousex.advice.model.Constant;
 import io.clickhousex.advice.model.Expression;
 import io.clickhousex.advice.model.FunctionCall;
 import io.clickhousex.advice.model.Join;
-import io.clickhousex.advice.model.Lambda;
 import io.clickhousex.advice.model.Relation;
 import io.clickhousex.advice.model.Select;
-import io.clickhousex.advice.model.SortKey;
-import io.clickhousex.advice.model.SqlFragment;
-import io.clickhousex.advice.model.Subquery;
 import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.advice.model.Union;
 import io.clickhousex.advice.model.ViewScan;
-import io.clickhousex.advice.model.WindowSpec;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.UnrunSubqueries;
-import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.TableName;
+import io.clickhousex.sql.lex.Tokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,10 +20,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 
-/** Reads the text of one query tree into the model. The text is not stable, so no other class knows its words. */
+/** Reads the text of one query tree into the model. The text is not stable, so only this package knows its words. */
 final class TreeReader {
     /** What the tree of a query shares with the trees of its views. */
     interface Context {
@@ -43,11 +37,15 @@ final class TreeReader {
     }
 
     private final Context context;
+    private final SourceAliases aliases;
+    private final Map<String, String> aliasesById = new HashMap<>();
     private final Map<String, Integer> ids = new HashMap<>();
-    private final Map<String, DataType> types = new HashMap<>();
+    private final ExpressionReader values = new ExpressionReader(this);
 
-    TreeReader(Context context) {
+    /** The text is the caller's own, or empty for a view, whose aliases mean nothing to the caller. */
+    TreeReader(Context context, Tokens text) {
         this.context = context;
+        aliases = new SourceAliases(text);
     }
 
     Relation relation(TreeNode node) {
@@ -79,6 +77,12 @@ final class TreeReader {
     }
 
     private Select select(TreeNode node) {
+        List<TreeNode> sources = sources(node.under("JOIN TREE").get(0)).toList();
+        List<String> written = sources.size() > 1
+                ? aliases.of(sources.stream().map(TreeReader::tableName).toList())
+                : List.of();
+        IntStream.range(0, written.size())
+                .forEach(i -> aliasesById.put(sources.get(i).id(), written.get(i)));
         List<TreeNode> projection = node.under("PROJECTION");
         List<TreeNode> lines =
                 node.heading("PROJECTION COLUMNS").map(TreeNode::children).orElse(List.of());
@@ -87,9 +91,9 @@ final class TreeReader {
                 .toList();
         List<List<Expression>> sets = node.get("group_by_type").equals("grouping_sets")
                 ? node.heading("GROUP BY").orElseThrow().children().get(0).children().stream()
-                        .map(set -> expressions(set.items()))
+                        .map(set -> values.expressions(set.items()))
                         .toList()
-                : List.of(expressions(node.under("GROUP BY")));
+                : List.of(values.expressions(node.under("GROUP BY")));
         boolean isWhole = !node.isSet("is_limit_with_ties")
                 && node.under("ORDER BY").stream()
                         .noneMatch(sort ->
@@ -97,18 +101,20 @@ final class TreeReader {
         return new Select(
                 id(node),
                 names,
-                expressions(projection),
+                values.expressions(projection),
                 node.isSet("is_distinct"),
                 relation(node.under("JOIN TREE").get(0)),
-                conditions(node.under("PREWHERE")),
-                conditions(node.under("WHERE")),
+                values.conditions(node.under("PREWHERE")),
+                values.conditions(node.under("WHERE")),
                 new Select.Grouping(node.get("group_by_type").replace('_', ' ').toUpperCase(Locale.ROOT), sets),
-                conditions(node.under("HAVING")),
-                conditions(node.under("QUALIFY")),
-                order(node),
+                values.conditions(node.under("HAVING")),
+                values.conditions(node.under("QUALIFY")),
+                values.order(node),
                 new Select.Limit(
-                        one(node, "LIMIT BY LIMIT"), one(node, "LIMIT BY OFFSET"), expressions(node.under("LIMIT BY"))),
-                new Select.Limit(one(node, "LIMIT"), one(node, "OFFSET"), List.of()),
+                        values.one(node, "LIMIT BY LIMIT"),
+                        values.one(node, "LIMIT BY OFFSET"),
+                        values.expressions(node.under("LIMIT BY"))),
+                new Select.Limit(values.one(node, "LIMIT"), values.one(node, "OFFSET"), List.of()),
                 node.children().stream()
                         .map(TreeNode::line)
                         .filter(line -> line.startsWith("SETTINGS "))
@@ -119,13 +125,24 @@ final class TreeReader {
 
     /** The line is the name, a space and the type, and either may hold spaces. */
     private static String columnName(String line, TreeNode value) {
-        String type = " " + typeName(value);
+        String type = " " + ExpressionReader.typeName(value);
         return line.endsWith(type) ? Strings.CS.removeEnd(line, type) : StringUtils.substringBeforeLast(line, " ");
     }
 
+    private static Stream<TreeNode> sources(TreeNode from) {
+        return from.kind().endsWith("JOIN")
+                ? from.children().stream()
+                        .filter(side -> side.line().endsWith("TABLE EXPRESSION"))
+                        .flatMap(side -> sources(side.items().get(0)))
+                : Stream.of(from);
+    }
+
+    private static String tableName(TreeNode node) {
+        return node.rest("table_name").replaceFirst(", (final|temporary_table_name): .*", "");
+    }
+
     private Relation table(TreeNode node) {
-        TableName name =
-                context.tableName(node.rest("table_name").replaceFirst(", (final|temporary_table_name): .*", ""));
+        TableName name = context.tableName(tableName(node));
         // The tree does not say what a recursive CTE's own name stands for.
         boolean isWhole = isUnsampled(node) && !name.database().startsWith("_temporary");
         return context.view(id(node), name)
@@ -135,7 +152,7 @@ final class TreeReader {
 
     private TableScan tableFunction(TreeNode node) {
         String name = node.get("table_function_name");
-        FunctionCall call = FunctionCall.plain(name).withArguments(expressions(node.under("ARGUMENTS")));
+        FunctionCall call = FunctionCall.plain(name).withArguments(values.expressions(node.under("ARGUMENTS")));
         return new TableScan(
                 id(node), new TableName("", name), Optional.of(call), node.isSet("final"), isUnsampled(node));
     }
@@ -155,9 +172,9 @@ final class TreeReader {
             if (key.get("source_id").equals(node.id())) {
                 boolean isRange = strictness.equals("ASOF") && key.equals(keys.get(keys.size() - 1));
                 conditions.add(FunctionCall.plain(isRange ? "greaterOrEquals" : "equals")
-                        .withArguments(expressions(key.items())));
+                        .withArguments(values.expressions(key.items())));
             } else {
-                conditions.addAll(conditions(List.of(key)));
+                conditions.addAll(values.conditions(List.of(key)));
             }
         }
         return new Join(
@@ -179,110 +196,21 @@ final class TreeReader {
                         .map(element -> element.get("column_name", "result_type"))
                         .toList(),
                 elements.stream()
-                        .map(element -> expression(element.items().get(0)))
+                        .map(element -> values.expression(element.items().get(0)))
                         .toList());
-    }
-
-    private List<Expression> conditions(List<TreeNode> nodes) {
-        return expressions(nodes).stream().flatMap(Expression::conjuncts).toList();
-    }
-
-    private Optional<Expression> one(TreeNode node, String heading) {
-        return node.under(heading).stream().findFirst().map(this::expression);
-    }
-
-    private List<Expression> expressions(List<TreeNode> nodes) {
-        return nodes.stream().map(this::expression).toList();
-    }
-
-    private Expression expression(TreeNode node) {
-        return switch (node.kind()) {
-            case "COLUMN" -> column(node);
-            case "CONSTANT" -> constant(node);
-            case "FUNCTION" ->
-                new FunctionCall(
-                        node.get("function_name"),
-                        expressions(node.under("PARAMETERS")),
-                        expressions(node.under("ARGUMENTS")),
-                        node.get("function_type").equals("aggregate"),
-                        node.under("WINDOW").stream().findFirst().map(this::window),
-                        type(node));
-            case "LAMBDA" ->
-                new Lambda(
-                        expressions(node.under("ARGUMENTS")),
-                        expression(node.under("EXPRESSION").get(0)));
-            // A table function's bare argument, which means the same in quotes.
-            case "IDENTIFIER" -> SqlFragment.text(node.rest("identifier"));
-            default -> new Subquery(relation(node), Expression.UNKNOWN_TYPE);
-        };
-    }
-
-    private Expression column(TreeNode node) {
-        List<Expression> definition = expressions(node.items());
-        // Older servers give a column of USING as the list of its sides.
-        return definition.size() > 1
-                ? definition.get(0)
-                : new ColumnRef(
-                        node.get("column_name", "result_type"),
-                        type(node),
-                        id(StringUtils.substringAfterLast(node.line(), "source_id: ")),
-                        definition.stream().findFirst());
-    }
-
-    /** What is computed from a subquery was folded on a stand-in for its value, so it is unfolded again. */
-    private Expression constant(TreeNode node) {
-        Optional<Expression> folded = one(node, "EXPRESSION");
-        if (folded.isPresent()
-                && folded.get().walk().anyMatch(part -> part instanceof Subquery || part instanceof ColumnRef)) {
-            Expression value = folded.get().calls("_CAST") && folded.get().argument(0) instanceof Subquery
-                    ? folded.get().argument(0)
-                    : folded.get();
-            return value instanceof Subquery subquery ? new Subquery(subquery.relation(), type(node)) : value;
-        }
-        return Constant.of(node.get("constant_value", "constant_value_type"), type(node), folded);
-    }
-
-    private WindowSpec window(TreeNode node) {
-        String frame = node.get("frame_type") + " BETWEEN " + bound(node, "BEGIN") + " AND " + bound(node, "END");
-        boolean isDefault = frame.equals("RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW")
-                || node.get("frame_type").isEmpty();
-        return new WindowSpec(expressions(node.under("PARTITION BY")), order(node), isDefault ? "" : frame);
-    }
-
-    private String bound(TreeNode window, String side) {
-        String words = window.get("frame_" + side.toLowerCase(Locale.ROOT) + "_type")
-                .toUpperCase(Locale.ROOT)
-                .replace("CURRENT", "CURRENT ROW");
-        return one(window, "FRAME " + side + " OFFSET")
-                .map(offset -> words.replace("OFFSET", ((Constant) offset).literal()))
-                .orElse(words);
-    }
-
-    private List<SortKey> order(TreeNode node) {
-        return node.under("ORDER BY").stream()
-                .map(sort -> {
-                    String direction = sort.get("sort_direction");
-                    return new SortKey(
-                            expression(sort.items().get(0)),
-                            direction.equals("DESCENDING"),
-                            !List.of("", direction).contains(sort.get("nulls_sort_direction")));
-                })
-                .toList();
-    }
-
-    private static String typeName(TreeNode node) {
-        return node.kind().equals("CONSTANT") ? node.rest("constant_value_type") : node.get("result_type", "source_id");
-    }
-
-    private DataType type(TreeNode node) {
-        return types.computeIfAbsent(typeName(node), DataType::of);
     }
 
     private int id(TreeNode node) {
         return id(node.id());
     }
 
-    private int id(String inText) {
+    /** The alias that the text writes before this column of this source, or the empty string. */
+    String qualifier(String source, String column) {
+        String alias = aliasesById.getOrDefault(source, "");
+        return aliases.qualifies(alias, column) ? alias : "";
+    }
+
+    int id(String inText) {
         return ids.computeIfAbsent(inText, unused -> context.nextId());
     }
 }

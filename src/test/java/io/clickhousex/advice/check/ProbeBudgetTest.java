@@ -62,6 +62,33 @@ class ProbeBudgetTest {
     }
 
     @Test
+    void anEmptyResultOnALargeTableIsStillExplained() {
+        try (ToolCaller tools = new ToolCaller(Login.ADMIN)) {
+            assertThat(tools.notes("SELECT count() FROM probed.large WHERE kind = 'b'"))
+                    .singleElement()
+                    .asString()
+                    .contains("Nearest values: ", "'a'", "'A'");
+            assertThat(tools.notes("SELECT count() FROM probed.large WHERE at > '1980-01-01'"))
+                    .singleElement()
+                    .asString()
+                    .contains("range from 1970-01-01 00:00:00 to 1970-03-11");
+        }
+    }
+
+    @Test
+    void aSlowSubqueryIsNotRunAgainByAProbe() {
+        try (ToolCaller tools =
+                new ToolCaller(withOption(SERVER.dsn(), "log_comment", tag), Map.of("probe_seconds", "3"))) {
+            assertThat(tools.notes("SELECT count() FROM probed.small WHERE kind = 'a' AND at >= (SELECT sleep(0.8))"))
+                    .singleElement()
+                    .asString()
+                    .contains("100000 rows spelt 'A'", "ignores a subquery's condition");
+            assertThat(logged("sum(ProfileEvents['SleepFunctionCalls'])", "log_comment = {tag:String}"))
+                    .isEqualTo("1");
+        }
+    }
+
+    @Test
     void aProbeIsHeldToTheProfilesScanBudget() {
         try (ToolCaller tools = new ToolCaller(Login.READONLY_1, Map.of("max_scan_rows", "150000"))) {
             assertThat(tools.notes(LAST_DAY.formatted("small")))

@@ -112,6 +112,6 @@ public final class AliasCheck implements Check {
                                         .flatMap(table -> table.columns().stream())
                                         .anyMatch(column -> column.name().equals(name)))
                         .findFirst()
-                        .map(source -> new ColumnRef(name, Expression.UNKNOWN_TYPE, source.id(), Optional.empty())));
+                        .map(source -> new ColumnRef(name, Expression.UNKNOWN_TYPE, source.id())));
     }
 }

@@ -70,7 +70,7 @@ record KeyLookup(Expression read, Expression container, Expression isPresent, St
                 .findFirst()
                 .map(type -> new KeyLookup(
                         path,
-                        new ColumnRef(root, type, path.source(), Optional.empty()),
+                        new ColumnRef(root, type, path.source()),
                         sql("isNotNull(%s)", path),
                         StringUtils.substringBefore(path.name().substring(root.length() + 1), ".:")));
     }

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Explains an empty or zero result by the one condition that no row of its table meets. */
 public final class NothingMatchedCheck implements Check {
@@ -71,12 +72,29 @@ public final class NothingMatchedCheck implements Check {
                 .limit(2)
                 .flatMap(join -> explainIfEmpty(query, join).stream());
         Stream<Note> onConditions = suspects.stream()
-                .filter(suspect -> query.probe(
-                                sql -> "SELECT 1 " + sql.rowsOf(suspect.source(), suspect.conditions()) + " LIMIT 1")
-                        .filter(row -> !row.exists())
-                        .isPresent())
+                .filter(suspect -> isShownByResult(query, suspect)
+                        || query.probe(sql ->
+                                        "SELECT 1 " + sql.rowsOf(suspect.source(), suspect.conditions()) + " LIMIT 1")
+                                .filter(row -> !row.exists())
+                                .isPresent())
                 .flatMap(suspect -> explain(query, suspect).stream());
         return Stream.concat(onConditions, onJoins);
+    }
+
+    /** Where the query asks for just these rows, its own result saves a second scan. */
+    private static boolean isShownByResult(CheckedQuery query, Suspect suspect) {
+        List<List<@Nullable String>> rows = query.result().orElseThrow().rows();
+        return query.tree().root() instanceof Select root
+                && root.from().id() == suspect.source().id()
+                && root.filters().equals(suspect.conditions())
+                && root.having().isEmpty()
+                && root.qualify().isEmpty()
+                && root.limit().offset().isEmpty()
+                && root.limit().count().filter(count -> count.isNumber(0)).isEmpty()
+                && (rows.isEmpty()
+                        || (root.projection().get(0).calls("count")
+                                && root.projection().get(0).arguments().isEmpty()
+                                && "0".equals(rows.get(0).get(0))));
     }
 
     /** A join with a subquery, or of a table with itself, may be a search that rightly finds nothing. */
@@ -155,16 +173,16 @@ public final class NothingMatchedCheck implements Check {
                         sql.of(subject),
                         sql.rowsOf(suspect.source(), List.of()),
                         test.constant().texts())
-                : "SELECT count(v), min(v), max(v), countIf(v < %2$s) > 0 AND countIf(v > %2$s) > 0 FROM (SELECT %1$s AS v %3$s)"
+                : "SELECT count(), min(%1$s) AS low, max(%1$s) AS high, low < %2$s AND %2$s < high %3$s"
                         .formatted(
                                 sql.of(subject),
-                                test.call().calls("equals") ? sql.of(test.constant()) : "v",
+                                test.call().calls("equals") ? sql.of(test.constant()) : "low",
                                 sql.rowsOf(suspect.source(), List.of())));
         if (found.isEmpty()) {
-            return suspect.isAlone() ? Optional.empty() : Optional.of(Note.measured(cause));
+            return Optional.of(Note.measured(cause));
         }
         ProbeRow row = found.get();
-        if (row.number(0) == 0) {
+        if (row.number(0) == 0 || row.text(1).isEmpty()) {
             // A subquery is empty for a reason of its own.
             return suspect.source() instanceof TableScan
                     ? Optional.of(Note.measured(

@@ -27,7 +27,8 @@ import java.util.regex.Pattern;
 /** A join or an ARRAY JOIN repeats rows, whose values then count several times in a sum or an average. */
 public final class FanOutCheck implements CallCheck {
     /** A price is looked up once for each sale, so its repeats are meant. */
-    private static final Pattern PER_UNIT = Pattern.compile("(?i)(?!.*total)(.*_)?(unit\\w*|price|rate|tariff)(_.*)?");
+    private static final Pattern PER_UNIT =
+            Pattern.compile("(?i)(?!.*total)(.*_)?(unit\\w*|price|rate|tariff|weight)(_.*)?");
 
     private static final int LOOKUP_REPEATS = 5;
 
@@ -84,7 +85,7 @@ public final class FanOutCheck implements CallCheck {
                             + " may count them several times. " + mend));
         }
         return counts.filter(row -> row.number(2) > 0
-                        && !(row.number(0) >= LOOKUP_REPEATS * row.number(1)
+                        && !((row.number(0) >= LOOKUP_REPEATS * row.number(1) || !isFirstTable(lineage))
                                 && isPerUnit(query.tree(), call)
                                 && lineage.arrays().isEmpty()))
                 .map(row -> Note.measured(culprit + " turns " + CompactText.count(row.number(1), "row") + " of " + table
@@ -124,7 +125,7 @@ public final class FanOutCheck implements CallCheck {
     private static String probe(SqlWriter sql, Select select, FunctionCall call, ValueLineage lineage) {
         Expression value = call.argument(0);
         List<String> rowIds = lineage.origins().stream().map(sql::liftedRowId).toList();
-        List<Expression> conditions = new ArrayList<>(select.filters());
+        List<Expression> conditions = new ArrayList<>();
         call.condition().ifPresent(conditions::add);
         conditions.add(sql(rowIds.get(0) + " != 0 AND " + (call.calls("sum.*") ? "%s != 0" : "isNotNull(%s)"), value));
         List<Expression> keys = call.window()
@@ -140,7 +141,7 @@ public final class FanOutCheck implements CallCheck {
                         changes,
                         keys.isEmpty() ? "''" : "tuple(" + sql.list(keys) + ")",
                         sql.of(value),
-                        sql.rowsOf(select.from(), conditions),
+                        sql.rows(select.narrowedBy(conditions)),
                         String.join(", ", rowIds));
     }
 

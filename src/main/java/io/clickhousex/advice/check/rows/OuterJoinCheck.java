@@ -10,18 +10,22 @@ import io.clickhousex.advice.check.Note;
 import io.clickhousex.advice.check.NullAssumption;
 import io.clickhousex.advice.check.ProbeRow;
 import io.clickhousex.advice.check.ResultChange;
+import io.clickhousex.advice.check.ResultSample;
 import io.clickhousex.advice.model.ArrayJoin;
 import io.clickhousex.advice.model.ColumnRef;
 import io.clickhousex.advice.model.Expression;
 import io.clickhousex.advice.model.Join;
 import io.clickhousex.advice.model.Relation;
 import io.clickhousex.advice.model.Select;
+import io.clickhousex.advice.tree.QueryTree;
 import io.clickhousex.advice.tree.SqlWriter;
 import io.clickhousex.sql.lex.DataType;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** An outer join fills the columns of a row without a match with 0, '' or 1970, where other databases put NULL. */
@@ -39,7 +43,9 @@ public final class OuterJoinCheck implements Check {
     @Override
     public boolean suspects(CheckedQuery query) {
         return query.words().has("(left|right|full)( \\w+){0,2} join")
-                && query.words().has(NullAssumption.WORDS);
+                && (query.words().has(NullAssumption.WORDS + "|group by")
+                        || showsEpoch(query)
+                        || query.words().namesColumn(type -> type.is("Enum8", "Enum16")));
     }
 
     @Override
@@ -51,19 +57,37 @@ public final class OuterJoinCheck implements Check {
                         .joins()
                         .flatMap(join -> filledBy(select, join))
                         .forEach(side -> filled.put(side.source().id(), side)));
-        return NullAssumption.in(
-                        query.tree(),
-                        value -> value instanceof ColumnRef column
-                                && filled.containsKey(column.source())
-                                && !column.type().isNullable()
-                                && !column.type().is("Array", "Map", "Tuple"))
-                .stream()
+        Predicate<Expression> isFilled = value -> value instanceof ColumnRef column
+                && filled.containsKey(column.source())
+                && !column.type().isNullable()
+                && !column.type().is("Array", "Map", "Tuple");
+        return Stream.concat(NullAssumption.in(query.tree(), isFilled).stream(), shown(query, isFilled))
                 .limit(MOST_USES)
                 .flatMap(assumption -> judge(
                         query,
                         assumption,
                         Objects.requireNonNull(filled.get(((ColumnRef) assumption.origin()).source())))
                         .stream());
+    }
+
+    private static boolean showsEpoch(CheckedQuery query) {
+        return query.result().stream()
+                .flatMap(ResultSample::valuesByColumn)
+                .flatMap(List::stream)
+                .anyMatch(value -> value.startsWith("1970-01-01") || value.startsWith("1969-12-31"));
+    }
+
+    /** A 0 or '' in a result is easily understood. An enum's first label is not, nor 1970, nor a group that real rows share. */
+    private static Stream<NullAssumption> shown(CheckedQuery query, Predicate<Expression> isFilled) {
+        QueryTree tree = query.tree();
+        return tree.root() instanceof Select root
+                ? root.projection().stream()
+                        .filter(value -> isFilled.test(tree.origin(value))
+                                && (value.type().is("Enum8", "Enum16")
+                                        || root.grouping().keys().contains(value)
+                                        || (value.type().isTemporal() && showsEpoch(query))))
+                        .map(value -> NullAssumption.ofShown(root, value, tree.origin(value)))
+                : Stream.empty();
     }
 
     private static Stream<Filled> filledBy(Select select, Relation relation) {
@@ -90,12 +114,13 @@ public final class OuterJoinCheck implements Check {
                         .formatted(
                                 sql.of(isUnmatched(sql, filled)),
                                 sql.of(column),
-                                sql.rowsOf(
-                                        filled.select().from(),
-                                        filled.select().filters().stream()
-                                                .filter(condition -> !condition.contains(assumption.use()))
-                                                .toList())));
-        if (counts.filter(row -> row.number(0) == 0).isPresent()) {
+                                sql.rowsBefore(filled.select(), List.of(assumption.use()))));
+        boolean isPlain = assumption.isShown()
+                && !column.type().isTemporal()
+                && !column.type().is("Enum8", "Enum16");
+        if (counts.filter(row -> row.number(0) == 0 || (isPlain && row.number(1) == 0))
+                        .isPresent()
+                || (counts.isEmpty() && assumption.isShown())) {
             return Optional.empty();
         }
         ResultChange change =
@@ -117,6 +142,7 @@ public final class OuterJoinCheck implements Check {
                         + lack + "." + effect,
                 "Rows of " + filled.other().label() + " may have " + lack + "." + effect,
                 mend(
+                        query.tree(),
                         assumption,
                         filled,
                         counts.filter(row -> row.number(1) == 0).isPresent())));
@@ -129,7 +155,8 @@ public final class OuterJoinCheck implements Check {
     }
 
     /** The short mend would also hide the matched rows that really hold the default. */
-    private static String mend(NullAssumption assumption, Filled filled, boolean onlyUnmatchedHoldDefault) {
+    private static String mend(
+            QueryTree tree, NullAssumption assumption, Filled filled, boolean onlyUnmatchedHoldDefault) {
         Expression column = assumption.origin();
         if (filled.join() instanceof Join join
                 && !join.kind().equals("FULL")
@@ -145,8 +172,16 @@ public final class OuterJoinCheck implements Check {
         String zero = type.isNumber()
                 ? "0"
                 : type.is("String") ? "''" : type.isDateTime() ? "toDateTime(0)" : type.is("Date") ? "toDate(0)" : "";
+        // A subquery or a view may pass the column on under another name.
+        Expression used = assumption
+                .use()
+                .find(ColumnRef.class)
+                .filter(passed -> tree.origin(passed).equals(column))
+                .findFirst()
+                .<Expression>map(passed -> passed)
+                .orElse(column);
         return onlyUnmatchedHoldDefault && !zero.isEmpty()
-                ? "Use nullIf(" + column.shown() + ", " + zero + ")."
-                : "Join a subquery that selects toNullable(" + column.shown() + ").";
+                ? "Use nullIf(" + used.shown() + ", " + zero + ")."
+                : "Join a subquery that selects toNullable(" + NoteText.identifier(((ColumnRef) column).name()) + ").";
     }
 }

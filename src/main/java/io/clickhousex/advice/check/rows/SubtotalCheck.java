@@ -1,6 +1,7 @@
 package io.clickhousex.advice.check.rows;
 
 import static io.clickhousex.advice.model.SqlFragment.sql;
+import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.check.Check;
@@ -40,27 +41,33 @@ public final class SubtotalCheck implements Check {
     private static Optional<Note> judge(CheckedQuery query, Select select) {
         Select.Grouping grouping = select.grouping();
         // Under group_by_use_nulls a key is Nullable where it is shown, and so is not found there.
-        Optional<Expression> unmarked = grouping.keys().stream()
+        List<Expression> unmarked = grouping.keys().stream()
                 .filter(key ->
                         grouping.sets().size() == 1 || !grouping.sets().stream().allMatch(set -> set.contains(key)))
                 .filter(key ->
                         !key.type().isNullable() && select.projection().stream().anyMatch(shown -> shows(shown, key)))
                 .filter(key -> !query.tree().testsForDefault(query.tree().origin(key)::equals))
-                .reduce((earlier, later) -> later);
-        return unmarked.flatMap(key -> {
-            Optional<Long> rows = query.probe(sql -> "SELECT countIf(c0 = 1) FROM ("
-                            + sql.query(select.selecting(List.of(sql("grouping(%s)", key)))) + ")")
-                    .map(row -> row.number(0));
-            String holds = " in which " + key.shown() + " is " + NoteText.defaultOf(key.type()) + ", not NULL, ";
-            MendEffect effect = new MendEffect(rows.orElse(0L), "", ResultChange.UNKNOWN);
-            return rows.equals(Optional.of(0L))
-                    ? Optional.empty()
-                    : Optional.of(effect.note(
-                            grouping.kind() + " adds " + CompactText.count(effect.rows(), "subtotal row") + holds
-                                    + "as if it were data.",
-                            grouping.kind() + " adds subtotal rows" + holds + "which may pass for data.",
-                            "Tell them by grouping(" + key.shown() + ") = 1."));
-        });
+                .toList();
+        if (unmarked.isEmpty()) {
+            return Optional.empty();
+        }
+        Expression level = FunctionCall.plain("grouping").withArguments(unmarked);
+        Optional<Long> rows = query.probe(
+                        sql -> "SELECT countIf(c0 != 0) FROM (" + sql.query(select.selecting(List.of(level))) + ")")
+                .map(row -> row.number(0));
+        String holds = unmarked.stream()
+                .limit(3)
+                .map(key -> key.shown() + " is " + NoteText.defaultOf(key.type()))
+                .collect(joining(" or ", " in which ", ", not NULL, "));
+        MendEffect effect = new MendEffect(rows.orElse(0L), "", ResultChange.UNKNOWN);
+        return rows.equals(Optional.of(0L))
+                ? Optional.empty()
+                : Optional.of(effect.note(
+                        grouping.kind() + " adds " + CompactText.count(effect.rows(), "subtotal row") + holds
+                                + "as if it were data.",
+                        grouping.kind() + " adds subtotal rows" + holds + "which may pass for data.",
+                        "Tell them by " + level.shown()
+                                + (unmarked.size() == 1 ? " = 1." : ", which has a bit for each key.")));
     }
 
     private static boolean shows(Expression shown, Expression key) {

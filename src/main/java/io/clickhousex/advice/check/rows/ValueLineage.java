@@ -9,6 +9,7 @@ import io.clickhousex.advice.model.ViewScan;
 import io.clickhousex.advice.tree.QueryTree;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -49,6 +50,11 @@ record ValueLineage(List<Relation> origins, List<Select> path) {
     private void follow(QueryTree tree, Expression value) {
         if (value instanceof ColumnRef column) {
             tree.sourceOf(column).ifPresent(source -> enter(tree, column, source));
+        } else if (value.calls("if|multiIf")) {
+            int last = value.arguments().size() - 1;
+            IntStream.rangeClosed(0, last)
+                    .filter(i -> i % 2 == 1 || i == last)
+                    .forEach(i -> follow(tree, value.argument(i)));
         } else if (!value.calls(
                 "(not)?(equals|in|i?like|empty)|(less|greater)(OrEquals)?|and|or|not|is(Not)?Null|has.*")) {
             value.arguments().forEach(argument -> follow(tree, argument));

@@ -41,6 +41,7 @@ public final class TimeZoneCheck implements ColumnTypeCheck {
 
     private static boolean isNamedBy(ReadStatement statement, String zone) {
         return statement.text().contains(SqlQuoting.literal(zone))
-                || statement.parameters().containsValue(zone);
+                || statement.parameters().containsValue(zone)
+                || statement.settings().containsValue(zone);
     }
 }

@@ -8,3 +8,6 @@ CREATE TABLE lib.shelves (shelf UInt8, room String) ENGINE = MergeTree ORDER BY 
 CREATE VIEW lib.rooms AS SELECT shelf, room FROM lib.shelves;
 CREATE VIEW lib.first_rooms AS SELECT * FROM lib.rooms WHERE shelf = 1;
 ALTER TABLE lib.shelves DROP COLUMN room;
+CREATE TABLE lib.copies (copy UInt8) ENGINE = ReplacingMergeTree ORDER BY copy SAMPLE BY copy AS SELECT 1;
+CREATE VIEW lib.fees AS SELECT fee FROM lib.loans;
+CREATE VIEW lib.fees_over AS SELECT fee FROM lib.loans WHERE fee > {least:UInt8};

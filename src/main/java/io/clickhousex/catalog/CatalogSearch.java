@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 /** Finds tables and columns by inexact names. The server ranks them, so a reply is short whatever the catalogue. */
 public record CatalogSearch(GatewayCall call) {
     private static final int MAX_TABLES = 20;
+    private static final String HOME = "if({database:String} = '', currentDatabase(), {database:String})";
 
     /**
      * More words matched comes first, and a word may match a column's table. Then a whole name beats a part of one, which
@@ -85,11 +86,27 @@ public record CatalogSearch(GatewayCall call) {
                            concat('column ', name, if(comment = '', '', ': '), leftUTF8(comment, 200))
                     FROM system.columns
                     WHERE %1$s < 4 AND lower(database) NOT IN ('system', 'information_schema'))
-                WHERE lower(database) NOT IN ('system', 'information_schema') OR database = {database:String} OR rank = 0
+                WHERE (lower(database) NOT IN ('system', 'information_schema') OR database = {database:String} OR rank = 0)
+                    AND (rank <= 4 OR database = %2$s OR (SELECT count() FROM system.tables WHERE database = %2$s) = 0)
                 GROUP BY database, found
-                ORDER BY best, database != if({database:String} = '', currentDatabase(), {database:String}),
+                ORDER BY best, database != %2$s,
                          length(found), database, found
-                LIMIT 5)""".formatted(NEARNESS);
+                LIMIT 5)""".formatted(NEARNESS, HOME);
+
+    private static final String LARGEST_TABLES = """
+            SELECT database, name AS table, total_rows, count() OVER () AS total FROM system.tables
+            WHERE database = %s AND NOT startsWith(name, '.inner') ORDER BY total_rows DESC, table LIMIT 12""".formatted(HOME);
+
+    /** Those in a database that is read come first, then those that share the most columns with a table that is read. */
+    private static final String OWNERS = """
+            WITH arrayMap(d -> if(d = '', currentDatabase(), d), {databases:Array(String)}) AS homes
+            SELECT database, table, has(homes, database) AS at_home, countIf(name IN (
+                SELECT name FROM system.columns WHERE has({names:Array(String)}, table)
+                    AND has(arrayMap(d -> if(d = '', currentDatabase(), d), {databases:Array(String)}), database))) AS shared
+            FROM system.columns
+            WHERE (has(homes, database) OR lower(database) NOT IN ('system', 'information_schema')) AND NOT startsWith(table, '.inner')
+            GROUP BY database, table HAVING countIf(name = {column:String}) > 0
+            ORDER BY at_home DESC, shared DESC, database, table LIMIT 3""";
 
     /** Tables and columns with these words in a name or a comment. Either part of the scope may be empty. */
     public List<CatalogRow> matches(List<String> words, TableName scope) {
@@ -114,7 +131,33 @@ public record CatalogSearch(GatewayCall call) {
         return nearest(NEAREST_COLUMNS, typed, Map.of("databases", databases, "names", names));
     }
 
-    /** A table that is near only by one of its columns has 7 as its {@code best}. */
+    /** A few tables with just this column. Those of other databases count only if no database that is read has one. */
+    public List<CatalogRow> owners(String column, List<TableName> read) {
+        List<TableName> some = read.stream().limit(MAX_TABLES).toList();
+        List<CatalogRow> found = CatalogRow.all(
+                call,
+                OWNERS,
+                Map.of(
+                        "column",
+                        column,
+                        "databases",
+                        some.stream().map(TableName::database).toList(),
+                        "names",
+                        some.stream().map(TableName::name).toList()));
+        return found.stream()
+                .filter(table -> table.number("at_home") == found.get(0).number("at_home"))
+                .toList();
+    }
+
+    /** A few tables of the database, each with the {@code total} that it has. */
+    public List<CatalogRow> largestTables(String database) {
+        return CatalogRow.all(call, LARGEST_TABLES, Map.of("database", database));
+    }
+
+    /**
+     * A table that is near only by one of its columns has 7 as its {@code best}. If the database has tables, those of
+     * others must be near by their own names.
+     */
     public List<CatalogRow> nearestTables(TableName typed) {
         return nearest(NEAREST_TABLES, typed.name(), Map.of("database", typed.database()));
     }

@@ -1,8 +1,10 @@
 package io.clickhousex.advice.errors;
 
 import io.clickhousex.advice.BestEffort;
+import io.clickhousex.advice.errors.clauses.AliasAfterFinal;
 import io.clickhousex.advice.errors.clauses.AliasHidesColumn;
 import io.clickhousex.advice.errors.clauses.ClauseOrder;
+import io.clickhousex.advice.errors.clauses.DanglingWord;
 import io.clickhousex.advice.errors.clauses.MisplacedAggregate;
 import io.clickhousex.advice.errors.clauses.OtherSyntax;
 import io.clickhousex.advice.errors.dialect.ForeignSql;
@@ -22,6 +24,7 @@ import io.clickhousex.advice.errors.types.ArrayAsValue;
 import io.clickhousex.advice.errors.types.ConditionNotLast;
 import io.clickhousex.advice.errors.types.MixedTypes;
 import io.clickhousex.advice.errors.types.TextAsOtherType;
+import io.clickhousex.advice.errors.types.TextJoinedByPlus;
 import io.clickhousex.advice.errors.types.TimeArithmetic;
 import io.clickhousex.advice.errors.types.TimeLiteral;
 import io.clickhousex.advice.errors.types.UnmergedState;
@@ -35,6 +38,7 @@ import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.lex.Tokens;
 import io.clickhousex.sql.lex.UnknownWord;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -56,6 +60,8 @@ public record ErrorExplainer(Catalog catalog) {
             new UnknownFunction(),
             new AliasHidesColumn(),
             new MisplacedAggregate(),
+            new AliasAfterFinal(),
+            new DanglingWord(),
             new ClauseOrder(),
             new FixedAdvice(),
             new OtherSyntax(),
@@ -65,6 +71,7 @@ public record ErrorExplainer(Catalog catalog) {
             new ValueAsText(),
             new TimeLiteral(),
             new TimeArithmetic(),
+            new TextJoinedByPlus(),
             new TextAsOtherType(),
             new MixedTypes(),
             new WrongCall());
@@ -79,7 +86,9 @@ public record ErrorExplainer(Catalog catalog) {
     public UserException explain(ReadStatement statement, QueryFailure failure) {
         ServerError error = new ServerError(failure.code(), failure.serverText(), "");
         UserException worded = reword(
-                        error, () -> new SqlText(statement.text(), Tokens.of(statement.text(), statement.parameters())))
+                        error,
+                        statement.parameters(),
+                        () -> new SqlText(statement.text(), Tokens.of(statement.text(), statement.parameters())))
                 .or(() -> error.find(DUMP)
                         .filter(dump -> TAG.matcher(failure.getMessage()).find())
                         .map(dump -> error.cause()))
@@ -97,16 +106,17 @@ public record ErrorExplainer(Catalog catalog) {
     public UserException explain(String sql, UnknownWord refusal) {
         return reword(
                         new ServerError(ServerError.REFUSED, refusal.getMessage(), refusal.word()),
+                        Map.of(),
                         () -> SqlText.ofRefused(sql))
                 .map(UserException::new)
                 .orElse(refusal);
     }
 
-    private Optional<String> reword(ServerError error, Supplier<SqlText> text) {
+    private Optional<String> reword(ServerError error, Map<String, String> parameters, Supplier<SqlText> text) {
         SqlText sql = BestEffort.quietly(() -> Optional.of(text.get()))
                 .filter(read -> read.tokens().size() <= MAX_TOKENS)
                 .orElseGet(() -> SqlText.ofRefused(""));
-        FailedQuery failed = new FailedQuery(error, sql, catalog);
+        FailedQuery failed = new FailedQuery(error, sql, parameters, catalog);
         return KINDS.stream()
                 .flatMap(kind -> BestEffort.quietly(() -> kind.explain(failed)).stream())
                 .findFirst();

@@ -38,14 +38,14 @@ class ErrorExplainerTest {
             SELECT 1 FROM dw.web                                       | Nearest: dw.events (Raw web events)
             SELECT 1 FROM dw.revenue                                   | Nearest: dw.orders (column net_amt: Revenue
             SELECT 1 FROM system.tabels                                | Nearest: system.tables
-            SELECT 1 FROM dw.zzzzzz                                    | system.tables lists
+            SELECT 1 FROM dw.zzzzzz                                    | Tables of dw
             DESCRIBE dw.custmers                                       | Nearest: dw.customers
             SHOW CREATE TABLE dw.custmers                              | Nearest: dw.customers
             SELECT summ(ver) FROM dw.orders                            | Replace `summ` with `sum`
             SELECT sum(users) FROM dw.daily_traffic                    | function sum. Read the state with uniqMerge(…).
             SELECT load / 2 FROM dw.daily_traffic                      | Read the state with quantilesMerge(0.5, 0.95)(…).
             SELECT status, ver FROM dw.orders GROUP BY status          | Group by it
-            SELECT ver FROM dw.orders WHERE GROUP BY 1                 | BY 1. Mend the SQL there
+            SELECT ver FROM dw.orders WHERE ver > 1 2 3                | 2 3. Mend the SQL there
             SELECT ver FROM dw.orders WHERE                            | (end of query). Expected one of: expression
             """)
     void givesTheCauseAndTheMend(String sql, String mend) {

@@ -106,6 +106,25 @@ class WrongQueriesTest {
     }
 
     @Test
+    void columnsOfOtherDatabasesDoNotCrowdOutTheOneThatIsRead() {
+        TestClickHouse.shared().execute("CREATE DATABASE annex ENGINE = Memory");
+        try {
+            for (int i = 0; i < 6; i++) {
+                TestClickHouse.shared()
+                        .execute("CREATE TABLE annex.t" + i + " (town String, trips UInt8) ENGINE = Null");
+            }
+            assertThat(ADMIN.error("SELECT town FROM lib.loans"))
+                    .contains("lib.readers")
+                    .doesNotContain("annex");
+            assertThat(ADMIN.error("SELECT 1 FROM lib.trips"))
+                    .contains("loans, readers")
+                    .doesNotContain("annex");
+        } finally {
+            TestClickHouse.shared().execute("DROP DATABASE annex");
+        }
+    }
+
+    @Test
     void aRefusalThatNoMendFitsStaysAsItIs() {
         assertThat(ADMIN.error("SELECT 1 FROM nothing_known(1)")).startsWith("nothing_known() is refused");
         assertThat(ADMIN.error("SELECT § FROM lib.loans")).startsWith("Unexpected character §");

@@ -31,9 +31,21 @@ public final class AliasHidesColumn implements ErrorKind {
                 .flatMap(select -> select.items().stream()
                         .filter(item -> item.aliased()
                                 && isBlamed(failed, select, item)
-                                && failed.columns().offers(select, item.name())))
+                                && (readsOwnName(failed.sql(), item)
+                                        || failed.columns().offers(select, item.name()))))
                 .findFirst()
                 .map(item -> message(failed.sql(), item));
+    }
+
+    /** That proves the column, even where the source's columns cannot be learned. */
+    private static boolean readsOwnName(SqlText sql, ListItem item) {
+        return IntStream.range(item.from(), item.to())
+                        .noneMatch(at -> sql.tokens().is(at, "SELECT"))
+                && IntStream.range(item.from(), item.to())
+                        .anyMatch(at -> sql.isName(at)
+                                && !sql.isCall(at)
+                                && !sql.tokens().is(at + 1, '.')
+                                && sql.tokens().value(at).equals(item.name()));
     }
 
     private static boolean isBlamed(FailedQuery failed, SelectBlock select, ListItem item) {

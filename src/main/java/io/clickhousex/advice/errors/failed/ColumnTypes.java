@@ -6,10 +6,12 @@ import io.clickhousex.advice.errors.text.SelectBlock.FromItem;
 import io.clickhousex.advice.errors.text.SelectBlock.ListItem;
 import io.clickhousex.advice.errors.text.SqlText;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.lex.TokenKind;
 import io.clickhousex.sql.lex.Tokens;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -27,9 +29,11 @@ public final class ColumnTypes {
 
     private final Catalog catalog;
     private final SqlText sql;
+    private final Map<String, String> parameters;
     private final Map<FromItem, Map<String, String>> known = new HashMap<>();
 
-    ColumnTypes(Catalog catalog, SqlText sql) {
+    ColumnTypes(Catalog catalog, SqlText sql, Map<String, String> parameters) {
+        this.parameters = parameters;
         this.catalog = catalog;
         this.sql = sql;
     }
@@ -48,6 +52,8 @@ public final class ColumnTypes {
         Map<String, String> columns = new LinkedHashMap<>();
         BestEffort.quietly(() -> source.table().flatMap(catalog::table))
                 .ifPresent(table -> table.columns().forEach(column -> columns.put(column.name(), column.type())));
+        BestEffort.quietly(() -> source.function().map(this::described))
+                .ifPresent(rows -> rows.forEach(row -> columns.put(row.get(0), row.get(1))));
         source.select().ifPresent(select -> {
             for (ListItem item : select.items()) {
                 if (item.name().equals("*")) {
@@ -58,6 +64,13 @@ public final class ColumnTypes {
             }
         });
         return columns;
+    }
+
+    /** Files, table functions and views with parameters have no columns in the catalogue. */
+    private List<List<String>> described(String function) {
+        return catalog.call()
+                .rows(Guard.select("SELECT * FROM " + function, parameters, catalog)
+                        .describe());
     }
 
     /** Whether a table or a subquery that this SELECT reads has the column. */

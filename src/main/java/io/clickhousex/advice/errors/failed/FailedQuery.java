@@ -2,6 +2,7 @@ package io.clickhousex.advice.errors.failed;
 
 import io.clickhousex.advice.errors.text.SqlText;
 import io.clickhousex.catalog.Catalog;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -16,11 +17,11 @@ public final class FailedQuery {
     private final ColumnTypes columns;
     private final ServerFunctions functions;
 
-    public FailedQuery(ServerError error, SqlText sql, Catalog catalog) {
+    public FailedQuery(ServerError error, SqlText sql, Map<String, String> parameters, Catalog catalog) {
         this.error = error;
         this.sql = sql;
         this.catalog = catalog;
-        this.columns = new ColumnTypes(catalog, sql);
+        this.columns = new ColumnTypes(catalog, sql, parameters);
         this.functions = new ServerFunctions(catalog.call());
     }
 

@@ -41,10 +41,9 @@ record NearestNames(CatalogSearch search) {
                         .orElse("No name is near. Columns include " + others + "."));
     }
 
-    /** A table that has a column of just this name. */
-    Optional<String> owner(String column) {
-        return search.nearestTables(new TableName("", NoteText.brief(column))).stream()
-                .filter(table -> (table.text("why") + ":").startsWith("column " + column + ":"))
+    /** The tables that have a column of just this name, and are likeliest to be joined to those read. */
+    Optional<String> owner(String column, List<TableName> read) {
+        return search.owners(column, read).stream()
                 .map(table -> NoteText.table(table.table()))
                 .reduce((some, next) -> some + ", " + next);
     }
@@ -53,9 +52,30 @@ record NearestNames(CatalogSearch search) {
         List<CatalogRow> found = search.nearestTables(new TableName(typed.database(), NoteText.brief(typed.name())));
         // Beside a table whose own name is near, those with a fitting column are noise.
         int worst = found.stream().anyMatch(table -> table.number("best") < BY_COLUMN) ? BY_COLUMN : Integer.MAX_VALUE;
-        return nearest(found.stream()
+        Optional<String> near = nearest(found.stream()
                 .filter(table -> table.number("best") < worst)
                 .map(table -> NoteText.table(table.table()) + remark(table.text("why"))));
+        boolean settled = found.stream()
+                .anyMatch(table -> table.number("best") < BY_COLUMN
+                        && (typed.database().isEmpty() || table.text("database").equals(typed.database())));
+        return settled
+                ? near
+                : Stream.concat(near.stream(), ownTables(typed.database()).stream())
+                        .reduce((some, next) -> some + " " + next);
+    }
+
+    private Optional<String> ownTables(String database) {
+        List<CatalogRow> own = search.largestTables(database);
+        return own.stream()
+                .findFirst()
+                .map(first -> "Tables of " + NoteText.identifier(first.text("database"))
+                        + (first.number("total") > own.size() ? " include " : ": ")
+                        + NoteText.brief(
+                                own.stream()
+                                        .map(table -> NoteText.identifier(table.text("table")))
+                                        .collect(joining(", ")),
+                                MAX_LIST_CHARS)
+                        + ".");
     }
 
     private static Optional<String> nearest(Stream<String> names) {

@@ -1,10 +1,13 @@
 package io.clickhousex.advice.errors.names;
 
+import static java.util.stream.Collectors.joining;
+
 import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.errors.failed.ErrorKind;
 import io.clickhousex.advice.errors.failed.FailedQuery;
 import io.clickhousex.advice.errors.failed.ServerError;
+import io.clickhousex.advice.errors.text.SqlText;
 import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.sql.TableReferences;
 import io.clickhousex.sql.lex.TableName;
@@ -48,10 +51,38 @@ public final class UnknownColumn implements ErrorKind {
                 // The server knows aliases and the parts of a tuple too.
                 .filter(words -> words.startsWith("Nearest") || hint.isEmpty())
                 .or(() -> hint)
-                .orElse("system.columns lists the columns.");
-        String owner = use.flatMap(one -> BestEffort.quietly(() -> names.owner(column)))
+                .orElse("");
+        String outside = use.map(UnknownColumn::outsideCatalogue).orElse("");
+        String columns = (near + " " + outside).strip();
+        String owner = use.flatMap(one -> BestEffort.quietly(() -> names.owner(column, inReach)))
                 .map(tables -> " That name is a column of " + tables + ", which this SELECT would have to join.")
                 .orElse("");
-        return Optional.of(error.cause() + " " + quotes + near + owner);
+        return Optional.of(error.cause() + " " + quotes
+                + (columns.isEmpty() ? "system.columns lists the columns." : columns) + owner);
+    }
+
+    /** The columns of a statement's only file are added with the notes on that file. */
+    private static String outsideCatalogue(ColumnUse use) {
+        SqlText sql = use.failed().sql();
+        return sql.indexes()
+                                .filter(at -> sql.isCall(at) && sql.tokens().is(at, "file"))
+                                .count()
+                        == 1
+                ? ""
+                : use.sources().stream()
+                        .filter(source -> source.table().isEmpty()
+                                && !use.failed().columns().of(source).isEmpty())
+                        .limit(3)
+                        .map(source -> (source.name().isEmpty() ? "The subquery" : NoteText.identifier(source.name()))
+                                + " has "
+                                + NoteText.brief(
+                                        String.join(
+                                                ", ",
+                                                use.failed()
+                                                        .columns()
+                                                        .of(source)
+                                                        .keySet()),
+                                        160) + ".")
+                        .collect(joining(" "));
     }
 }

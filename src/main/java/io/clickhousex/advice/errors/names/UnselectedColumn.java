@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.errors.failed.ErrorKind;
 import io.clickhousex.advice.errors.failed.FailedQuery;
+import io.clickhousex.advice.errors.text.SelectBlock;
 import io.clickhousex.advice.errors.text.SelectBlock.FromItem;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,7 +31,9 @@ public final class UnselectedColumn implements ErrorKind {
                                                 .allMatch(source -> !failed.columns()
                                                                 .of(source)
                                                                 .isEmpty()
-                                                        && source.select().isPresent()))
+                                                        && source.select()
+                                                                .filter(select -> !passesFunctionOn(select))
+                                                                .isPresent()))
                                 .map(sources -> sources.stream()
                                         .limit(3)
                                         .map(source -> selects(use, source))
@@ -51,6 +54,13 @@ public final class UnselectedColumn implements ErrorKind {
             }
         }
         return Optional.empty();
+    }
+
+    /** A file may be read through such a subquery, which the caller never wrote. */
+    private static boolean passesFunctionOn(SelectBlock select) {
+        return select.items().get(0).name().equals("*")
+                && select.sources().stream()
+                        .anyMatch(source -> source.function().isPresent());
     }
 
     private static boolean isGrouped(FromItem source) {

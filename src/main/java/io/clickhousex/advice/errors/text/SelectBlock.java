@@ -15,8 +15,9 @@ public record SelectBlock(SqlText sql, int start, int end) {
     /** An entry of the SELECT list. Its name is its alias, its column, {@code *}, or else its text. */
     public record ListItem(String name, int from, int to, boolean aliased) {}
 
-    /** A table, or else a subquery. Its name is its alias if it has one, and may be empty. */
-    public record FromItem(String name, Optional<TableName> table, Optional<SelectBlock> select) {}
+    /** A table, a subquery, or the text of a table function. Its name is its alias if it has one, and may be empty. */
+    public record FromItem(
+            String name, Optional<TableName> table, Optional<SelectBlock> select, Optional<String> function) {}
 
     /** The innermost that holds the token. */
     public static Optional<SelectBlock> around(SqlText sql, int index) {
@@ -97,12 +98,23 @@ public record SelectBlock(SqlText sql, int start, int end) {
 
     private FromItem source(int at) {
         Tokens tokens = sql.tokens();
-        int next = Math.max(at + 1, sql.operandEnd(at));
+        int open = tokens.lastPart(at) + 1;
+        boolean called = tokens.isName(at) && tokens.is(open, '(');
+        int next = called ? tokens.after(open) : Math.max(at + 1, sql.operandEnd(at));
         int alias = tokens.is(next, "AS") ? next + 1 : next;
         String name =
                 sql.isName(alias) ? tokens.value(alias) : tokens.isName(at) ? tokens.value(tokens.lastPart(at)) : "";
         if (!tokens.isName(at)) {
-            return new FromItem(name, Optional.empty(), tokens.is(at, '(') ? inside(at) : Optional.empty());
+            return new FromItem(
+                    name, Optional.empty(), tokens.is(at, '(') ? inside(at) : Optional.empty(), Optional.empty());
+        } else if (called) {
+            // The engine would run a subquery among the arguments just to describe the function.
+            boolean plain = IntStream.range(open, next).noneMatch(i -> tokens.is(i, "SELECT"));
+            return new FromItem(
+                    name,
+                    Optional.empty(),
+                    tokens.is(at, "view") ? inside(open) : Optional.empty(),
+                    Optional.of(sql.between(at, next)).filter(call -> plain));
         }
         Optional<SelectBlock> defined = IntStream.range(0, at)
                 .filter(i -> tokens.lastPart(at) == at
@@ -115,8 +127,9 @@ public record SelectBlock(SqlText sql, int start, int end) {
                 .flatMap(i -> inside(i + 2));
         return new FromItem(
                 name,
-                defined.isPresent() || sql.isCall(at) ? Optional.empty() : Optional.of(TableName.at(tokens, at)),
-                defined);
+                defined.isPresent() ? Optional.empty() : Optional.of(TableName.at(tokens, at)),
+                defined,
+                Optional.empty());
     }
 
     private Optional<SelectBlock> inside(int open) {

@@ -26,8 +26,6 @@ public final class TextAsOtherType implements ErrorKind {
             $x[$number] => substringUTF8($x, $number, 1)
             arrayJoin($x) => arrayJoin(splitByString(',', $x)) -- For a JSON array, split it with JSONExtractArrayRaw.""");
     private static final TypedRules ADDED = new TypedRules("String|FixedString.*", """
-            $x + $text => concat($x, $text)
-            $text + $x => concat($text, $x)
             $x + $number => toFloat64OrNull($x) + $number
             $x - $number => toFloat64OrNull($x) - $number
             $x * $number => toFloat64OrNull($x) * $number

@@ -92,7 +92,7 @@ class DialectTableTest {
             ServerError error = new ServerError(
                     ServerError.UNKNOWN_FUNCTION, "Function with name `" + function + "` does not exist.", "");
             return new ForeignSql()
-                    .explain(new FailedQuery(error, text, new Catalog(call)))
+                    .explain(new FailedQuery(error, text, Map.of(), new Catalog(call)))
                     .orElseThrow();
         }
     }

@@ -152,3 +152,6 @@ INSERT INTO dw.api_calls SELECT
     ['200', '200', '200', '404', '500'][1 + cityHash64(number, 3) % 5],
     cityHash64(number, 4) % 2000
 FROM numbers(200000) SETTINGS max_partitions_per_insert_block = 1000;
+
+-- Otherwise a background merge could come between two reads that a test compares.
+OPTIMIZE TABLE dw.daily_traffic FINAL;

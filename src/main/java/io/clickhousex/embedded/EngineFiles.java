@@ -99,7 +99,8 @@ final class EngineFiles {
               </http_handlers>
               %s
             </clickhouse>
-            """.formatted(options.port(), xml(data), xml(users), options.secret(), queryLog + profile);
+            """.formatted(
+                options.port(), xml(data), xml(users), options.secret(), queryLog + profile + options.serverXml());
     }
 
     private static String xml(Path path) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * How an engine is set up.
  *
  * @param usersXml a {@code <clickhouse>} document of logins, profiles and grants, as in a server's {@code users.d}
+ * @param serverXml further elements of the server's configuration, such as those that make it a node of a cluster
  * @param dataFolder where tables last; without it they go with the engine
  * @param port 0 lets the system choose a free one
  * @param secret the only URL path that the engine serves
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record EngineOptions(
         String usersXml,
+        String serverXml,
         @Nullable Path dataFolder,
         int port,
         String secret,
@@ -30,7 +32,7 @@ public record EngineOptions(
 
     /** A temporary database on a free port, behind a new secret, with the {@code default} login alone. */
     public static EngineOptions defaults() {
-        return new EngineOptions("<clickhouse/>", null, 0, newSecret(), false, null);
+        return new EngineOptions("<clickhouse/>", "", null, 0, newSecret(), false, null);
     }
 
     static String newSecret() {
@@ -40,15 +42,15 @@ public record EngineOptions(
     }
 
     EngineOptions forProfile(EmbeddedDsn dsn) {
-        return new EngineOptions(usersXml, dsn.dataFolder().orElse(null), port, secret, queryLog, dsn);
+        return new EngineOptions(usersXml, serverXml, dsn.dataFolder().orElse(null), port, secret, queryLog, dsn);
     }
 
     public EngineOptions withUsersXml(String xml) {
-        return new EngineOptions(xml, dataFolder, port, secret, queryLog, profile);
+        return new EngineOptions(xml, serverXml, dataFolder, port, secret, queryLog, profile);
     }
 
     public EngineOptions withQueryLog(boolean on) {
-        return new EngineOptions(usersXml, dataFolder, port, secret, on, profile);
+        return new EngineOptions(usersXml, serverXml, dataFolder, port, secret, on, profile);
     }
 
     @Override

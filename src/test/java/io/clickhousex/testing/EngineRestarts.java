@@ -9,12 +9,19 @@ public final class EngineRestarts {
 
     public static EngineOptions withDataFolder(EngineOptions options, Path folder) {
         return new EngineOptions(
-                options.usersXml(), folder, options.port(), options.secret(), options.queryLog(), options.profile());
+                options.usersXml(),
+                options.serverXml(),
+                folder,
+                options.port(),
+                options.secret(),
+                options.queryLog(),
+                options.profile());
     }
 
     public static EngineOptions withPort(EngineOptions options, int port) {
         return new EngineOptions(
                 options.usersXml(),
+                options.serverXml(),
                 options.dataFolder(),
                 port,
                 options.secret(),

@@ -53,6 +53,9 @@ public enum Login {
     /** The setting goes by its first name, which every version knows. From 26.9 on, a query may not send it. */
     OLD_ANALYZER("<allow_experimental_analyzer>0</allow_experimental_analyzer>", ""),
     SELECT_ON_VIEW("", "<grants><query>GRANT SELECT ON traps.shown</query></grants>"),
+    SELECT_ON_SHARDED("", "<grants><query>GRANT SELECT ON d.*</query></grants>"),
+    SKIPS_SHARDS("<skip_unavailable_shards>1</skip_unavailable_shards>", ""),
+    READONLY_1_SKIPS_SHARDS("<readonly>1</readonly><skip_unavailable_shards>1</skip_unavailable_shards>", ""),
     SELECT_ONLY("", "<grants><query>GRANT SELECT ON dw.*</query></grants>"),
     READONLY_1_SELECT_ONLY("<readonly>1</readonly>", "<grants><query>GRANT SELECT ON dw.*</query></grants>");
 

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
@@ -111,7 +110,7 @@ public final class RecordingProxy implements AutoCloseable {
     /** One client's connection, and its own connection to the server. */
     public final class Link {
         private final Socket client;
-        private final Socket server = new Socket();
+        private volatile Socket server = new Socket();
         private final AtomicLong allowedBytes = new AtomicLong(Long.MAX_VALUE);
 
         private Link(Socket client) {
@@ -119,11 +118,18 @@ public final class RecordingProxy implements AutoCloseable {
         }
 
         public void forward(String request) throws IOException {
-            if (!server.isConnected()) {
-                URI target = URI.create(dsn);
-                server.connect(new InetSocketAddress(target.getHost(), target.getPort()));
-                server.setTcpNoDelay(true);
-                background(this::passAnswers);
+            forward(request, URI.create(dsn).getPort());
+        }
+
+        /** To another port of the server's host, as a balancer does. */
+        public void forward(String request, int port) throws IOException {
+            if (server.getPort() != port) {
+                Socket previous = server;
+                Socket next = new Socket(URI.create(dsn).getHost(), port);
+                next.setTcpNoDelay(true);
+                server = next;
+                previous.close();
+                background(() -> passAnswers(next));
             }
             server.getOutputStream()
                     .write(request.replaceFirst("^POST http://[^/]*", "POST ").getBytes(ISO_8859_1));
@@ -159,8 +165,7 @@ public final class RecordingProxy implements AutoCloseable {
         }
 
         private void serve() throws IOException {
-            try (client;
-                    server) {
+            try (client) {
                 client.setTcpNoDelay(true);
                 InputStream in = client.getInputStream();
                 StringBuilder head = new StringBuilder();
@@ -174,19 +179,25 @@ public final class RecordingProxy implements AutoCloseable {
                         head.setLength(0);
                     }
                 }
+            } finally {
+                server.close();
             }
         }
 
-        private void passAnswers() throws IOException {
-            try (client) {
+        private void passAnswers(Socket from) throws IOException {
+            try {
                 OutputStream out = client.getOutputStream();
                 byte[] buffer = new byte[16 << 10];
-                for (int count; (count = server.getInputStream().read(buffer)) >= 0; ) {
+                for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
                     long allowed = allowedBytes.getAndAdd(-count);
                     out.write(buffer, 0, (int) Math.min(count, allowed));
                     if (count > allowed) {
                         return;
                     }
+                }
+            } finally {
+                if (from.equals(server)) {
+                    client.close();
                 }
             }
         }

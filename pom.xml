@@ -27,7 +27,8 @@
     <excluded.logins>no-tag</excluded.logins>
     <excluded.newer>no-tag</excluded.newer>
     <excluded.embedded>no-tag</excluded.embedded>
-    <excludedGroups>${excluded.logins},${excluded.newer},${excluded.embedded}</excludedGroups>
+    <excluded.containers>containers</excluded.containers>
+    <excludedGroups>${excluded.logins},${excluded.newer},${excluded.embedded},${excluded.containers}</excludedGroups>
     <!-- Failsafe no longer heeds -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
@@ -651,6 +652,7 @@
       <id>testcontainers</id>
       <properties>
         <clickhouse.image>clickhouse/clickhouse-server:latest</clickhouse.image>
+        <excluded.containers>no-tag</excluded.containers>
         <excluded.embedded>embedded</excluded.embedded>
       </properties>
       <build>

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.Json;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +16,19 @@ public record CatalogRow(JsonNode json) {
         return parse(fetch(call, select, parameters));
     }
 
+    /** The same for a select over a cluster, leaving out the nodes that do not answer. */
+    public static List<CatalogRow> ofLivingNodes(GatewayCall call, String select, Map<String, ?> parameters) {
+        return parse("[" + call.text(packed(select, parameters).pastDeadNodes()) + "]");
+    }
+
     static String fetch(GatewayCall call, String select, Map<String, ?> parameters) {
+        return "[" + call.text(packed(select, parameters)) + "]";
+    }
+
+    private static ReadStatement packed(String select, Map<String, ?> parameters) {
         String packed =
                 "SELECT arrayStringConcat(groupArray(formatRowNoNewline('JSONEachRow', *)), ',') FROM (" + select + ")";
-        return "[" + call.text(Guard.internal(packed, parameters)) + "]";
+        return Guard.internal(packed, parameters);
     }
 
     static List<CatalogRow> parse(String fetched) {

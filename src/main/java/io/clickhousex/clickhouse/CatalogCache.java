@@ -49,6 +49,10 @@ public final class CatalogCache {
         });
     }
 
+    public boolean knows(List<String> key) {
+        return known(key).isPresent();
+    }
+
     /** True once in the life of a fact, for what is not worth saying with every result. */
     public synchronized boolean isNews(List<String> key) {
         boolean news = known(key).isEmpty();

@@ -7,6 +7,7 @@ import io.clickhousex.clickhouse.transport.ConnectionFailure;
 import io.clickhousex.clickhouse.transport.Deadline;
 import io.clickhousex.clickhouse.transport.RequestSender;
 import io.clickhousex.clickhouse.transport.SharedThreads;
+import io.clickhousex.clickhouse.transport.WakeWait;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.setting.ProfileSettings;
@@ -70,7 +71,7 @@ public final class Gateway {
             engine.await(call);
             engine.lostTables().filter(notice -> engine.isLossUntold()).ifPresent(call.audit()::warn);
         }
-        return new GatewayCall(this, deadline(timeout, call.cancellation()), database, call);
+        return new GatewayCall(this, deadline(timeout, call), database, call);
     }
 
     /** The login's {@code max_query_size}, for a write whose own clock has not started. */
@@ -80,10 +81,10 @@ public final class Gateway {
         }
     }
 
-    /** Connects in the background. A fault is left for the first call to meet, and so is an embedded engine. */
+    /** Makes the first call quicker. It sends nothing, since even a connection wakes an idle service, which is billed. */
     public void warmUp() {
         if (engine == null) {
-            connecting(deadline(ProfileSettings.QUERY_TIMEOUT, closing));
+            threads.background().execute(() -> ClientRehearsal.run(profile, clients, threads));
         }
     }
 
@@ -132,10 +133,10 @@ public final class Gateway {
     LoginSession session(Deadline deadline) {
         // A little short of the caller's, so that the caller hears why the server did not answer.
         long end = deadline.endNanos() - Duration.ofMillis(100).toNanos();
-        Deadline own = new Deadline(closing, end, deadline.limit());
+        Deadline own = new Deadline(closing, end, deadline.limit(), (statement, id) -> {}, deadline.wake());
         while (true) {
             Attempt joined = connecting(own);
-            if (!deadline.awaitDone(joined.session())) {
+            if (!awaitWaking(joined.session(), deadline)) {
                 throw unanswered(deadline);
             }
             try {
@@ -147,6 +148,21 @@ public final class Gateway {
                 }
             }
         }
+    }
+
+    /** The probe of a login is quick, so a server that leaves it unanswered is taken to be waking. */
+    private static boolean awaitWaking(CompletableFuture<LoginSession> session, Deadline deadline) {
+        if (!session.isDone()) {
+            deadline.wake().suspect(System.nanoTime());
+            if (!Deadline.after(RequestSender.PING_TIME, "ping", deadline.cancellation())
+                    .awaitDone(session)) {
+                deadline.wake().announce();
+            }
+            if (deadline.awaitDone(session) && !session.isCompletedExceptionally()) {
+                deadline.wake().answered();
+            }
+        }
+        return session.isDone();
     }
 
     /** The next call reads the password and asks the server again. */
@@ -220,7 +236,12 @@ public final class Gateway {
                         + "' did not answer, and nothing was run. Try again later; if it has never answered, check its address.");
     }
 
-    private Deadline deadline(Setting<Integer> timeout, Cancellation cancellation) {
-        return Deadline.after(profile.timeout(timeout), timeout.key(), cancellation);
+    Deadline deadline(Setting<Integer> timeout, CallContext call) {
+        Duration time = profile.timeout(timeout);
+        Deadline deadline = Deadline.after(time, timeout.key(), call.cancellation());
+        return engine != null
+                ? deadline
+                : deadline.allowing(new WakeWait(
+                        Duration.ofSeconds(profile.get(ProfileSettings.WAKE_TIMEOUT)), time, call.progress()));
     }
 }

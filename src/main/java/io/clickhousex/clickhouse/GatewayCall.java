@@ -77,6 +77,14 @@ public final class GatewayCall implements AutoCloseable {
         deadline.check();
     }
 
+    /** A little more time once this call's own has run out, to find out why. Close it before this one. */
+    public GatewayCall afterwards(Duration time) {
+        GatewayCall later =
+                new GatewayCall(gateway, Deadline.after(time, "a check", call.cancellation()), database, call);
+        later.skipQueue();
+        return later;
+    }
+
     /** For a look at the catalogue, which should not wait behind long queries. */
     public void skipQueue() {
         borrowsPlace = true;

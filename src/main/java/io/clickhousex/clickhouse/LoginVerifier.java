@@ -136,11 +136,12 @@ public final class LoginVerifier {
         ConnectionOverride route = call.connection().login().isEmpty() ? call.connection() : ConnectionOverride.NONE;
         for (int i = 0; ; i++) {
             Profile judge = asked.get(i);
-            Duration time = patience.orElse(Duration.ofSeconds(judge.get(ProfileSettings.QUERY_TIMEOUT)));
+
             try {
-                gateways.overrideGateways()
-                        .of(gateways.of(Optional.of(judge.name())), route.withLogin(login))
-                        .logIn(Deadline.after(time, "a check of the login", call.cancellation()));
+                Gateway gateway =
+                        gateways.overrideGateways().of(gateways.of(Optional.of(judge.name())), route.withLogin(login));
+                gateway.logIn(patience.map(time -> Deadline.after(time, "a check of the login", call.cancellation()))
+                        .orElseGet(() -> gateway.deadline(ProfileSettings.QUERY_TIMEOUT, call)));
                 call.audit().loggedIn(login.user());
                 return new Account(judge.name(), login.user());
             } catch (UserException failure) {

@@ -30,6 +30,18 @@ final class ServerClients {
         }
     }
 
+    /** Builds the clients ahead of the first login. Those with TLS read files, which that login should find as they then are. */
+    synchronized void prepare(Dsn dsn) {
+        if (clients == null) {
+            DriverClients built = new DriverClients(dsn, trust);
+            if (dsn.secure()) {
+                built.close();
+            } else {
+                clients = built;
+            }
+        }
+    }
+
     /** Another pool, for another server. */
     ServerClients fresh() {
         return new ServerClients(trust);

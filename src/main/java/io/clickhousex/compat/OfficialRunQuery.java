@@ -5,6 +5,7 @@ import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.ReadOnlyRefusal;
+import io.clickhousex.cluster.CheckedWrite;
 import io.clickhousex.config.setting.DestructiveMode;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.Setting;
@@ -26,6 +27,7 @@ import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolReply;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -118,15 +120,15 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
         }
         DestructivePolicy.check(gateway.profile(), Optional.empty(), statement, call.confirmation());
         try (GatewayCall gatewayCall = gateway.begin(call, timeout, Optional.empty())) {
-            return OfficialResult.read(
-                            JsonRows.Shape.ARRAY,
-                            gatewayCall.call(),
-                            sink -> gatewayCall
-                                    .write(statement, JsonRows.MAX_ROWS, sink)
-                                    .returned()
-                                    .orElse(OfficialResult.NOTHING))
-                    .with(UsageWarnings.fleeting(statement.text()).stream().toList())
-                    .asTable(List.of());
+            List<String> reach = new ArrayList<>();
+            OfficialResult result = OfficialResult.read(JsonRows.Shape.ARRAY, gatewayCall.call(), sink -> {
+                CheckedWrite write = CheckedWrite.run(
+                        gatewayCall, statement, () -> gatewayCall.write(statement, JsonRows.MAX_ROWS, sink));
+                reach.addAll(write.reach());
+                return write.outcome().returned().orElse(OfficialResult.NOTHING);
+            });
+            return result.with(UsageWarnings.fleeting(statement.text()).stream().toList())
+                    .asTable(reach);
         }
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a call did, for its audit line and its reply. Only the call's own thread writes it. */
+/** What a call did, for its audit line and its reply. Only {@link #sent} is called from other threads than the call's own. */
 public final class AuditRecord {
     private @Nullable String profile;
     private @Nullable String login;
@@ -23,7 +23,7 @@ public final class AuditRecord {
     }
 
     /** A statement whose result the caller asked for stands for the call, rather than the lookups around it. */
-    public void sent(String id, boolean isAskedFor) {
+    public synchronized void sent(String id, boolean isAskedFor) {
         if (isAskedFor || !askedFor) {
             queryId = id;
             askedFor = isAskedFor;

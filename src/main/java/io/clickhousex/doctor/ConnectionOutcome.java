@@ -10,7 +10,8 @@ sealed interface ConnectionOutcome {
             double latencyMillis,
             Optional<String> database,
             List<Protection> protections,
-            List<String> warnings)
+            List<String> warnings,
+            Optional<ClusterFindings> cluster)
             implements ConnectionOutcome {}
 
     /** The server answers, and only its callers have logins for it. */

@@ -23,6 +23,7 @@ public final class JsonReport {
                     .put("version", connected.version())
                     .put("latency_ms", connected.latencyMillis())
                     .putPOJO("warnings", connected.warnings());
+            connected.cluster().ifPresent(cluster -> fill(profile.putObject("cluster"), cluster));
             ObjectNode protections = profile.putObject("protections");
             for (Protection protection : connected.protections()) {
                 protections
@@ -42,5 +43,16 @@ public final class JsonReport {
             settings.putObject(setting.name()).put("value", setting.value()).put("source", setting.source());
         }
         profile.putPOJO("least_privilege", checkup.leastPrivilege());
+    }
+
+    private static void fill(ObjectNode json, ClusterFindings cluster) {
+        json.put("node", cluster.node()).put("status_covers", cluster.status()).putPOJO("nodes", cluster.nodes());
+        ArrayNode tables = json.putArray("distributed_tables");
+        cluster.distributedTables()
+                .forEach(table -> tables.addObject()
+                        .put("name", table.name())
+                        .put("cluster", table.cluster())
+                        .put("local_table", table.localTable()));
+        json.putPOJO("missing_grants", cluster.grants());
     }
 }

@@ -53,7 +53,12 @@ record ProfileCheck(GatewayCall gatewayCall) {
             protections = protections.stream().map(embedded::adjust).toList();
         }
         return new ConnectionOutcome.Connected(
-                login.version().text(), latencyMillis(), database, protections, warnings);
+                login.version().text(),
+                latencyMillis(),
+                database,
+                protections,
+                warnings,
+                ClusterFindings.of(gatewayCall));
     }
 
     private List<String> warnings(LoginSettings login) {

@@ -32,6 +32,7 @@ public final class TextReport {
             lines.add(title + "OK, ClickHouse " + connected.version() + ", " + connected.latencyMillis() + " ms");
             connected.warnings().forEach(warning -> lines.add("  Warning: " + warning));
             protections = connected.protections();
+            connected.cluster().ifPresent(this::add);
         } else if (checkup.outcome() instanceof ConnectionOutcome.Failed failed) {
             lines.add(title + "FAILED");
             lines.add("  " + failed.error());
@@ -54,6 +55,23 @@ public final class TextReport {
         table(
                 "A least-privilege login (run with clickhouse-client --param_password=...; one GRANT a database)",
                 checkup.leastPrivilege().stream().map(List::of).toList());
+    }
+
+    private void add(ClusterFindings cluster) {
+        lines.add("  Node " + cluster.node() + " answered. server_status covers " + cluster.status());
+        table(
+                "Clusters, and their nodes",
+                cluster.nodes().stream()
+                        .map(node -> List.of(node.cluster(), "shard " + node.shard(), node.address(), node.state()))
+                        .toList());
+        table(
+                "Distributed tables, their clusters and their local tables",
+                cluster.distributedTables().stream()
+                        .map(table -> List.of(table.name(), table.cluster(), table.localTable()))
+                        .toList());
+        table(
+                "Grants that the status of the whole cluster still needs, on every node",
+                cluster.grants().stream().map(List::of).toList());
     }
 
     private void table(String heading, List<List<String>> rows) {

@@ -62,6 +62,10 @@ final class FrontServlet extends HttpServlet {
                 HttpReplies.text(response, up ? 200 : 503, up ? "OK" : "Unavailable");
                 return;
             }
+            if (isRead && path.equals("/health/live")) {
+                HttpReplies.text(response, 200, "OK");
+                return;
+            }
             String origin = hostCheck.admit(request, response);
             if (isRead && (path.equals(METADATA) || path.startsWith(METADATA + "/"))) {
                 HttpReplies.json(

@@ -8,17 +8,25 @@ import io.clickhousex.advice.check.values.AggregateStateMask;
 import io.clickhousex.advice.check.values.MisreadFileCheck;
 import io.clickhousex.advice.errors.ErrorExplainer;
 import io.clickhousex.advice.plan.ScanBudget;
+import io.clickhousex.advice.tree.ReachedTables;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.RowSink;
+import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.clickhouse.transport.ReadTimeout;
+import io.clickhousex.cluster.ClusterErrors;
 import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.core.UserException;
 import io.clickhousex.results.RowSource;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.UsageWarnings;
+import io.clickhousex.sql.lex.TableName;
+import io.clickhousex.sql.lex.Tokens;
 import io.clickhousex.sql.lex.UnknownWord;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class ReadPipeline {
     /** For the catalogue, the query tree and the files, beyond the time of the probes. */
     private static final Duration LOOKUP_TIME = Duration.ofSeconds(2);
+
+    private static final Duration ROLL_CALL_TIME = Duration.ofSeconds(10);
 
     private final GatewayCall call;
     private final ReadStatement statement;
@@ -98,7 +108,14 @@ public final class ReadPipeline {
     public <T> T explainingErrors(Supplier<T> work) {
         try {
             return work.get();
+        } catch (ReadTimeout timeout) {
+            throw frozenShard().map(timeout.fault()::before).orElse(timeout);
         } catch (QueryFailure failure) {
+            if (failure.code() == ErrorCodes.TIMEOUT_EXCEEDED) {
+                throw frozenShard()
+                        .map(cause -> new UserException("Timed out. " + cause))
+                        .orElse(failure);
+            }
             try (GatewayCall brief = briefCall(call)) {
                 throw new ErrorExplainer(new Catalog(brief)).explain(statement, failure);
             }
@@ -107,6 +124,21 @@ public final class ReadPipeline {
 
     private static GatewayCall briefCall(GatewayCall call) {
         return call.within(LOOKUP_TIME.plus(call.profile().timeout(ProfileSettings.PROBE_TIMEOUT)));
+    }
+
+    private Optional<String> frozenShard() {
+        try (GatewayCall later = call.afterwards(ROLL_CALL_TIME);
+                GatewayCall brief = later.within(LOOKUP_TIME)) {
+            ReachedTables reached =
+                    new ReachedTables(new Catalog(brief), Tokens.of(statement.text(), statement.parameters()));
+            List<TableName> distributed = reached.tables().stream()
+                    .filter(table -> table.engine().equals("Distributed"))
+                    .map(TableInfo::name)
+                    .toList();
+            return distributed.isEmpty() && reached.functions().stream().noneMatch(name -> name.startsWith("cluster"))
+                    ? Optional.empty()
+                    : new ClusterErrors(later).explainTimeout(distributed);
+        }
     }
 
     private List<String> notes(List<Check> checks, Optional<ResultSample> result) {

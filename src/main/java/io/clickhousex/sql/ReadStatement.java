@@ -23,6 +23,9 @@ public final class ReadStatement implements Statement {
     private static final List<AllowedSetting> OF_RUN = List.of(
             AllowedSetting.MAX_RESULT_ROWS, AllowedSetting.RESULT_OVERFLOW_MODE, AllowedSetting.MAX_ROWS_TO_READ);
 
+    public static final Map<String, String> PAST_DEAD_NODES = Map.of(
+            "skip_unavailable_shards", "1", "handshake_timeout_ms", "1500", "connections_with_failover_max_tries", "1");
+
     private final String text;
     private final Map<String, String> parameters;
     private final ReadKind kind;
@@ -134,6 +137,11 @@ public final class ReadStatement implements Statement {
     public ReadStatement within(ScanLimit limit) {
         return new ReadStatement(
                 text, parameters, kind, formatDropped, settings, Optional.of(limit), session, rereadings);
+    }
+
+    /** For a look at every node, which reports by itself those that are missing. The login must be free to change these settings. */
+    public ReadStatement pastDeadNodes() {
+        return inSession(PAST_DEAD_NODES);
     }
 
     /** The URL parameters of the server session that this runs in, if any. */

@@ -2,6 +2,7 @@ package io.clickhousex.status;
 
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
+import io.clickhousex.cluster.ClusterErrors;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
@@ -87,6 +88,50 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
                     + CompactText.bytes(row.number("memory_usage")) + ": "
                     + CompactText.prose(row.text("shape"), 200));
 
+    private static final HealthCheck DISTRIBUTION = new HealthCheck(
+            "distribution queues",
+            "distribution_queue",
+            """
+            SELECT database, table, extract(data_path, 'shard([0-9]+)_[[:word:]]+/?$') AS shard, is_blocked, data_files,
+                data_compressed_bytes, broken_data_files, last_exception FROM %s
+            WHERE data_files > 0 AND (is_blocked OR error_count > 0) OR broken_data_files > 0 ORDER BY data_files DESC""",
+            row -> "Inserts into " + row.table()
+                    + (row.text("shard").isEmpty() ? "" : " for shard " + row.text("shard"))
+                    + (row.number("data_files") == 0
+                            ? " were set aside as broken (" + CompactText.count(row.number("broken_data_files"), "file")
+                                    + "), so their rows are missing."
+                            : " are stuck in the queue (" + CompactText.count(row.number("data_files"), "file") + ", "
+                                    + CompactText.bytes(row.number("data_compressed_bytes")) + "), so reads miss them: "
+                                    + (row.number("is_blocked") == 1
+                                            ? "sending is stopped. Run SYSTEM START DISTRIBUTED SENDS there."
+                                            : ClusterErrors.condensed(row.text("last_exception")) + ".")));
+
+    private static final HealthCheck REPLICATION = new HealthCheck(
+            "replication queues",
+            "replication_queue",
+            """
+            SELECT database, table, count() AS tasks, now() - min(create_time) AS age,
+                argMax(if(last_exception = '', postpone_reason, last_exception), num_tries) AS reason FROM %s
+            WHERE num_tries > 10 AND last_exception != '' OR create_time < now() - 3600 AND NOT is_currently_executing
+            GROUP BY database, table ORDER BY age DESC""",
+            row -> "Replication of " + row.table() + " has " + CompactText.count(row.number("tasks"), "task")
+                    + " stuck for up to " + CompactText.seconds(row.number("age")) + ": "
+                    + (row.text("reason").isEmpty()
+                            ? "see system.replication_queue."
+                            : CompactText.prose(row.text("reason"), 200)));
+
+    /** The queue is in Keeper, so any node shows all of it. */
+    static final HealthCheck DDL = new HealthCheck(
+            "DDL queue",
+            "distributed_ddl_queue",
+            """
+            SELECT host, port, count() AS tasks, now() - min(query_create_time) AS age, normalizeQuery(argMin(query, entry)) AS shape
+            FROM %s WHERE status IN ('Inactive', 'Active') AND query_create_time < now() - 180 GROUP BY host, port ORDER BY age DESC""",
+            row -> "On " + row.text("host") + ":" + row.text("port") + ": "
+                    + CompactText.count(row.number("tasks"), "ON CLUSTER statement") + " unfinished after "
+                    + CompactText.seconds(row.number("age")) + ", which blocks later ones. The first: "
+                    + CompactText.prose(row.text("shape"), 120));
+
     /** The gravest first. */
     static final List<HealthCheck> ALL = List.of(DISKS, REPLICAS, MEMORY, PARTS, MUTATIONS, QUERIES);
 
@@ -98,4 +143,8 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
         return table + " has "
                 + (mostParts <= TOO_MANY ? spread : partitions <= TOO_MANY ? parts : parts + " It has " + spread);
     }
+
+    /** The same, with those that only a node with neighbours needs. */
+    static final List<HealthCheck> IN_CLUSTER =
+            List.of(DISKS, REPLICAS, DISTRIBUTION, REPLICATION, DDL, MEMORY, PARTS, MUTATIONS, QUERIES);
 }

@@ -9,7 +9,7 @@ import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
-import io.clickhousex.clickhouse.WriteOutcome;
+import io.clickhousex.cluster.CheckedWrite;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
@@ -30,8 +30,8 @@ import java.util.Optional;
 record RunCommand(Gateways gateways) implements ToolProvider {
     private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "One statement");
     private static final JsonSchema RESULT = JsonSchema.object()
-            .required("written_rows", JsonSchema.INTEGER)
-            .required("written_bytes", JsonSchema.INTEGER)
+            .optional("written_rows", JsonSchema.INTEGER)
+            .optional("written_bytes", JsonSchema.INTEGER)
             .required("query_id", JsonSchema.TEXT)
             .optional("notes", JsonSchema.LINES);
 
@@ -61,13 +61,15 @@ record RunCommand(Gateways gateways) implements ToolProvider {
         // Before the clock starts, since a person may take a while.
         DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
         try (GatewayCall gatewayCall = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
-            WriteOutcome outcome = gatewayCall.write(statement);
-            ReplyBuilder reply = new ReplyBuilder()
-                    .value("written_rows", outcome.rows())
-                    .value("written_bytes", outcome.bytes())
-                    .value("query_id", outcome.queryId());
-            return ToolReply.of(
-                    reply.notes(notes).notes(outcome.notes(statement)).fields());
+            CheckedWrite write = CheckedWrite.run(gatewayCall, statement, () -> gatewayCall.write(statement));
+            ReplyBuilder reply = new ReplyBuilder();
+            write.written()
+                    .ifPresent(written ->
+                            reply.value("written_rows", written.rows()).value("written_bytes", written.bytes()));
+            return ToolReply.of(reply.value("query_id", write.outcome().queryId())
+                    .notes(notes)
+                    .notes(write.notes(statement))
+                    .fields());
         }
     }
 }

@@ -24,13 +24,14 @@ record ServerStatus(Gateways gateways) implements ToolProvider {
             .optional("costliest_last_hour", JsonSchema.LINES)
             .optional("not_seen", JsonSchema.LINES)
             .required("server", JsonSchema.TEXT)
+            .optional("cluster", JsonSchema.TEXT)
             .optional("notes", JsonSchema.LINES);
 
     @Override
     public List<Tool> tools() {
         return List.of(Tool.of("server_status", Tool.Effect.READS, this::call)
                 .describedAs(
-                        "[ClickHouse] One server's problems (parts, mutations, replicas, disks, long queries) and costliest queries.")
+                        "[ClickHouse] A server's or cluster's problems (parts, mutations, replicas, disks, long queries) and costliest queries.")
                 .taking(PROFILE)
                 .returning(RESULT));
     }

@@ -22,17 +22,18 @@ import java.util.function.Supplier;
 /** Uses the gateway of one profile, {@code prod}, as a tool would. */
 public final class GatewayCaller implements AutoCloseable {
     public static final String TIMEOUT = "query_command_timeout_seconds";
+    public static final String WAKE_TIMEOUT = "wake_timeout_seconds";
     public static final String WRITE_TIMEOUT = "write_command_timeout_seconds";
 
     private final Gateways gateways;
 
-    /** Takes further profile fields as name, value, name, value. */
+    /** Takes further profile fields as name, value, name, value. Unless they say so, it hardly waits for a server to wake. */
     public GatewayCaller(String dsn, String... fields) {
         this(SystemTrust.none(), dsn, fields);
     }
 
     public GatewayCaller(SystemTrust trust, String dsn, String... fields) {
-        Map<String, String> all = new HashMap<>(Map.of("dsn", dsn, "allow_write", "true"));
+        Map<String, String> all = new HashMap<>(Map.of("dsn", dsn, "allow_write", "true", WAKE_TIMEOUT, "1"));
         for (int i = 0; i < fields.length; i += 2) {
             all.put(fields[i], fields[i + 1]);
         }

@@ -54,6 +54,23 @@ public enum Login {
     OLD_ANALYZER("<allow_experimental_analyzer>0</allow_experimental_analyzer>", ""),
     SELECT_ON_VIEW("", "<grants><query>GRANT SELECT ON traps.shown</query></grants>"),
     SELECT_ON_SHARDED("", "<grants><query>GRANT SELECT ON d.*</query></grants>"),
+    /** What the doctor asks for. */
+    CLUSTER_STATUS(
+            "",
+            grants(
+                    "SELECT ON d.*",
+                    "READ ON REMOTE",
+                    "SELECT ON system.clusters",
+                    "SELECT ON system.query_log",
+                    "SELECT ON system.disks",
+                    "SELECT ON system.replicas",
+                    "SELECT ON system.distribution_queue",
+                    "SELECT ON system.replication_queue",
+                    "SELECT ON system.distributed_ddl_queue",
+                    "SELECT ON system.asynchronous_metrics",
+                    "SELECT ON system.parts",
+                    "SELECT ON system.mutations",
+                    "SELECT ON system.processes")),
     SKIPS_SHARDS("<skip_unavailable_shards>1</skip_unavailable_shards>", ""),
     READONLY_1_SKIPS_SHARDS("<readonly>1</readonly><skip_unavailable_shards>1</skip_unavailable_shards>", ""),
     SELECT_ONLY("", "<grants><query>GRANT SELECT ON dw.*</query></grants>"),
@@ -73,6 +90,12 @@ public enum Login {
     Login(String settingsXml, String rightsXml) {
         this.settingsXml = settingsXml;
         this.rightsXml = rightsXml;
+    }
+
+    private static String grants(String... grants) {
+        return Arrays.stream(grants)
+                .map("<query>GRANT %s</query>"::formatted)
+                .collect(joining("", "<grants>", "</grants>"));
     }
 
     public String user() {

@@ -154,6 +154,11 @@ public final class TestCluster {
             return tcpPort;
         }
 
+        /** As {@code system.clusters} gives it. */
+        public String address() {
+            return "127.0.0.1:" + tcpPort;
+        }
+
         /** The node refuses connections. It comes back with its tables, which takes a second or two. */
         public void whileStopped(Runnable test) {
             engine.close();

@@ -33,6 +33,7 @@ import io.clickhousex.advice.errors.types.WrongCall;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.files.FileNotes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.cluster.ClusterErrors;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.lex.Tokens;
@@ -49,6 +50,8 @@ public record ErrorExplainer(Catalog catalog) {
     private static final List<ErrorKind> KINDS = List.of(
             new MemoryLimit(),
             new MissingGrant(),
+            failed -> new ClusterErrors(failed.catalog().call())
+                    .explain(failed.error().code(), failed.error().text()),
             new JsonOperator(),
             new IntervalFrame(),
             new ForeignSql(),

@@ -9,12 +9,24 @@ import java.util.regex.Pattern;
 
 /** Measures a skip index without building it. */
 public final class IndexTrial {
+    private static final int MOST_DECLARATIONS = 16;
+
     private IndexTrial() {}
 
     /** One sentence, with the share of data that the index would skip. */
     public static String measure(GatewayCall call, ReadStatement select, HypotheticalIndex index) {
         ScanEstimate estimate = new ScanEstimate(call, select);
         List<TableRead> reads = estimate.plan().reads();
+        if (estimate.plan().readsRemotely()) {
+            throw new UserException(
+                    "try_index cannot measure what other servers read, and one shard's share would mislead. To measure one shard, send the query on its local table"
+                            + reads.stream()
+                                    .filter(read -> !read.isOfProjection())
+                                    .findFirst()
+                                    .map(read -> ", " + read.source())
+                                    .orElse("")
+                            + ".");
+        }
         if (reads.size() != 1 || reads.get(0).isOfProjection()) {
             throw new UserException("try_index needs a query that scans one MergeTree table, once and not through a"
                     + " projection. Send only the SELECT with the filter.");
@@ -24,15 +36,22 @@ public final class IndexTrial {
                         "try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
         // The engine builds the index in memory over every row in range, whatever the LIMIT.
         ScanBudget.require(call, estimate, estimate.mostRows(), "try_index");
-        call.declare(index.declareOn(table.name().database(), table.name().name()));
-        return sentence(call.text(ScanBudget.counted(call, index.measure(select))), table);
+        // Behind a balancer, each declaration reaches one more node, on any of which the measuring may land.
+        for (int declarations = 1; declarations <= MOST_DECLARATIONS; declarations *= 2) {
+            for (int i = 0; i < declarations; i++) {
+                call.declare(
+                        index.declareOn(table.name().database(), table.name().name()));
+            }
+            String report = call.text(ScanBudget.counted(call, index.measure(select)));
+            if (!report.contains("No hypothetical indexes defined")) {
+                return sentence(report, table);
+            }
+        }
+        throw new UserException(
+                "The server lost the session that held the index. try_index needs a DSN of one server, not of a load balancer.");
     }
 
     private static String sentence(String report, TableFacts table) {
-        if (report.contains("No hypothetical indexes defined")) {
-            throw new UserException(
-                    "The server lost the session that held the index. try_index needs a DSN of one server, not of a load balancer.");
-        }
         List<String> ratio = values(report, "skip_ratio");
         if (ratio.isEmpty()) {
             return "The index would skip 0% of the data: " + String.join("; ", values(report, "reason")) + ".";

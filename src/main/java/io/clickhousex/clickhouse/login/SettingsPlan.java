@@ -39,6 +39,9 @@ public final class SettingsPlan {
                             "max_query_size",
                             "http_max_field_value_size",
                             "http_max_uri_size",
+                            "skip_unavailable_shards",
+                            "handshake_timeout_ms",
+                            "connections_with_failover_max_tries",
                             QueryRequest.CANCEL_ON_CLOSE))
             .flatMap(names -> names)
             .distinct()

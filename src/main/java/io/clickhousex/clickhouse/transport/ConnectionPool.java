@@ -9,6 +9,7 @@ import org.apache.hc.client5.http.auth.AuthScope;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.TlsConfig;
+import org.apache.hc.client5.http.impl.ChainElement;
 import org.apache.hc.client5.http.impl.auth.BasicCredentialsProvider;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
@@ -18,12 +19,14 @@ import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuil
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.SocketConfig;
+import org.apache.hc.core5.http.io.support.ClassicResponseBuilder;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
 /** A pool of connections, and an HTTP client on it that sends each request once and to one place. */
 final class ConnectionPool {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final Timeout LONGEST_HANDSHAKE = Timeout.ofMinutes(10);
 
     /** With {@code send_progress_in_http_headers}, a query sends ten headers a second until its first row. */
     private static final int MAX_HEADERS = 100_000;
@@ -35,6 +38,9 @@ final class ConnectionPool {
     ConnectionPool(ConnectionOptions options, Optional<ClientTls> tls) {
         this.options = options;
         Timeout connect = Timeout.of(options.connectTimeout().orElse(CONNECT_TIMEOUT));
+        // A service that is waking may hold the handshake, so only the call's deadline ends it, unless the DSN says
+        // otherwise.
+        Timeout handshake = options.connectTimeout().map(Timeout::of).orElse(LONGEST_HANDSHAKE);
         pool = PoolingHttpClientConnectionManagerBuilder.create()
                 // Without a strategy, the builder would set up TLS even for a plain connection.
                 .setTlsSocketStrategy((socket, host, port, attachment, call) ->
@@ -53,7 +59,7 @@ final class ConnectionPool {
                 .setDefaultConnectionConfig(
                         ConnectionConfig.custom().setConnectTimeout(connect).build())
                 .setDefaultTlsConfig(
-                        TlsConfig.custom().setHandshakeTimeout(connect).build())
+                        TlsConfig.custom().setHandshakeTimeout(handshake).build())
                 .build();
     }
 
@@ -72,6 +78,23 @@ final class ConnectionPool {
         }
         options.proxy().ifPresent(proxy -> route(builder, proxy));
         return builder.build();
+    }
+
+    /** The answer comes from the last step before a connection would be opened. */
+    CloseableHttpClient answering(String body) {
+        return HttpClientBuilder.create()
+                .setConnectionManager(pool)
+                .addResponseInterceptorLast(new ErrorPrefixFixer())
+                .disableCookieManagement()
+                .disableContentCompression()
+                .addExecInterceptorBefore(
+                        ChainElement.CONNECT.name(),
+                        "answer",
+                        (request, scope, chain) -> ClassicResponseBuilder.create(200)
+                                .addHeader("X-ClickHouse-Summary", "{}")
+                                .setEntity(body)
+                                .build())
+                .build();
     }
 
     void dropIdle() {

@@ -13,8 +13,9 @@ import java.util.concurrent.TimeUnit;
  *
  * @param limit the time allowed and the setting that allows it, for messages
  * @param witness hears of each statement that is sent under it
+ * @param wake moves the end by the time that the server took to wake
  */
-public record Deadline(Cancellation cancellation, long endNanos, String limit, Witness witness) {
+public record Deadline(Cancellation cancellation, long endNanos, String limit, Witness witness, WakeWait wake) {
     /** How often a wait looks at the deadline. */
     static final long TICK_MILLIS = 25;
 
@@ -29,11 +30,16 @@ public record Deadline(Cancellation cancellation, long endNanos, String limit, W
     }
 
     public Deadline(Cancellation cancellation, long endNanos, String limit) {
-        this(cancellation, endNanos, limit, (statement, queryId) -> {});
+        this(cancellation, endNanos, limit, (statement, queryId) -> {}, WakeWait.NONE);
     }
 
     public Deadline witnessedBy(Witness other) {
-        return new Deadline(cancellation, endNanos, limit, other);
+        return new Deadline(cancellation, endNanos, limit, other, wake);
+    }
+
+    /** The same time from now, leaving out what the call waits from now on for its server to wake. */
+    public Deadline allowing(WakeWait waking) {
+        return new Deadline(cancellation, endNanos - waking.creditNanos(), limit, witness, waking);
     }
 
     public static Deadline after(Duration time, String setting, Cancellation cancellation) {
@@ -43,21 +49,23 @@ public record Deadline(Cancellation cancellation, long endNanos, String limit, W
 
     public Deadline atMost(Duration time, String setting) {
         return time.compareTo(remaining()) < 0
-                ? after(time, setting, cancellation).witnessedBy(witness)
+                ? after(time, setting, cancellation).witnessedBy(witness).allowing(wake)
                 : this;
     }
 
     public Duration remaining() {
-        return Duration.ofNanos(Math.max(0, endNanos - System.nanoTime()));
+        return Duration.ofNanos(Math.max(0, endNanos + wake.creditNanos() - System.nanoTime()));
     }
 
     public boolean isOver() {
-        return cancellation.isCancelled() || System.nanoTime() - endNanos >= 0;
+        return cancellation.isCancelled() || remaining().isZero();
     }
 
     /** Why it is over, as a sentence. */
     public String cause() {
-        return cancellation.isCancelled() ? "The call was cancelled." : "Timed out after " + limit + ".";
+        return cancellation.isCancelled()
+                ? "The call was cancelled."
+                : "Timed out after " + wake.limitInForce().orElse(limit) + ".";
     }
 
     public void check() {

@@ -24,7 +24,19 @@ public final class DriverClients implements AutoCloseable {
         this.dsn = dsn;
         tls = dsn.secure() ? Optional.of(ClientTls.of(dsn.options(), trust)) : Optional.empty();
         kept = new ConnectionPool(dsn.options(), tls);
-        reader = driver(kept.httpClient(true));
+        reader = driver(kept.httpClient(true), dsn.secure());
+    }
+
+    private DriverClients(Dsn dsn, String answer) {
+        this.dsn = dsn;
+        tls = Optional.empty();
+        kept = new ConnectionPool(dsn.options(), tls);
+        reader = driver(kept.answering(answer), false);
+    }
+
+    /** Clients whose reads all get this answer from memory. */
+    public static DriverClients answering(Dsn dsn, String answer) {
+        return new DriverClients(dsn, answer);
     }
 
     Client reader() {
@@ -34,7 +46,7 @@ public final class DriverClients implements AutoCloseable {
     /** A write cannot be tried again, so it never risks a kept connection that the server has dropped. */
     synchronized Client writer() {
         if (writer == null) {
-            writer = driver(new ConnectionPool(dsn.options(), tls).httpClient(false));
+            writer = driver(new ConnectionPool(dsn.options(), tls).httpClient(false), dsn.secure());
         }
         return writer;
     }
@@ -44,7 +56,7 @@ public final class DriverClients implements AutoCloseable {
         kept.dropIdle();
     }
 
-    private Client driver(CloseableHttpClient http) {
+    private Client driver(CloseableHttpClient http, boolean secure) {
         ConnectionOptions options = dsn.options();
         String host = dsn.address().substring(0, dsn.address().lastIndexOf(':'));
         String product = ProductInfo.NAME + "/" + ProductInfo.VERSION;
@@ -53,7 +65,7 @@ public final class DriverClients implements AutoCloseable {
                         Protocol.HTTP,
                         host,
                         dsn.port(),
-                        dsn.secure(),
+                        secure,
                         options.proxyPath().orElse(""))
                 .setUsername(dsn.user())
                 .setPassword("")

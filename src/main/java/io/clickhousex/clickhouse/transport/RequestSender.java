@@ -9,26 +9,29 @@ import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.KillStatement;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 
 /** Sends requests as one login: reads as often as is safe, writes once, and stops what it abandons. */
 public final class RequestSender {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
-    private static final Duration KILL_TIME = Duration.ofMillis(1_500);
-    private static final Duration PING_TIME = Duration.ofSeconds(1);
-    private static final int KILL_ATTEMPTS = 3;
-    private static final int STALE_RETRIES = 2;
+
+    public static final Duration PING_TIME = Duration.ofSeconds(1);
+    private static final Duration USUAL_SILENCE = Duration.ofSeconds(2);
+
+    static final int STALE_RETRIES = 2;
 
     private final DriverClients clients;
     private final Dsn dsn;
     private final SharedThreads threads;
     private final ConnectionFailure.Wording wording;
+    private final QueryKiller killer = new QueryKiller(this);
 
     public RequestSender(Profile profile, Dsn dsn, DriverClients clients, SharedThreads threads) {
         this.clients = clients;
@@ -107,14 +110,49 @@ public final class RequestSender {
             return wording.notAnswering(deadline);
         }
         UserException stopped = stop(exchange) ? overdue.reason : overdue.reason.before(stillRunning(exchange));
-        return cancelled ? stopped : stopped.before("Narrow the query, or aggregate.");
+        return cancelled ? stopped : new ReadTimeout(stopped);
+    }
+
+    /** A slow query and a service that is waking are both silent, but only the service leaves a ping unanswered too. */
+    private void awaitWaking(Deadline deadline, long sentNanos) {
+        WakeWait wake = deadline.wake();
+        wake.suspect(sentNanos);
+        if (!isAnswering()) {
+            wake.announce();
+            if (!answersBy(deadline)) {
+                return;
+            }
+        }
+        wake.answered();
+    }
+
+    /** Returns when the headers have arrived. */
+    private void send(QueryExchange exchange, Deadline deadline) {
+        long sent = System.nanoTime();
+        long silence = Math.min(USUAL_SILENCE.toNanos(), deadline.remaining().toNanos() / 2);
+        Optional<Future<?>> watch = deadline.wake().isWorthAsking()
+                ? Optional.of(threads.timer()
+                        .schedule(
+                                () -> threads.background().execute(() -> awaitWaking(deadline, sent)),
+                                silence,
+                                TimeUnit.NANOSECONDS))
+                : Optional.empty();
+        try {
+            exchange.send(threads.timer());
+            deadline.wake().answered();
+        } finally {
+            watch.ifPresent(pending -> pending.cancel(false));
+        }
     }
 
     private boolean isAnswering() {
-        Deadline deadline = Deadline.after(PING_TIME, "ping", new Cancellation());
+        return answersBy(Deadline.after(PING_TIME, "ping", new Cancellation()));
+    }
+
+    private boolean answersBy(Deadline deadline) {
         QueryRequest ping = new QueryRequest(Guard.internal("SELECT 1", Map.of()), Map.of(), "Null");
         try {
-            perform(new QueryExchange(clients.reader(), dsn, ping, deadline), deadline, QueryExchange::drain);
+            aside(ping, false, deadline, QueryExchange::drain);
             return true;
         } catch (UserException failure) {
             return !(failure instanceof Overdue);
@@ -132,7 +170,7 @@ public final class RequestSender {
             killInBackground(exchange);
             return true;
         }
-        return kill(exchange);
+        return killer.kill(exchange);
     }
 
     public static String stillRunning(QueryExchange exchange) {
@@ -142,7 +180,7 @@ public final class RequestSender {
     private <T> T perform(QueryExchange exchange, Deadline deadline, QueryExchange.Reader<T> reader) {
         deadline.witness().sending(exchange.request().statement(), exchange.id());
         try (exchange) {
-            exchange.send(threads.timer());
+            send(exchange, deadline);
             if (exchange.header("X-ClickHouse-Query-Id").isEmpty()
                     && exchange.header("X-ClickHouse-Summary").isEmpty()) {
                 throw wording.foreign();
@@ -187,34 +225,18 @@ public final class RequestSender {
 
     private void killInBackground(QueryExchange exchange) {
         try {
-            threads.background().execute(() -> kill(exchange));
+            threads.background().execute(() -> killer.kill(exchange));
         } catch (RejectedExecutionException shuttingDown) {
-            kill(exchange);
+            killer.kill(exchange);
         }
     }
 
-    /** A query that has not answered and is not found may start later, or run on another replica. */
-    private boolean kill(QueryExchange victim) {
-        Deadline deadline = Deadline.after(KILL_TIME, "KILL QUERY", new Cancellation());
-        QueryRequest request = new QueryRequest(new KillStatement(victim.id()), Map.of(), "TabSeparated");
-        int staleAllowed = STALE_RETRIES;
-        for (int attempt = 1; ; attempt++) {
-            try {
-                long listed = perform(
-                        new QueryExchange(clients.reader(), dsn, request, deadline), deadline, QueryExchange::drain);
-                if (listed > 0 || victim.wasAnswered()) {
-                    return true;
-                }
-                if (attempt >= KILL_ATTEMPTS || !deadline.pause(FIRST_PAUSE)) {
-                    return false;
-                }
-            } catch (UserException failure) {
-                if (!(failure instanceof ConnectionFailure fault && fault.kind() == Kind.DROPPED)
-                        || staleAllowed-- == 0) {
-                    return false;
-                }
-            }
-        }
+    /** Sends a request of ours once. A balancer that goes by connection may send it elsewhere if the connection is new. */
+    <T> T aside(QueryRequest request, boolean newConnection, Deadline deadline, QueryExchange.Reader<T> reader) {
+        return perform(
+                new QueryExchange(newConnection ? clients.writer() : clients.reader(), dsn, request, deadline),
+                deadline,
+                reader);
     }
 
     /** The exchange was broken off by us, for lack of time or of a caller. */

@@ -24,7 +24,7 @@ record WriteFailures(QueryExchange exchange, boolean embedded) {
         String trace = embedded
                 ? "look for query id " + exchange.id() + " in system.processes, then check the data,"
                 : "check the data, or query id " + exchange.id() + " in system.query_log,";
-        return cause.before("The outcome is unknown: " + trace + " before you send it again.");
+        return new UnknownOutcome(cause, exchange.id(), trace);
     }
 
     /** The server counts a block when it arrives, not when it is stored, and counts none for an asynchronous insert. */

@@ -71,6 +71,13 @@ public final class ProfileSettings {
             optionalLong(36_500),
             "Days after which an export is removed; without it, exports stay");
 
+    public static final Setting<Optional<String>> CLUSTER =
+            declare("cluster", text(), "The cluster that server_status covers, if ClickHouse knows several");
+    public static final Setting<Integer> WAKE_TIMEOUT = declare(
+            "wake_timeout_seconds",
+            positiveInt(120, 600),
+            "Time for an idle service to wake, on top of a call's own time");
+
     public static final List<Setting<?>> ALL = List.copyOf(DECLARED);
 
     private ProfileSettings() {}

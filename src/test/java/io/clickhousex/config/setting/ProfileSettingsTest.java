@@ -56,6 +56,8 @@ class ProfileSettingsTest {
             Field.optional("max_scan_rows", "5000000000", 5_000_000_000L),
             new Field("checks", CheckMode.MEASURE, "schema", CheckMode.SCHEMA),
             Field.cap("probe_seconds", 1, 60),
+            Field.optional("cluster", "shards", "shards"),
+            Field.cap("wake_timeout_seconds", 120, 600),
             new Field("query_settings", true, "false", false),
             new Field("credentials", LoginMode.DSN, "caller", LoginMode.CALLER),
             new Field("destructive", DestructiveMode.ALLOW, "confirm", DestructiveMode.CONFIRM));

@@ -23,7 +23,7 @@ public record DistributedTable(
     /** A scalar subquery for them all. Listing the tables of another kind of database would ask an outside server. */
     public static final String ALL = """
         (SELECT groupArray([database, name, engine_full]) FROM system.tables WHERE engine = 'Distributed' AND database IN
-          (SELECT name FROM system.databases WHERE engine IN ('Atomic', 'Ordinary', 'Replicated', 'Shared', 'Memory')))""";
+          (SELECT name FROM system.databases WHERE engine IN ('Atomic', 'Ordinary', 'Replicated', 'Shared', 'Memory', 'Overlay')))""";
 
     private static final String UNSTEADY = "(?i)rand.*|generate.*|now.*|today|yesterday|row_?number.*|block.*|.*host.*";
 
@@ -106,7 +106,7 @@ public record DistributedTable(
                 && own.size() > 0
                 && own.size() == others.size()
                 && IntStream.range(0, own.size())
-                        .allMatch(i -> own.isName(i) && !own.isCall(i)
+                        .allMatch(i -> (own.isName(i) && !own.isCall(i))
                                 ? others.value(i).equals(equalColumns.get(own.value(i)))
                                 : own.text(i).equals(others.text(i))
                                         && !own.text(i).matches(UNSTEADY));

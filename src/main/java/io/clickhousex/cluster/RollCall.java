@@ -25,9 +25,9 @@ public record RollCall(NamedCluster cluster, List<ClusterNode> silent, Optional<
     /** Without skipping, a frozen node holds the query for half a minute, so there is nothing to wait for. */
     static final Duration TIME_WITHOUT_SKIPPING = Duration.ofSeconds(3);
 
-    /** A view needs no grant, as {@code system.one} would here. */
+    /** Only a real table makes ClickHouse notice a frozen node, and the login is known to have the grant for this one. */
     private static final String SELECT =
-            "SELECT _shard_num AS node FROM clusterAllReplicas({cluster:String}, view(SELECT 1))";
+            "SELECT DISTINCT _shard_num AS node FROM clusterAllReplicas({cluster:String}, system.clusters)";
 
     public static RollCall of(GatewayCall call, NamedCluster cluster) {
         try (GatewayCall brief = call.within(maySkip(call) ? TIME : TIME_WITHOUT_SKIPPING)) {

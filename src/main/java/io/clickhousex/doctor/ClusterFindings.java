@@ -12,10 +12,10 @@ import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.status.ServerHealth;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The nodes around a profile's server.
@@ -34,7 +34,7 @@ record ClusterFindings(
     static Optional<ClusterFindings> of(GatewayCall call) {
         return ClusterLayout.of(call).filter(ClusterLayout::hasOtherNodes).map(layout -> {
             Optional<RollCall> rollCall = layout.chosen().map(cluster -> RollCall.of(call, cluster));
-            List<String> grants = missingGrants(call, layout, rollCall);
+            List<String> grants = missingGrants(call, layout);
             String status = rollCall.map(asked -> asked.wasDenied()
                             ? "one node: the login may not use clusterAllReplicas"
                             : "cluster " + asked.cluster())
@@ -73,34 +73,32 @@ record ClusterFindings(
         return asked.failure().isEmpty() || node.isLocal() ? "answers" : "may not answer";
     }
 
-    private static List<String> missingGrants(GatewayCall call, ClusterLayout layout, Optional<RollCall> rollCall) {
+    private static List<String> missingGrants(GatewayCall call, ClusterLayout layout) {
         String remote = call.login().version().isBefore(25, 7) ? "REMOTE ON *.*" : "READ ON REMOTE";
-        boolean lacksRemote = rollCall.map(RollCall::wasDenied)
-                .orElseGet(() -> isDenied(
-                        call,
-                        "SELECT 1 FROM clusterAllReplicas({cluster:String}, view(SELECT 1)) LIMIT 0",
-                        Map.of(
-                                "cluster",
-                                layout.chosenName()
-                                        .or(() -> layout.withSeveralNodes().stream()
-                                                .map(NamedCluster::name)
-                                                .findFirst())
-                                        .orElse("default"))));
-        return Stream.concat(
-                        Stream.of(remote).filter(grant -> lacksRemote),
-                        ServerHealth.systemTables().stream()
-                                .filter(table -> isDenied(
-                                        call,
-                                        "SELECT * FROM system.{table:Identifier} LIMIT 0",
-                                        Map.of("table", table)))
-                                .map(table -> "SELECT ON system." + table))
+        String cluster = layout.chosenName()
+                .or(() -> layout.withSeveralNodes().stream()
+                        .map(NamedCluster::name)
+                        .findFirst())
+                .orElse("default");
+        List<String> grants = new ArrayList<>();
+        if (isDenied(call, "clusterAllReplicas({name:String}, view(SELECT 1))", cluster)) {
+            grants.add(remote);
+        }
+        // Every login may read this table on its own node, but needs the grant to read it on others.
+        if (isDenied(call, "clusterAllReplicas({name:String}, system.columns)", cluster)) {
+            grants.add("SELECT ON system.columns");
+        }
+        ServerHealth.systemTables().stream()
+                .filter(table -> isDenied(call, "system.{name:Identifier}", table))
+                .forEach(table -> grants.add("SELECT ON system." + table));
+        return grants.stream()
                 .map(grant -> "GRANT " + grant + " TO " + SqlQuoting.identifier(layout.login()) + ";")
                 .toList();
     }
 
-    private static boolean isDenied(GatewayCall call, String select, Map<String, ?> parameters) {
+    private static boolean isDenied(GatewayCall call, String source, String name) {
         try (GatewayCall brief = call.within(Duration.ofSeconds(2))) {
-            brief.rows(Guard.internal(select, parameters));
+            brief.rows(Guard.internal("SELECT * FROM " + source + " LIMIT 0", Map.of("name", name)));
             return false;
         } catch (UserException failure) {
             return failure instanceof QueryFailure reported && reported.code() == ErrorCodes.ACCESS_DENIED;

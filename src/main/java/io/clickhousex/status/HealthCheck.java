@@ -12,7 +12,8 @@ import java.util.function.Function;
  * One kind of problem.
  *
  * @param table the system table that shows it
- * @param select gives a row for each case, worst first, with the table in place of {@code %s}
+ * @param select gives a row for each case, worst first, with the table in place of {@code %1$s} and the
+ *     number of its node in place of {@code %2$s}
  */
 record HealthCheck(String subject, String table, String select, Function<CatalogRow, String> wording) {
     /** Of parts in one partition, and of partitions in one table. */
@@ -20,16 +21,16 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
 
     static final HealthCheck PARTS = new HealthCheck(
             "parts", "parts", """
-            SELECT database, table, count() AS partitions, max(parts) AS most
-            FROM (SELECT database, table, count() AS parts FROM %s WHERE active GROUP BY database, table, partition_id)
-            GROUP BY database, table HAVING greatest(partitions, most) > 300
+            SELECT node, database, table, count() AS partitions, max(parts) AS most
+            FROM (SELECT %2$s AS node, database, table, count() AS parts FROM %1$s WHERE active GROUP BY node, database, table, partition_id)
+            GROUP BY node, database, table HAVING greatest(partitions, most) > 300
             ORDER BY most > 300 DESC, greatest(partitions, most) DESC, database, table""", row -> crowding(row.table(), row.number("partitions"), row.number("most")));
 
     private static final HealthCheck DISKS = new HealthCheck(
             "disks",
             "disks",
             """
-            SELECT name, free_space, total_space, is_broken FROM %s
+            SELECT %2$s AS node, name, free_space, total_space, is_broken FROM %1$s
             WHERE is_broken OR NOT is_remote AND free_space < total_space / 10 ORDER BY free_space""",
             row -> "Disk " + SqlQuoting.name(row.text("name"))
                     + (row.number("is_broken") == 1
@@ -42,9 +43,9 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             "memory",
             "asynchronous_metrics",
             """
-            SELECT toUInt64(sumIf(value, metric = 'MemoryResident')) AS used,
+            SELECT %2$s AS node, toUInt64(sumIf(value, metric = 'MemoryResident')) AS used,
                 toUInt64(minIf(value, metric IN ('OSMemoryTotal', 'CGroupMemoryTotal') AND value > 0)) AS memory
-            FROM %s HAVING memory > 0 AND used > memory * 0.85""",
+            FROM %1$s GROUP BY node HAVING memory > 0 AND used > memory * 0.85""",
             row -> "The server uses " + CompactText.bytes(row.number("used")) + " of "
                     + CompactText.bytes(row.number("memory"))
                     + " of memory: queries may be refused. See memory_usage in system.processes.");
@@ -53,7 +54,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             "replicas",
             "replicas",
             """
-            SELECT database, table, is_readonly, absolute_delay, queue_size FROM %s
+            SELECT %2$s AS node, database, table, is_readonly, absolute_delay, queue_size FROM %1$s
             WHERE is_readonly OR absolute_delay > 60 ORDER BY is_readonly DESC, absolute_delay DESC""",
             row -> "Replica " + row.table()
                     + (row.number("is_readonly") == 1
@@ -65,7 +66,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             "mutations",
             "mutations",
             """
-            SELECT database, table, mutation_id, parts_to_do, latest_fail_reason, now() - create_time AS age FROM %s
+            SELECT %2$s AS node, database, table, mutation_id, parts_to_do, latest_fail_reason, now() - create_time AS age FROM %1$s
             WHERE NOT is_done AND (latest_fail_reason != '' OR age > 3600) ORDER BY latest_fail_reason = '', age DESC""",
             row -> "Mutation " + row.text("mutation_id") + " of " + row.table() + " has "
                     + CompactText.count(row.number("parts_to_do"), "part") + " to do after "
@@ -79,7 +80,7 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             "running queries",
             "processes",
             """
-            SELECT query_id, user, toUInt64(elapsed) AS age, memory_usage, normalizeQuery(query) AS shape FROM %s
+            SELECT %2$s AS node, query_id, user, toUInt64(elapsed) AS age, memory_usage, normalizeQuery(query) AS shape FROM %1$s
             WHERE elapsed > 60 ORDER BY elapsed DESC""",
             row -> "Query " + CompactText.prose(row.text("query_id"), 60) + " of "
                     + SqlQuoting.name(row.text("user"))
@@ -92,8 +93,8 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             "distribution queues",
             "distribution_queue",
             """
-            SELECT database, table, extract(data_path, 'shard([0-9]+)_[[:word:]]+/?$') AS shard, is_blocked, data_files,
-                data_compressed_bytes, broken_data_files, last_exception FROM %s
+            SELECT %2$s AS node, database, table, extract(data_path, 'shard([0-9]+)_[[:word:]]+/?$') AS shard, is_blocked, data_files,
+                data_compressed_bytes, broken_data_files, last_exception FROM %1$s
             WHERE data_files > 0 AND (is_blocked OR error_count > 0) OR broken_data_files > 0 ORDER BY data_files DESC""",
             row -> "Inserts into " + row.table()
                     + (row.text("shard").isEmpty() ? "" : " for shard " + row.text("shard"))
@@ -110,10 +111,10 @@ record HealthCheck(String subject, String table, String select, Function<Catalog
             "replication queues",
             "replication_queue",
             """
-            SELECT database, table, count() AS tasks, now() - min(create_time) AS age,
-                argMax(if(last_exception = '', postpone_reason, last_exception), num_tries) AS reason FROM %s
+            SELECT %2$s AS node, database, table, count() AS tasks, now() - min(create_time) AS age,
+                argMax(if(last_exception = '', postpone_reason, last_exception), num_tries) AS reason FROM %1$s
             WHERE num_tries > 10 AND last_exception != '' OR create_time < now() - 3600 AND NOT is_currently_executing
-            GROUP BY database, table ORDER BY age DESC""",
+            GROUP BY node, database, table ORDER BY age DESC""",
             row -> "Replication of " + row.table() + " has " + CompactText.count(row.number("tasks"), "task")
                     + " stuck for up to " + CompactText.seconds(row.number("age")) + ": "
                     + (row.text("reason").isEmpty()

@@ -26,12 +26,9 @@ import java.util.stream.Collectors;
 final class StatusScope {
     private static final Duration CLUSTER_TIME = Duration.ofSeconds(15);
     private static final Duration REFUSAL_TIME = Duration.ofSeconds(1);
-    private static final int MAX_CASES = 20;
+    private static final int MAX_CASES = 100;
     private static final int MAX_NAMED_NODES = 3;
-    private static final String RANKED =
-            "SELECT *, count() OVER () AS total, row_number() OVER () AS place FROM (%s) LIMIT " + MAX_CASES;
-    private static final String ON_EACH_NODE =
-            "SELECT _shard_num AS node, * FROM clusterAllReplicas({cluster:String}, view(%s)) ORDER BY place, node";
+    private static final String COUNTED = "SELECT *, count() OVER () AS total FROM (%s) LIMIT " + MAX_CASES;
 
     private final GatewayCall call;
     private final String systemDatabase;
@@ -88,13 +85,13 @@ final class StatusScope {
     }
 
     Cases cases(HealthCheck check) {
-        String select = RANKED.formatted(check.select().formatted("{system:Identifier}." + check.table()));
         if (covered.isEmpty() || check.equals(HealthCheck.DDL)) {
-            List<CatalogRow> rows = ask(select);
+            List<CatalogRow> rows = ask(COUNTED.formatted(check.select().formatted(own(check.table()), "toUInt32(0)")));
             List<String> lines = rows.stream().map(check.wording()).toList();
             return new Cases(check.equals(HealthCheck.DDL) ? lines : onThisNode(lines), unlisted(rows));
         }
-        List<CatalogRow> rows = ask(ON_EACH_NODE.formatted(select));
+        List<CatalogRow> rows =
+                ask(COUNTED.formatted(check.select().formatted(ofAllNodes(check.table()), "_shard_num")));
         // Replicas often share a problem.
         Map<String, List<Long>> nodes = rows.stream()
                 .collect(groupingBy(
@@ -105,9 +102,7 @@ final class StatusScope {
                 nodes.entrySet().stream()
                         .map(line -> "On " + names(covered.get(), line.getValue()) + ": " + line.getKey())
                         .toList(),
-                rows.stream().collect(groupingBy(row -> row.number("node"))).values().stream()
-                        .mapToLong(StatusScope::unlisted)
-                        .sum());
+                unlisted(rows));
     }
 
     private static long unlisted(List<CatalogRow> rows) {
@@ -127,16 +122,22 @@ final class StatusScope {
 
     /** Runs a select on the rows that all covered nodes have in one system table. */
     List<CatalogRow> pooled(String select, String table) {
-        return ask(select.formatted(
-                covered.isPresent()
-                        ? "clusterAllReplicas({cluster:String}, {system:String}, '" + table + "')"
-                        : "{system:Identifier}." + table));
+        return ask(select.formatted(covered.isPresent() ? ofAllNodes(table) : own(table)));
+    }
+
+    private static String own(String table) {
+        return "{system:Identifier}." + table;
+    }
+
+    /** A {@code view} would not do: ClickHouse notices a frozen node only when it asks that node about a table. */
+    private static String ofAllNodes(String table) {
+        return "clusterAllReplicas({cluster:String}, {system:String}, '" + table + "')";
     }
 
     /** Empty unless a cluster is covered. */
     Optional<Supplier<Cases>> startComparingTables() {
         return covered.map(cluster -> start(() -> new TableDifferences(cluster, layout.orElseThrow())
-                .find(this::ask, () -> rollCall.orElseThrow().join().silent())));
+                .find(this::ask, () -> rollCall.orElseThrow().join())));
     }
 
     private List<CatalogRow> ask(String select) {

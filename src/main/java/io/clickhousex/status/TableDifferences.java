@@ -8,8 +8,8 @@ import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.DistributedTable;
 import io.clickhousex.catalog.NodeSelects;
 import io.clickhousex.cluster.ClusterLayout;
-import io.clickhousex.cluster.ClusterNode;
 import io.clickhousex.cluster.NamedCluster;
+import io.clickhousex.cluster.RollCall;
 import io.clickhousex.sql.lex.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,16 +28,18 @@ record TableDifferences(NamedCluster cluster, ClusterLayout layout) {
     private static final String SELECT = """
             SELECT database, table, groupArray(node) AS nodes, uniqExact(columns) > 1 AS differs, groupArrayIntersect(columns) AS common,
                 arrayMap(own -> arrayStringConcat(arrayFilter(column -> NOT has(common, column), own), ', '), groupArray(columns)) AS extras
-            FROM (SELECT _shard_num AS node, * FROM clusterAllReplicas({cluster:String}, view(%s)))
+            FROM (%s)
             GROUP BY database, table""".formatted(NodeSelects.COLUMNS);
 
     private static final String ODD = "SELECT database, table, nodes, differs, extras FROM (" + SELECT
             + ") WHERE differs OR length(nodes) < %s ORDER BY database, table";
 
-    StatusScope.Cases find(Function<String, List<CatalogRow>> ask, Supplier<List<ClusterNode>> silent) {
+    StatusScope.Cases find(Function<String, List<CatalogRow>> ask, Supplier<RollCall> asked) {
         List<CatalogRow> odd = ask.apply(ODD.formatted(cluster.nodes().size()));
+        RollCall rollCall = asked.get();
         List<Long> answering = LongStream.rangeClosed(1, cluster.nodes().size())
-                .filter(node -> !silent.get().contains(cluster.nodes().get((int) node - 1)))
+                .filter(node -> rollCall.failure().isEmpty()
+                        && !rollCall.silent().contains(cluster.nodes().get((int) node - 1)))
                 .boxed()
                 .toList();
         Map<TableName, TableName> wholes = layout.distributed().stream()

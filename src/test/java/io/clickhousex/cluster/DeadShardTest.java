@@ -63,6 +63,10 @@ class DeadShardTest {
 
     @Test
     void aFrozenShardIsNotBlamedOnTheQueryAndDoesNotStallTheStatus() {
+        // The first node keeps the connections of this call, and finds out only by using them that they lead nowhere.
+        try (ToolCaller tools = new ToolCaller(CLUSTER.dsn())) {
+            tools.call("server_status", Map.of());
+        }
         CLUSTER.shard(2).whileFrozen(() -> {
             List<CompletableFuture<String>> errors = Stream.of(Login.ADMIN, Login.READONLY_1, Login.SELECT_ON_SHARDED)
                     .map(login -> GatewayCaller.inThread(() -> {
@@ -74,8 +78,11 @@ class DeadShardTest {
                     .toList();
             try (ToolCaller tools = new ToolCaller(CLUSTER.dsn())) {
                 Result status = tools.call("server_status", Map.of());
-                assertThat(status.lines("problems")).anyMatch(line -> line.startsWith("Node " + SECOND));
-                assertThat(status.field("fine")).contains("parts", "mutations");
+                assertThat(status.lines("problems"))
+                        .anyMatch(line -> line.startsWith("Node " + SECOND))
+                        .noneMatch(line -> line.contains("not found"));
+                assertThat(status.field("fine"))
+                        .contains("replicas", "parts", "mutations", "running queries", "columns");
             }
             assertThat(errors)
                     .map(CompletableFuture::join)

@@ -61,6 +61,7 @@ public enum Login {
                     "SELECT ON d.*",
                     "READ ON REMOTE",
                     "SELECT ON system.clusters",
+                    "SELECT ON system.columns",
                     "SELECT ON system.query_log",
                     "SELECT ON system.disks",
                     "SELECT ON system.replicas",

@@ -169,13 +169,14 @@ public final class TestCluster {
             }
         }
 
-        /** The node accepts connections and never answers. */
+        /** The node accepts connections and never answers. It is restarted afterwards, as it may abort on thawing. */
         public void whileFrozen(Runnable test) {
             signal("-STOP");
             try {
                 test.run();
             } finally {
-                signal("-CONT");
+                signal("-KILL");
+                whileStopped(() -> {});
             }
         }
 

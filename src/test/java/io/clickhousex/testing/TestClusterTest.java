@@ -41,11 +41,12 @@ class TestClusterTest {
     }
 
     @Test
-    void aFrozenShardAnswersOnlyOnceItThaws() {
+    void aFrozenShardDoesNotAnswerAndComesBack() {
         String count = "SELECT count() FROM d.users";
         cluster.shard(2)
-                .whileFrozen(() -> assertThatThrownBy(() -> cluster.query(count + " SETTINGS max_execution_time = 0.3"))
-                        .hasMessageContaining("DB::"));
+                .whileFrozen(() -> assertThatThrownBy(() -> cluster.query(count
+                                + " SETTINGS handshake_timeout_ms = 200, connections_with_failover_max_tries = 1"))
+                        .hasMessageContaining("Timeout"));
         assertThat(cluster.query(count)).isEqualTo("100\n");
     }
 }

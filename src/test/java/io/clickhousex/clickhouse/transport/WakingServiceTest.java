@@ -9,6 +9,8 @@ import io.clickhousex.core.Confirmation;
 import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.network.RecordingProxy;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -67,6 +69,19 @@ class WakingServiceTest {
         try (GatewayCaller caller = caller("3")) {
             assertThat(caller.error("SELECT 1"))
                     .contains("Timed out after 3 s (wake_timeout_seconds)", "nothing was run");
+        }
+    }
+
+    @Test
+    void aHeldHandshakeIsWaitedForInTheSameWay() throws IOException {
+        try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                GatewayCaller caller = new GatewayCaller(
+                        "https://127.0.0.1:" + mute.getLocalPort() + "?verify=false",
+                        GatewayCaller.TIMEOUT,
+                        "1",
+                        GatewayCaller.WAKE_TIMEOUT,
+                        "2")) {
+            assertThat(caller.error("SELECT 1")).contains("wake_timeout_seconds");
         }
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 
@@ -132,6 +133,9 @@ public final class TestCluster {
         }
 
         private static EmbeddedEngine launch(EngineOptions options) {
+            // The engine forgets its query log, and makes no new one while the files of the old one are there.
+            Uncheck.run(() -> FileUtils.deleteDirectory(
+                    options.dataFolder().resolve("data/system").toFile()));
             EmbeddedEngine engine = EmbeddedEngine.start(TestClickHouse.library(), options);
             engine.execute("SYSTEM START LISTEN TCP");
             return engine;

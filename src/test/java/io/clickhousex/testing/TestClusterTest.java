@@ -37,6 +37,8 @@ class TestClusterTest {
         cluster.shard(2)
                 .whileStopped(() -> assertThatThrownBy(() -> cluster.query("SELECT count() FROM d.users"))
                         .hasMessageContaining("ALL_CONNECTION_TRIES_FAILED"));
+        cluster.shard(2).query("SYSTEM FLUSH LOGS");
+        assertThat(cluster.shard(2).query("EXISTS system.query_log")).isEqualTo("1\n");
         assertThat(cluster.query("SELECT count() FROM d.users")).isEqualTo("100\n");
     }
 

@@ -24,7 +24,7 @@ public record Catalog(GatewayCall call) implements GuardContext {
             SELECT * FROM (
                 SELECT database, name AS table, engine, engine_full, uuid, total_rows, total_bytes, active_parts, comment,
                        as_select, sorting_key, primary_key, partition_key, sampling_key, dependencies_database,
-                       dependencies_table, create_table_query, toUInt8(getSetting('final')) AS always_final
+                       dependencies_table, create_table_query, toUInt8(getSetting('final')) AS always_final, %3$s
                 FROM system.tables WHERE %1$s AND (name = {table:String} OR %2$s AND match(engine, 'MergeTree|View|Distributed|Memory'))
             ) AS described LEFT JOIN (
                 SELECT table, groupArray([name, type, toString(is_in_sorting_key), toString(is_in_partition_key)]) AS columns
@@ -32,16 +32,19 @@ public record Catalog(GatewayCall call) implements GuardContext {
             ) AS listed USING table
             WHERE table = {table:String} OR length(create_table_query) < 4000""";
 
-    private static final String ONE_TABLE = TABLES.formatted(IN_DATABASE, "0");
-    private static final String WITH_NEIGHBOURS =
-            TABLES.formatted(IN_DATABASE, "(SELECT count() <= 30 FROM system.tables WHERE " + IN_DATABASE + ") = 1");
+    private static final String ONE_TABLE = TABLES.formatted(IN_DATABASE, "0", DistributedTable.mentioning("name"));
+    private static final String WITH_NEIGHBOURS = TABLES.formatted(
+            IN_DATABASE,
+            "(SELECT count() <= 30 FROM system.tables WHERE " + IN_DATABASE + ") = 1",
+            DistributedTable.mentioning("name"));
 
-    /** Only the engines that keep outdated rows, or may read a table that does. */
+    /** Only the engines that keep outdated rows, or may read a table that does, and the local tables of shards. */
     private static final String MATCHING = """
             SELECT database, name AS table FROM system.tables
             WHERE if({pattern:Bool}, match(database, {database:String}), %s) AND match(name, {table:String})
-              AND match(engine, '.MergeTree$|View$|^(Merge|Distributed|Buffer|Alias)$') AND NOT match(engine, '^(Replicated|Shared)MergeTree')
-            LIMIT 8""".formatted(IN_DATABASE);
+              AND (match(engine, '.MergeTree$|View$|^(Merge|Distributed|Buffer|Alias)$') AND NOT match(engine, '^(Replicated|Shared)MergeTree')
+                OR arrayExists(one -> position(one[3], '''' || name || '''') > 0, %s))
+            LIMIT 8""".formatted(IN_DATABASE, DistributedTable.ALL);
 
     /** The engine prefers its own table function to a view of the same name. */
     private static final String IS_VIEW = """

@@ -76,7 +76,7 @@ public record CatalogSearch(GatewayCall call) {
 
     /** Ranks are doubled, so that a match in a column comes between the table's own phrases and its single words. */
     private static final String NEAREST_TABLES = """
-            SELECT database, found AS table, why, best FROM (
+            SELECT database, found AS table, why, best, database = %2$s AS in_database, %3$s FROM (
                 SELECT database, found, min(rank) AS best, argMin(reason, rank) AS why FROM (
                     SELECT database, name AS found, 2 * %1$s AS rank,
                            leftUTF8(comment, 200) AS reason
@@ -91,7 +91,7 @@ public record CatalogSearch(GatewayCall call) {
                 GROUP BY database, found
                 ORDER BY best, database != %2$s,
                          length(found), database, found
-                LIMIT 5)""".formatted(NEARNESS, HOME);
+                LIMIT 5)""".formatted(NEARNESS, HOME, DistributedTable.mentioning("found"));
 
     private static final String LARGEST_TABLES = """
             SELECT database, name AS table, total_rows, count() OVER () AS total FROM system.tables
@@ -100,13 +100,13 @@ public record CatalogSearch(GatewayCall call) {
     /** Those in a database that is read come first, then those that share the most columns with a table that is read. */
     private static final String OWNERS = """
             WITH arrayMap(d -> if(d = '', currentDatabase(), d), {databases:Array(String)}) AS homes
-            SELECT database, table, has(homes, database) AS at_home, countIf(name IN (
+            SELECT database, table, %s, has(homes, database) AS at_home, countIf(name IN (
                 SELECT name FROM system.columns WHERE has({names:Array(String)}, table)
                     AND has(arrayMap(d -> if(d = '', currentDatabase(), d), {databases:Array(String)}), database))) AS shared
             FROM system.columns
             WHERE (has(homes, database) OR lower(database) NOT IN ('system', 'information_schema')) AND NOT startsWith(table, '.inner')
             GROUP BY database, table HAVING countIf(name = {column:String}) > 0
-            ORDER BY at_home DESC, shared DESC, database, table LIMIT 3""";
+            ORDER BY at_home DESC, shared DESC, database, table LIMIT 3""".formatted(DistributedTable.mentioning("table"));
 
     /** Tables and columns with these words in a name or a comment. Either part of the scope may be empty. */
     public List<CatalogRow> matches(List<String> words, TableName scope) {

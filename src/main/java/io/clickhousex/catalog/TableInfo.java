@@ -60,10 +60,20 @@ public record TableInfo(CatalogRow row) {
         return DdlReader.engineArguments(row.text("engine_full"));
     }
 
+    /** Empty for any other engine. */
+    public Optional<DistributedTable> asDistributed() {
+        return engine().equals("Distributed") ? DistributedTable.of(name(), row.text("engine_full")) : Optional.empty();
+    }
+
+    /** The Distributed tables that read this one on each of their shards. */
+    public List<DistributedTable> fronts() {
+        return DistributedTable.over(row);
+    }
+
     /** The table that holds the rows of a Distributed table, or of a materialised view with TO. */
     public Optional<TableName> storage() {
         return switch (engine()) {
-            case "Distributed" -> named(engineArguments().stream().skip(1).toList(), name().database());
+            case "Distributed" -> asDistributed().map(DistributedTable::local);
             case "MaterializedView" -> DdlReader.target(ddl());
             default -> Optional.empty();
         };

@@ -52,6 +52,11 @@ public final class GatewayCall implements AutoCloseable {
         return gateway.session(deadline).plan().login();
     }
 
+    /** The value in force of a setting that {@link SettingsPlan} looks at. */
+    public String setting(String name) {
+        return gateway.session(deadline).plan().value(name);
+    }
+
     /** The call's own default database, if it named one. */
     public Optional<String> database() {
         return database;

@@ -1,6 +1,9 @@
 package io.clickhousex.query;
 
 import io.clickhousex.advice.check.Check;
+import io.clickhousex.advice.check.cluster.ShardJoinCheck;
+import io.clickhousex.advice.check.cluster.ShardTableCheck;
+import io.clickhousex.advice.check.cluster.SkippedShardCheck;
 import io.clickhousex.advice.check.filters.AliasCheck;
 import io.clickhousex.advice.check.filters.DayBoundaryCheck;
 import io.clickhousex.advice.check.filters.FilterSpellingCheck;
@@ -22,6 +25,7 @@ import io.clickhousex.advice.check.rows.SubtotalCheck;
 import io.clickhousex.advice.check.rows.UnionOrderCheck;
 import io.clickhousex.advice.check.rows.WindowEdgeCheck;
 import io.clickhousex.advice.check.rows.WindowFrameCheck;
+import io.clickhousex.advice.check.stale.SplitVersionsCheck;
 import io.clickhousex.advice.check.stale.UnmergedRowsCheck;
 import io.clickhousex.advice.check.values.AggregateStateCheck;
 import io.clickhousex.advice.check.values.MisreadFileCheck;
@@ -58,6 +62,10 @@ final class StandardChecks {
 
     private static List<Check> ofAnswer() {
         return List.of(
+                new SkippedShardCheck(),
+                new ShardTableCheck(),
+                new ShardJoinCheck(),
+                new SplitVersionsCheck(),
                 new OuterJoinCheck(),
                 new FanOutCheck(),
                 new UnmergedRowsCheck(),

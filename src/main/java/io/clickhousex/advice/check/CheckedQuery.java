@@ -6,7 +6,10 @@ import io.clickhousex.advice.tree.QueryTreeLoader;
 import io.clickhousex.advice.tree.ReachedTables;
 import io.clickhousex.advice.tree.SqlWriter;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.ShardTopology;
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.config.setting.CheckMode;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.lex.Tokens;
@@ -53,6 +56,10 @@ public final class CheckedQuery {
         return new Catalog(call);
     }
 
+    public ShardTopology topology() {
+        return new ShardTopology(call);
+    }
+
     public ReachedTables reached() {
         if (reached == null) {
             reached = new ReachedTables(catalog(), Tokens.of(statement.text(), statement.parameters()));
@@ -88,6 +95,11 @@ public final class CheckedQuery {
 
     Optional<ResultSample> probe(Function<SqlWriter, String> select, int maxRows) {
         return prober.run(checkName, tree(), select, maxRows);
+    }
+
+    /** Whether the profile lets checks look at the data. */
+    public boolean mayProbe() {
+        return call.profile().get(ProfileSettings.CHECKS) == CheckMode.MEASURE;
     }
 
     /** Whether an earlier check has measured a fault. */

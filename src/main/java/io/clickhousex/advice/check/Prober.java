@@ -3,6 +3,7 @@ package io.clickhousex.advice.check;
 import io.clickhousex.advice.tree.QueryTree;
 import io.clickhousex.advice.tree.SqlWriter;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.ShardTopology;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.DiscardingSink;
 import io.clickhousex.config.setting.CheckMode;
@@ -56,17 +57,19 @@ final class Prober {
         long start = System.nanoTime();
         try (GatewayCall brief = call.within(timeLeft)) {
             SqlWriter writer = isQuerySlow ? new SqlWriter(tree).withoutSubqueries() : new SqlWriter(tree);
-            String sql =
-                    "/* mcp-clickhousex probe: " + checkName + " */ " + select.apply(writer) + writer.settingsClause();
+            String sql = select.apply(writer) + writer.settingsClause();
             if (writer.leftOutCondition()) {
                 widened.add(checkName);
             }
             if (!answers.containsKey(sql) && answers.size() < MOST_PROBES) {
                 // One that fails is not sent again.
                 answers.put(sql, Optional.empty());
+                ReadStatement probe = Guard.beside(
+                        statement, "/* mcp-clickhousex probe: " + checkName + " */ " + sql, new Catalog(brief));
+                boolean reachesShards = writer.tables().stream().anyMatch(tree.shards()::reachesShards);
                 answers.put(
                         sql,
-                        admit(brief, Guard.beside(statement, sql, new Catalog(brief)), mostRows(tree, writer))
+                        admit(brief, probe, mostRows(brief, tree, writer), reachesShards)
                                 .map(admitted -> read(brief, admitted, maxRows)));
             }
             return answers.getOrDefault(sql, Optional.empty());
@@ -84,7 +87,8 @@ final class Prober {
     }
 
     /** The engine holds a probe to the rows that are left. A login that cannot ask for that goes by the estimate. */
-    private Optional<ReadStatement> admit(GatewayCall brief, ReadStatement probe, double mostRows) {
+    private Optional<ReadStatement> admit(
+            GatewayCall brief, ReadStatement probe, double mostRows, boolean reachesShards) {
         long limit = Math.min(
                 rowsLeft, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(rowsLeft));
         limit = Math.min(limit, probe.limit(AllowedSetting.MAX_ROWS_TO_READ).orElse(limit));
@@ -96,8 +100,9 @@ final class Prober {
         if (mostRows <= limit || brief.canEnforceScanLimit(limited)) {
             return Optional.of(limited);
         }
-        // An estimate would run the subqueries.
-        boolean fits = probe.eagerSubqueries(1).isEmpty()
+        // An estimate would run the subqueries, and knows only this server's shard.
+        boolean fits = !reachesShards
+                && probe.eagerSubqueries(1).isEmpty()
                 && brief.rows(probe.explain(ExplainKind.ESTIMATE)).stream()
                                 .mapToLong(table -> Long.parseLong(table.get(3)))
                                 .sum()
@@ -115,13 +120,11 @@ final class Prober {
     }
 
     /** By the catalogue. Infinite if a table's size is unknown. */
-    private static double mostRows(QueryTree tree, SqlWriter writer) {
+    private static double mostRows(GatewayCall brief, QueryTree tree, SqlWriter writer) {
         return writer.tables().stream()
                 .filter(table -> !table.name().dotted().equals("system.one"))
-                .mapToDouble(table -> tree.tableOf(table).stream()
-                        .flatMapToLong(info -> info.rows().stream())
-                        .asDoubleStream()
-                        .findFirst()
+                .mapToDouble(table -> tree.rowsOf(table, new ShardTopology(brief))
+                        .map(Long::doubleValue)
                         .orElse(Double.POSITIVE_INFINITY))
                 .sum();
     }

@@ -52,6 +52,7 @@ public record ErrorExplainer(Catalog catalog) {
             new MissingGrant(),
             failed -> new ClusterErrors(failed.catalog().call())
                     .explain(failed.error().code(), failed.error().text()),
+            new ShardFaults(),
             new JsonOperator(),
             new IntervalFrame(),
             new ForeignSql(),

@@ -8,6 +8,9 @@ import io.clickhousex.advice.model.Lambda;
 import io.clickhousex.advice.model.Relation;
 import io.clickhousex.advice.model.Select;
 import io.clickhousex.advice.model.TableScan;
+import io.clickhousex.advice.model.ViewScan;
+import io.clickhousex.catalog.DistributedTable;
+import io.clickhousex.catalog.ShardTopology;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.sql.lex.Tokens;
 import java.util.LinkedHashMap;
@@ -25,6 +28,7 @@ public final class QueryTree {
     private final Map<Integer, Relation> relations = new LinkedHashMap<>();
 
     private final List<CallSite> calls;
+    private final ShardedReads shards;
 
     QueryTree(Relation root, ReachedTables reached) {
         this.root = root;
@@ -33,6 +37,11 @@ public final class QueryTree {
         calls = selects()
                 .flatMap(select -> select.calls().map(call -> new CallSite(select, call)))
                 .toList();
+        shards = new ShardedReads(this);
+    }
+
+    public ShardedReads shards() {
+        return shards;
     }
 
     public Relation root() {
@@ -77,6 +86,23 @@ public final class QueryTree {
         return relation instanceof TableScan scan ? reached.table(scan.name()) : Optional.empty();
     }
 
+    /** The outermost view that leads to a read. */
+    public Optional<ViewScan> viewOf(TableScan scan) {
+        return all(ViewScan.class)
+                .filter(view -> view.walk().anyMatch(inner -> inner.id() == scan.id()))
+                .reduce((inner, outer) -> outer);
+    }
+
+    /** How many rows a table has, on all the shards that the query reads. */
+    public Optional<Long> rowsOf(Relation source, ShardTopology topology) {
+        return shards.probed(source)
+                .map(topology::rows)
+                .orElseGet(() -> tableOf(source).stream()
+                        .flatMapToLong(table -> table.rows().stream())
+                        .boxed()
+                        .findFirst());
+    }
+
     /** What a column of a subquery or a view stands for: one expression, or one for each branch of a union. */
     public List<Expression> definitions(ColumnRef column) {
         return sourceOf(column).stream()
@@ -104,6 +130,17 @@ public final class QueryTree {
                 .distinct()
                 .toList();
         return sources.size() == 1 ? Optional.ofNullable(relations.get(sources.get(0))) : Optional.empty();
+    }
+
+    /** SQL that tells a source's rows apart. The engine may put off a random number until after an arrayJoin, so a row's place is better. */
+    String rowIdentity(Relation source) {
+        Optional<DistributedTable> spread = shards.probed(source);
+        return spread.map(table -> reached.behind(table))
+                        .orElseGet(() -> tableOf(source))
+                        .filter(table -> table.engine().endsWith("MergeTree"))
+                        .isPresent()
+                ? "cityHash64(" + (spread.isPresent() ? "_shard_num, " : "") + "_part, _part_offset)"
+                : "rand64()";
     }
 
     Stream<ColumnRef> columnsUsedOf(Relation source) {

@@ -1,6 +1,7 @@
 package io.clickhousex.advice.tree;
 
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.DistributedTable;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.TableReferences;
@@ -48,6 +49,21 @@ public final class ReachedTables {
 
     public Optional<TableInfo> table(TableName name) {
         return tables().stream().filter(table -> table.name().equals(name)).findFirst();
+    }
+
+    /** Empty if the login cannot see it. */
+    Optional<TableInfo> behind(DistributedTable table) {
+        return catalog.table(table.local());
+    }
+
+    /** Whether some of them are Distributed, or a table function reads a cluster. */
+    public boolean readsShards() {
+        return readsClusterFunction()
+                || tables().stream().anyMatch(table -> table.engine().equals("Distributed"));
+    }
+
+    public boolean readsClusterFunction() {
+        return functions.stream().anyMatch(function -> function.startsWith("cluster"));
     }
 
     /** Those of them that stand somewhere with no FINAL of their own. */

@@ -16,8 +16,10 @@ import io.clickhousex.advice.model.Subquery;
 import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.advice.model.Union;
 import io.clickhousex.advice.model.ViewScan;
+import io.clickhousex.catalog.DistributedTable;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
+import io.clickhousex.sql.lex.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -161,7 +163,7 @@ public final class SqlWriter {
                     .orElse(constant.type().is("Bool") ? "toBool(" + constant.literal() + ")" : constant.literal());
         }
         if (expression instanceof FunctionCall call) {
-            return SqlQuoting.name(call.function())
+            return SqlQuoting.name(tree.shards().global(call).function())
                     + (call.parameters().isEmpty() ? "" : "(" + list(call.parameters()) + ")") + "("
                     + list(call.arguments()) + ")"
                     + call.window().map(clauses::window).orElse("");
@@ -214,8 +216,14 @@ public final class SqlWriter {
         if (relation instanceof Join join) {
             // A check changes what a query makes of its joined rows, never which rows are joined.
             Map<Expression, Expression> columns = new HashMap<>(replacements);
-            String sides =
-                    from(join.left()) + " " + join.strictness() + " " + join.kind() + " JOIN " + from(join.right());
+            Relation first = ShardedReads.first(join);
+            if (join.keepsRight() && first instanceof TableScan && tree.shards().reachesShards(first)) {
+                // Each shard would add the rows that it alone cannot match. A subquery has the join made once.
+                numbered.add(first.id());
+            }
+            String sides = from(join.left())
+                    + (join.isGlobal() || tree.shards().reachesShards(join.right()) ? " GLOBAL " : " ")
+                    + join.strictness() + " " + join.kind() + " JOIN " + from(join.right());
             replacements.keySet().removeIf(ColumnRef.class::isInstance);
             String conditions = clauses.clause(" ON ", join.expressions(), " AND ");
             replacements.putAll(columns);
@@ -233,18 +241,9 @@ public final class SqlWriter {
                 ? table(table) + alias + (table.isFinal() || finals.contains(table.id()) ? " FINAL" : "")
                 : "(" + query(relation) + ")" + alias;
         return numbered.contains(relation.id())
-                ? "(SELECT " + usedColumns(relation) + identity(relation) + " AS " + rowId(relation) + " FROM " + source
-                        + ")" + alias
+                ? "(SELECT " + usedColumns(relation) + tree.rowIdentity(relation) + " AS " + rowId(relation) + " FROM "
+                        + source + ")" + alias
                 : source;
-    }
-
-    /** The engine may put off a random number until after an arrayJoin, so a row's place is better where it has one. */
-    private String identity(Relation source) {
-        return tree.tableOf(source)
-                        .filter(table -> table.engine().endsWith("MergeTree"))
-                        .isPresent()
-                ? "cityHash64(_part, _part_offset)"
-                : "rand64()";
     }
 
     /** A star would leave out materialised columns and subcolumns. */
@@ -261,10 +260,11 @@ public final class SqlWriter {
     private String table(TableScan table) {
         require(table.isWhole());
         written.add(table);
+        TableName name =
+                tree.shards().together(table).map(DistributedTable::name).orElse(table.name());
         return table.call()
                 .map(this::of)
-                .orElse(SqlQuoting.identifier(table.name().database()) + "."
-                        + SqlQuoting.identifier(table.name().name()));
+                .orElse(SqlQuoting.identifier(name.database()) + "." + SqlQuoting.identifier(name.name()));
     }
 
     private static void require(boolean canBeWritten) {

@@ -58,7 +58,7 @@ final class TreeReader {
             case "JOIN" -> join(node);
             case "CROSS JOIN" ->
                 relations(node.items()).stream()
-                        .reduce((left, right) -> new Join(context.nextId(), "CROSS", "", left, right, List.of()))
+                        .reduce((left, right) -> new Join(context.nextId(), "CROSS", "", false, left, right, List.of()))
                         .orElseThrow();
             case "ARRAY_JOIN" -> arrayJoin(node);
             default -> throw new UserException("The query tree has an unknown node.");
@@ -181,6 +181,7 @@ final class TreeReader {
                 id(node),
                 node.get("kind").replace("COMMA", "CROSS"),
                 strictness,
+                node.get("locality").equals("GLOBAL"),
                 relation(node.under("LEFT TABLE EXPRESSION").get(0)),
                 relation(node.under("RIGHT TABLE EXPRESSION").get(0)),
                 List.copyOf(conditions));

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The databases and their tables, largest first. */
 public final class DatabaseOverview {
@@ -30,9 +31,10 @@ public final class DatabaseOverview {
         String chosen = new SchemaLookup(call).database(database);
         CatalogListings listings = new Catalog(call).listings();
         List<CatalogRow> databases = listings.databases(chosen);
+        List<CatalogRow> tables = WholeTables.inOverview(call, listings.tables(chosen));
         List<String> heads = CompactText.within(
-                databases.stream().map(DatabaseOverview::head).toList(), DATABASE_CHARS);
-        List<List<NumberedTables>> entries = entries(listings.tables(chosen));
+                databases.stream().map(one -> head(one, tables)).toList(), DATABASE_CHARS);
+        List<List<NumberedTables>> entries = entries(tables);
         int room =
                 MAX_CHARS - heads.stream().mapToInt(head -> head.length() + 3).sum();
         List<String> lines =
@@ -45,7 +47,7 @@ public final class DatabaseOverview {
         long moreTables = databases.get(0).number("all_tables")
                 - entries.stream()
                         .limit(lines.size())
-                        .mapToLong(DatabaseOverview::tables)
+                        .mapToLong(entry -> tables(entry) + folded(entry).count())
                         .sum();
         if (moreDatabases > 0) {
             report.note(
@@ -59,10 +61,18 @@ public final class DatabaseOverview {
         return report;
     }
 
-    private static String head(CatalogRow database) {
+    private static String head(CatalogRow database, List<CatalogRow> tables) {
+        long elsewhere = tables.stream()
+                .filter(table -> table.has("folded")
+                        && table.has("bytes")
+                        && table.text("database").equals(database.text("database")))
+                .mapToLong(table ->
+                        table.number("bytes") - table.json().at("/folded/bytes").asLong())
+                .sum();
+        long bytes = database.number("bytes") + elsewhere;
         return SqlQuoting.name(database.text("database")) + " "
                 + CompactText.count(database.number("tables"), "table")
-                + (database.number("bytes") > 0 ? " " + CompactText.bytes(database.number("bytes")) : "")
+                + (bytes > 0 ? " " + CompactText.bytes(bytes) : "")
                 + CompactText.comment(database.text("comment"), COMMENT_CHARS);
     }
 
@@ -70,10 +80,14 @@ public final class DatabaseOverview {
     private static List<List<NumberedTables>> entries(List<CatalogRow> tables) {
         List<List<NumberedTables>> entries = new ArrayList<>();
         Map<List<String>, List<NumberedTables>> open = new HashMap<>();
-        for (NumberedTables family : NumberedTables.fold(tables, row -> row.text("engine"))) {
+        for (NumberedTables family : NumberedTables.fold(tables, row -> row.text("engine") + extra(row, "spread"))) {
             CatalogRow first = family.first();
-            List<String> kind =
-                    List.of(first.text("database"), first.text("engine"), first.text("remark"), family.numbers());
+            List<String> kind = List.of(
+                    first.text("database"),
+                    first.text("engine"),
+                    first.text("remark"),
+                    extra(first, "spread"),
+                    family.numbers());
             boolean shares = !family.numbers().isEmpty() && family.isBare() && family.sum("bytes") < SMALL_BYTES;
             List<NumberedTables> entry = shares ? open.get(kind) : null;
             if (entry == null || entry.size() == FAMILIES_A_LINE) {
@@ -89,11 +103,14 @@ public final class DatabaseOverview {
         return entries;
     }
 
-    /** Views and Distributed tables have no size, yet are often the ones to query, so they rank with the small tables. */
+    /** Views and tables of unknown size have no bytes, yet are often the ones to query, so they rank with the small tables. */
     private static long weight(List<NumberedTables> entry) {
         return entry.get(0).first().has("bytes")
                 ? sum(entry, "bytes") / (entry.size() > 1 ? tables(entry) : 1)
-                : SMALL_BYTES;
+                : SMALL_BYTES
+                        + folded(entry)
+                                .mapToLong(local -> local.number("bytes"))
+                                .sum();
     }
 
     private static String line(List<NumberedTables> entry) {
@@ -106,8 +123,26 @@ public final class DatabaseOverview {
                         + family.numbers();
         return name + (tables(entry) > 1 ? " " + tables(entry) + " tables" : "") + " " + first.text("engine")
                 + (first.has("rows") ? " " + CompactText.rows(sum(entry, "rows")) : "")
-                + (sum(entry, "bytes") > 0 ? " " + CompactText.bytes(sum(entry, "bytes")) : "")
+                + (sum(entry, "bytes") > 0 ? " " + extra(first, "mark") + CompactText.bytes(sum(entry, "bytes")) : "")
+                + extra(first, "spread")
+                + folded(entry)
+                        .findFirst()
+                        .map(local -> ", in " + local.text("engine") + (tables(entry) > 1 ? "" : " " + local.table()))
+                        .orElse("")
                 + CompactText.comment(first.text("remark"), COMMENT_CHARS);
+    }
+
+    /** Of the columns that {@link WholeTables} adds to some rows. */
+    private static String extra(CatalogRow row, String column) {
+        return row.json().path(column).asText();
+    }
+
+    /** The local tables that the entry stands for. */
+    private static Stream<CatalogRow> folded(List<NumberedTables> entry) {
+        return entry.stream()
+                .flatMap(family -> family.members().stream())
+                .filter(row -> row.has("folded"))
+                .map(row -> new CatalogRow(row.json().path("folded")));
     }
 
     private static long tables(List<NumberedTables> entry) {

@@ -1,7 +1,12 @@
 package io.clickhousex.catalog.describe;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.clickhousex.catalog.ActivePart;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CompactText;
+import io.clickhousex.catalog.DistributedTable;
+import io.clickhousex.catalog.ShardTopology;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.QueryFailure;
@@ -11,14 +16,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
 /**
  * A select of some rows of a table, which reads no more than a budget.
  *
  * @param how where the rows come from, for the reader
+ * @param leastRows with fewer, it has not found the rows that it was made for
  */
-record SampleSource(String sql, Map<String, Object> parameters, String how) {
+record SampleSource(String sql, Map<String, Object> parameters, String how, long leastRows) {
     private static final int MAX_PLACES = 64;
     private static final String FIRST_ROWS = "the first only, so biased";
 
@@ -26,49 +35,115 @@ record SampleSource(String sql, Map<String, Object> parameters, String how) {
     private static final String SAFE_ENGINES =
             ".*MergeTree|Memory|(Tiny|Stripe)?Log|Distributed|Merge|Buffer|Join|EmbeddedRocksDB|Dictionary|(Materialized)?View";
 
-    /** Throws {@link UserException} where there is none. */
-    static SampleSource of(GatewayCall call, TableInfo table, String columns, Map<String, Object> names, long budget) {
-        if (!table.engine().matches(SAFE_ENGINES)) {
-            throw new UserException("a " + table.engine() + " table is not sampled.");
-        }
+    /** The ways to sample a table, best first. Each throws {@link UserException} if there is none. */
+    static List<Supplier<Optional<SampleSource>>> of(
+            GatewayCall call, TableInfo table, String columns, Map<String, Object> names, long budget) {
+        requireSafe(table);
         Map<String, Object> parameters = new HashMap<>(names);
         parameters.putAll(table.name().parameters());
-        String select = "SELECT " + columns + " FROM {database:Identifier}.{table:Identifier}";
-        SampleSource first = new SampleSource(select + " LIMIT " + budget, parameters, FIRST_ROWS);
+        SampleSource all = new SampleSource(
+                "SELECT " + columns + " FROM {database:Identifier}.{table:Identifier}", parameters, "", 0);
+        Supplier<Optional<SampleSource>> first = () -> Optional.of(all.first(budget));
+        if (table.asDistributed().isPresent()) {
+            return all.ofShards(call, table.asDistributed().get(), budget);
+        }
         if (table.engine().equals("View")) {
             // LIMIT does not bound a view that aggregates. Only MergeTree tables have an estimate.
-            long estimate = first.estimate(call);
+            long estimate = all.first(budget).estimate(call);
             if (estimate == 0 || estimate > budget) {
                 throw new UserException(
                         "the view may read over " + CompactText.rows(budget) + ". Sample the tables in its query.");
             }
         }
         if (!table.engine().endsWith("MergeTree") || table.row().number("total_rows") <= budget) {
-            return first;
+            return List.of(first);
         }
+        // Behind a balancer, the parts may be listed by one node and looked for on another.
+        return List.of(
+                () -> Optional.of(all.byParts(call, table, budget)),
+                () -> OffsetSample.spread(all, Map.of(0L, table.row().number("total_rows")), Optional.of(table), budget)
+                        .ifWithin(call, budget),
+                first);
+    }
+
+    static UserException overBudget(long budget) {
+        return new UserException(
+                "the least that can be read of it is over the budget of " + CompactText.rows(budget) + ".");
+    }
+
+    static String places(long count) {
+        return count == 1 ? "from one place, so biased" : "from " + count + " places across the table";
+    }
+
+    SampleSource followedBy(String clause, String otherHow) {
+        return new SampleSource(sql + clause, parameters, otherHow, 1);
+    }
+
+    private static void requireSafe(TableInfo table) {
+        if (!table.engine().matches(SAFE_ENGINES)) {
+            throw new UserException("a " + table.engine() + " table is not sampled.");
+        }
+    }
+
+    private SampleSource first(long budget) {
+        return followedBy(" LIMIT " + budget, FIRST_ROWS);
+    }
+
+    private Optional<SampleSource> ifWithin(GatewayCall call, long budget) {
+        try {
+            return Optional.of(this).filter(source -> estimate(call) <= budget);
+        } catch (QueryFailure noSuchColumns) {
+            return Optional.empty();
+        }
+    }
+
+    private List<Supplier<Optional<SampleSource>>> ofShards(GatewayCall call, DistributedTable table, long budget) {
+        Optional<TableInfo> local = new Catalog(call).table(table.local());
+        local.ifPresent(SampleSource::requireSafe);
+        if (local.flatMap(TableInfo::viewSelect).isPresent()) {
+            throw new UserException("it reads a view. Sample the tables in the query of " + table.local() + ".");
+        }
+        ShardTopology topology = new ShardTopology(call);
+        Map<Long, Long> rows;
+        try {
+            rows = topology.rowsByShard(table);
+        } catch (UserException uncounted) {
+            Map<Long, Long> alike = LongStream.rangeClosed(1, topology.requireEveryShard(table))
+                    .boxed()
+                    .collect(toMap(shard -> shard, shard -> 1L));
+            return List.of(() -> Optional.of(OffsetSample.firstOfEachShard(this, alike, budget)));
+        }
+        return OffsetSample.total(rows) < budget
+                ? List.of(() -> Optional.of(first(budget)))
+                : List.of(
+                        () -> OffsetSample.spread(this, rows, local, budget).ifWithin(call, budget),
+                        () -> Optional.of(OffsetSample.firstOfEachShard(this, rows, budget)));
+    }
+
+    private SampleSource byParts(GatewayCall call, TableInfo table, long budget) {
         List<ActivePart> parts;
         try {
             parts = ActivePart.of(call, table.name());
         } catch (QueryFailure hidden) {
             // A row policy or a grant on some columns only hides the index.
-            return first;
+            return first(budget);
         }
         long granules = parts.stream().mapToLong(ActivePart::granules).sum();
         long places = Math.min(MAX_PLACES, budget * granules / table.row().number("total_rows"));
         while (places > 0) {
             Map<String, Object> withParts = new HashMap<>(parameters);
             SampleSource spread = new SampleSource(
-                    granules(parts, (int) places, select, withParts),
+                    granules(parts, (int) places, sql, withParts),
                     withParts,
-                    places == 1 ? "from one place, so biased" : "from " + places + " places across the table");
+                    places(places),
+                    Math.max(1, places * table.row().number("total_rows") / granules / 4));
             long estimate = spread.estimate(call);
             if (estimate <= budget) {
                 return spread;
             }
             places = places * budget / estimate;
         }
-        throw new UserException(
-                "the least that can be read of it is over the budget of " + CompactText.rows(budget) + ".");
+        throw overBudget(budget);
     }
 
     boolean isFirstRows() {

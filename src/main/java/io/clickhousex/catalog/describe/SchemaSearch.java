@@ -28,7 +28,8 @@ public final class SchemaSearch {
         SchemaLookup lookup = new SchemaLookup(call);
         TableName scope = table.map(name -> lookup.table(name, database))
                 .orElseGet(() -> new TableName(lookup.database(database), ""));
-        List<CatalogRow> matches = new Catalog(call).search().matches(words, scope);
+        List<CatalogRow> found = new Catalog(call).search().matches(words, scope);
+        List<CatalogRow> matches = WholeTables.inSearch(call, found);
         List<NumberedTables> families =
                 NumberedTables.fold(matches, row -> row.text("column") + " " + row.text("type"));
         List<String> lines =
@@ -39,6 +40,7 @@ public final class SchemaSearch {
             return report.note(NO_MATCH);
         }
         long more = matches.get(0).number("total")
+                - (found.size() - matches.size())
                 - families.stream()
                         .limit(lines.size())
                         .mapToLong(family -> family.members().size())

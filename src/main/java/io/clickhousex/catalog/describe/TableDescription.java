@@ -4,6 +4,7 @@ import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.catalog.ShardTopology;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
@@ -32,9 +33,17 @@ public final class TableDescription {
         TableInfo definition =
                 catalog.freshTable(name).orElseThrow(() -> new UserException(name + " was just dropped."));
         Optional<TableInfo> storage = definition.storage().flatMap(catalog::freshTable);
+        ShardTopology topology = new ShardTopology(call);
         ReplyBuilder report = new ReplyBuilder()
-                .put("table", head(definition))
-                .put("read", readingRule(storage.orElse(definition).engineClause()))
+                .put(
+                        "table",
+                        head(
+                                definition,
+                                definition
+                                        .asDistributed()
+                                        .map(spread -> WholeTables.sizeOf(call, spread, storage))
+                                        .orElse("")))
+                .put("read", readingRule(topology, definition, storage.orElse(definition)))
                 .put("keys", keys(storage.orElse(definition)))
                 .put(
                         "indexes",
@@ -52,6 +61,14 @@ public final class TableDescription {
                     .ifPresent(other -> report.note("Its rows are in " + other
                             + ", which is not visible here: its keys and need for FINAL are unknown."));
         }
+        Stream.concat(
+                        Stream.of(definition),
+                        storage.filter(target -> definition.asDistributed().isEmpty()).stream())
+                .flatMap(part -> part.fronts().stream())
+                .filter(topology::isSharded)
+                .findFirst()
+                .ifPresent(front ->
+                        report.note("This holds one shard's rows only. For all of them, query " + front.name() + "."));
         if (definition.ddl().isEmpty()) {
             report.note("Its DDL could not be read, so indexes and TTL are unknown.");
         }
@@ -70,7 +87,7 @@ public final class TableDescription {
                 .put("feeds", dependents(definition.row()), LIST_CHARS);
     }
 
-    private static String head(TableInfo definition) {
+    private static String head(TableInfo definition, String wholeSize) {
         CatalogRow row = definition.row();
         // The arguments of other engines are addresses and logins.
         boolean showsArguments = definition.engine().matches(".*MergeTree|Distributed|Merge|Buffer|Join");
@@ -81,7 +98,10 @@ public final class TableDescription {
                         .map(other -> " TO " + other)
                         .orElse("")
                 + (row.has("total_rows") ? " " + CompactText.count(row.number("total_rows"), "row") : "")
-                + (row.number("total_bytes") > 0 ? " " + CompactText.bytes(row.number("total_bytes")) : "")
+                + wholeSize
+                + (wholeSize.isEmpty() && row.number("total_bytes") > 0
+                        ? " " + CompactText.bytes(row.number("total_bytes"))
+                        : "")
                 + (row.number("active_parts") > 0 ? " " + CompactText.count(row.number("active_parts"), "part") : "")
                 + CompactText.comment(row.text("comment"), 1_000);
     }
@@ -128,6 +148,25 @@ public final class TableDescription {
 
     private static String clause(String sql) {
         return MiddleTruncation.middle(sql, CLAUSE_CHARS);
+    }
+
+    private static String readingRule(ShardTopology topology, TableInfo definition, TableInfo stored) {
+        String rule = readingRule(stored.engineClause());
+        boolean isScattered = rule.contains("FINAL")
+                && definition
+                        .asDistributed()
+                        .filter(spread ->
+                                !spread.keepsTogether(stored.row().text("sorting_key")) && topology.isSharded(spread))
+                        .isPresent();
+        return !isScattered
+                ? rule
+                : "A key may have several rows, on different shards, which FINAL does not merge: "
+                        + (stored.engine().contains("Collapsing")
+                                ? "weight counts and sums by the sign column."
+                                : "GROUP BY the ORDER BY key, with "
+                                        + (stored.engine().contains("Replacing")
+                                                ? "argMax(column, version)."
+                                                : "an aggregate of each column."));
     }
 
     /** How a table must be read for a right answer. Empty for an engine that a plain select reads rightly. */

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What the columns of a table hold, from one query over a sample. */
@@ -46,31 +47,38 @@ final class ValueSample {
                 .toList();
         Map<String, Object> names = new HashMap<>();
         sampled.forEach(column -> names.put(column.id(), column.name()));
-        TableInfo read = storage.orElse(table);
+        TableInfo read = table.asDistributed().isPresent() ? table : storage.orElse(table);
         long budget = Math.min(
                 ROW_BUDGET, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(ROW_BUDGET));
         try {
-            SampleSource source = SampleSource.of(
-                    call, read, sampled.stream().map(ColumnValues::reference).collect(joining(", ")), names, budget);
-            String figures = sampled.stream().map(ColumnValues::figures).collect(joining(", "));
-            CatalogRow row = CatalogRow.all(
+            Taken taken = take(
+                    call,
+                    SampleSource.of(
                             call,
-                            "SELECT count() AS `sampled rows`, " + figures + " FROM (" + source.sql() + ")",
-                            source.parameters())
-                    .get(0);
+                            read,
+                            sampled.stream().map(ColumnValues::reference).collect(joining(", ")),
+                            names,
+                            budget),
+                    sampled.stream().map(ColumnValues::figures).collect(joining(", ")));
+            SampleSource source = taken.source();
+            CatalogRow row = taken.row();
             long rows = row.number("sampled rows");
             boolean whole = (source.isFirstRows() && rows < budget)
                     || rows == read.row().number("total_rows");
             report.put(
                     "sample",
                     "Values after | are from a sample of " + CompactText.count(rows, "row")
-                            + storage.map(other -> " of " + other.name() + " on this server")
-                                    .orElse("")
+                            + (read.asDistributed().isPresent()
+                                    ? " of all shards"
+                                    : storage.map(other -> " of " + other.name() + " on this server")
+                                            .orElse(""))
                             + ", "
                             + (whole
                                     ? "all that it has"
                                     : source.how() + ". Shares are rough, and rare values and extremes may be missing")
-                            + (TableDescription.readingRule(read.engineClause()).isEmpty()
+                            + (TableDescription.readingRule(
+                                                    storage.orElse(table).engineClause())
+                                            .isEmpty()
                                     ? "."
                                     : ". Unmerged rows count too."));
             if (readable.size() > MAX_COLUMNS) {
@@ -85,5 +93,28 @@ final class ValueSample {
             report.note("No sample: " + CompactText.cause(failure));
             return Map.of();
         }
+    }
+
+    private record Taken(SampleSource source, CatalogRow row) {}
+
+    /** From the first way that finds its rows, or else the last. */
+    private static Taken take(GatewayCall call, List<Supplier<Optional<SampleSource>>> ways, String figures) {
+        Optional<Taken> taken = Optional.empty();
+        for (Supplier<Optional<SampleSource>> way : ways) {
+            taken = way.get()
+                    .map(source -> new Taken(
+                            source,
+                            CatalogRow.all(
+                                            call,
+                                            "SELECT count() AS `sampled rows`, " + figures + " FROM (" + source.sql()
+                                                    + ")",
+                                            source.parameters())
+                                    .get(0)));
+            if (taken.filter(one -> one.row.number("sampled rows") >= one.source.leastRows())
+                    .isPresent()) {
+                break;
+            }
+        }
+        return taken.orElseThrow();
     }
 }

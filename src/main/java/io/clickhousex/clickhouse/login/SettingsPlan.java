@@ -23,6 +23,9 @@ public final class SettingsPlan {
             "format_tsv_null_representation", "\\N",
             "output_format_tsv_crlf_end_of_line", "0");
 
+    public static final String SKIP_SHARDS = "skip_unavailable_shards";
+    public static final String PRODUCT_MODE = "distributed_product_mode";
+
     private static final String TIME = SilentLimit.TIME.name();
 
     /** Every setting that is looked at here or in {@link LoginLimits}. */
@@ -32,6 +35,8 @@ public final class SettingsPlan {
                     Stream.of(
                             "readonly",
                             "allow_ddl",
+                            SKIP_SHARDS,
+                            PRODUCT_MODE,
                             "limit",
                             "offset",
                             "use_query_cache",
@@ -39,7 +44,6 @@ public final class SettingsPlan {
                             "max_query_size",
                             "http_max_field_value_size",
                             "http_max_uri_size",
-                            "skip_unavailable_shards",
                             "handshake_timeout_ms",
                             "connections_with_failover_max_tries",
                             QueryRequest.CANCEL_ON_CLOSE))
@@ -67,6 +71,10 @@ public final class SettingsPlan {
         this.asked = asked;
         dsn.settings().forEach(this::addFromDsn);
         SilentLimit.ALL.forEach(this::disarm);
+        // A skipped shard leaves no trace in the reply.
+        if (!value(SKIP_SHARDS).matches("0?") && login.mayChange(SKIP_SHARDS)) {
+            shared.put(SKIP_SHARDS, "0");
+        }
         shared.put("dialect", "clickhouse");
         requested = new RequestedSettings(asked, login, this::value);
         shared.putAll(requested.sent());
@@ -195,7 +203,7 @@ public final class SettingsPlan {
     }
 
     /** The value in force. Empty where the login has ClickHouse's default and we did not see it. */
-    String value(String name) {
+    public String value(String name) {
         return shared.getOrDefault(
                 name, login.setting(name).map(LoginSettings.Setting::value).orElse(""));
     }

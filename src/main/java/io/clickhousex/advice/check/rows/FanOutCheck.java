@@ -79,7 +79,7 @@ public final class FanOutCheck implements CallCheck {
                         : "Filter with has or notEmpty instead, or group by the element.";
         Optional<ProbeRow> counts = query.probe(sql -> probe(sql, select, call, lineage));
         if (counts.isEmpty()) {
-            return isCount || !isLikely(query.tree(), select, lineage)
+            return isCount || !isLikely(query, select, lineage)
                     ? Optional.empty()
                     : Optional.of(Note.possible(culprit + " may repeat rows of " + table + ", so " + call.shown()
                             + " may count them several times. " + mend));
@@ -101,16 +101,14 @@ public final class FanOutCheck implements CallCheck {
     /** To count a column of a table that is looked up is a usual way to count the matches. */
     private static boolean isFirstTable(ValueLineage lineage) {
         return lineage.path().stream()
-                .allMatch(select -> select.from()
-                                .joins()
-                                .noneMatch(relation -> relation instanceof Join join
-                                        && join.kind().matches("RIGHT|FULL"))
-                        && select.from()
-                                .sources()
-                                .limit(1)
-                                .flatMap(Relation::walk)
-                                .anyMatch(first ->
-                                        first.id() == lineage.origins().get(0).id()));
+                .allMatch(select ->
+                        select.from().joins().noneMatch(relation -> relation instanceof Join join && join.keepsRight())
+                                && select.from()
+                                        .sources()
+                                        .limit(1)
+                                        .flatMap(Relation::walk)
+                                        .anyMatch(first -> first.id()
+                                                == lineage.origins().get(0).id()));
     }
 
     private static boolean isPerUnit(QueryTree tree, FunctionCall call) {
@@ -146,7 +144,8 @@ public final class FanOutCheck implements CallCheck {
     }
 
     /** Without a probe: the other side has many rows for each, and the groups do not keep them apart. */
-    private static boolean isLikely(QueryTree tree, Select select, ValueLineage lineage) {
+    private static boolean isLikely(CheckedQuery query, Select select, ValueLineage lineage) {
+        QueryTree tree = query.tree();
         Relation origin = lineage.origins().get(0);
         boolean groupsByOwn = select.grouping().keys().stream()
                         .flatMap(key -> ValueLineage.of(tree, select, key).origins().stream())
@@ -161,12 +160,12 @@ public final class FanOutCheck implements CallCheck {
         return groupsByOwn
                 && (!lineage.arrays().isEmpty()
                         || (takesAllMatches
-                                && rows(tree, origin) > 0
+                                && rows(query, origin) > 0
                                 && lineage.joined().stream()
-                                        .anyMatch(other -> rows(tree, other) > rows(tree, origin))));
+                                        .anyMatch(other -> rows(query, other) > rows(query, origin))));
     }
 
-    private static long rows(QueryTree tree, Relation source) {
-        return tree.tableOf(source).map(table -> table.rows().orElse(0)).orElse(0L);
+    private static long rows(CheckedQuery query, Relation source) {
+        return query.tree().rowsOf(source, query.topology()).orElse(0L);
     }
 }

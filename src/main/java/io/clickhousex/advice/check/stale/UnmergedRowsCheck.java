@@ -9,9 +9,7 @@ import io.clickhousex.advice.check.ProbeRow;
 import io.clickhousex.advice.check.ResultChange;
 import io.clickhousex.advice.model.ColumnRef;
 import io.clickhousex.advice.model.Expression;
-import io.clickhousex.advice.model.Lambda;
 import io.clickhousex.advice.model.Select;
-import io.clickhousex.advice.model.Subquery;
 import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.advice.model.ViewScan;
 import io.clickhousex.advice.tree.QueryTree;
@@ -46,7 +44,8 @@ public final class UnmergedRowsCheck implements Check {
                 : query.reached().withoutFinal();
         return tables.stream().anyMatch(table -> !versioned.behind(table).isEmpty())
                 || !versioned.unseen().isEmpty()
-                || query.reached().functions().stream().anyMatch(function -> function.matches("merge|cluster.*"));
+                || query.reached().functions().contains("merge")
+                || query.reached().readsClusterFunction();
     }
 
     @Override
@@ -69,8 +68,7 @@ public final class UnmergedRowsCheck implements Check {
         QueryTree tree = query.tree();
         List<Read> reads = tree.all(TableScan.class)
                 .filter(scan -> !scan.isFinal())
-                .flatMap(scan ->
-                        versioned.behind(scan).stream().map(table -> new Read(scan, table, viewOf(tree, scan))))
+                .flatMap(scan -> versioned.behind(scan).stream().map(table -> new Read(scan, table, tree.viewOf(scan))))
                 .toList();
         if (reads.size() > MAX_READS) {
             return withoutTree(query, versioned);
@@ -78,16 +76,18 @@ public final class UnmergedRowsCheck implements Check {
         return Stream.concat(
                 reads.stream()
                         .filter(read -> new StaleRowTracer(versioned, read.scan(), read.table())
-                                .rowsOf(tree.root())
-                                .mayMislead())
+                                        .rowsOf(tree.root())
+                                        .mayMislead()
+                                && !SplitVersionsCheck.isBeyondFinal(query, read.scan()))
                         .flatMap(read -> judge(query, read).stream()),
                 tree.selects().flatMap(select -> onPrewhere(tree, select, versioned)));
     }
 
     private static Stream<Note> withoutTree(CheckedQuery query, VersionedTables versioned) {
         List<String> names = query.reached().withoutFinal().stream()
-                .flatMap(table -> versioned.behind(table).stream())
-                .map(table -> NoteText.table(table.name()))
+                .flatMap(table -> versioned.behind(table).stream()
+                        .map(stored -> table.asDistributed().isPresent() ? table.name() : stored.name()))
+                .map(NoteText::table)
                 .distinct()
                 .toList();
         return names.isEmpty()
@@ -109,12 +109,6 @@ public final class UnmergedRowsCheck implements Check {
                         + NoteText.identifier(column.name()) + " can keep outdated rows; move it to WHERE."));
     }
 
-    private static Optional<ViewScan> viewOf(QueryTree tree, TableScan scan) {
-        return tree.all(ViewScan.class)
-                .filter(view -> view.walk().anyMatch(inner -> inner.id() == scan.id()))
-                .reduce((inner, outer) -> outer);
-    }
-
     private static Optional<Note> judge(CheckedQuery query, Read read) {
         ResultChange change = ResultChange.of(query, sql -> sql.withFinal(read.scan()), ResultChange.EXACT);
         Optional<ProbeRow> counts =
@@ -129,13 +123,22 @@ public final class UnmergedRowsCheck implements Check {
         String subject = name.equals(written)
                 ? name + " is " + engine + " read without FINAL"
                 : written + " reads " + name + ", " + engine + ", without FINAL";
+        // FINAL on one shard's table would still leave the other shards out.
+        Optional<String> whole = query.tree().tableOf(read.scan()).stream()
+                .filter(local -> query.tree().shards().sender(read.scan()).isEmpty())
+                .flatMap(local -> local.fronts().stream())
+                .filter(query.topology()::isSharded)
+                .findFirst()
+                .map(front -> NoteText.table(front.name()));
+        String mended = whole.orElse(read.scan().label());
         String mend = read.view().isPresent()
-                ? "FINAL does not pass through a view, so query " + read.scan().label() + " FINAL"
-                : "Write " + written + " FINAL (after any alias)";
+                ? "FINAL does not pass through a view, so query " + mended + " FINAL"
+                : "Write " + mended + " FINAL (after any alias)";
         String weighing = table.collapses() && read.view().isEmpty()
                 ? ", or multiply sums by " + NoteText.identifier(table.deletion())
                 : "";
-        MendEffect effect = new MendEffect(counts.map(row -> row.number(0)).orElse(0L), "", change);
+        MendEffect effect = new MendEffect(
+                counts.map(row -> row.number(0)).orElse(0L), "", whole.isPresent() ? ResultChange.UNKNOWN : change);
         return Optional.of(effect.note(
                 subject + ": " + effect.rows() + " of the "
                         + counts.map(row -> row.number(1)).orElse(0L) + " rows read are " + table.surplus() + ".",
@@ -143,21 +146,9 @@ public final class UnmergedRowsCheck implements Check {
                 mend + weighing + "."));
     }
 
-    /** Gives the rows that FINAL removes, and all rows. Only a condition on keys takes all versions of a row or none. */
+    /** Gives the rows that FINAL removes, and all rows.  */
     private static String countSurplus(SqlWriter sql, QueryTree tree, Read read) {
-        List<Expression> onKeys = tree.selects()
-                .flatMap(select -> select.filters().stream())
-                .filter(condition -> tree.onlySource(condition)
-                                .filter(source -> source.id() == read.scan().id())
-                                .isPresent()
-                        && condition
-                                .find(ColumnRef.class)
-                                .allMatch(column -> read.table().keys().contains(column.name()))
-                        && condition
-                                .walk()
-                                .noneMatch(part ->
-                                        part instanceof Subquery || part instanceof Lambda || part.calls("rand.*")))
-                .toList();
+        List<Expression> onKeys = read.table().keyFilters(tree, read.scan());
         String stored = sql.rowsOf(read.scan(), onKeys);
         return "SELECT abs(sum(n * sign)), max(n) FROM (SELECT count() AS n, 1 AS sign " + stored
                 + " UNION ALL SELECT count(), -1 " + sql.withFinal(read.scan()).rowsOf(read.scan(), onKeys) + ")";

@@ -3,6 +3,11 @@ package io.clickhousex.advice.check.stale;
 import static java.util.stream.Collectors.toSet;
 
 import io.clickhousex.advice.model.ColumnRef;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.Lambda;
+import io.clickhousex.advice.model.Subquery;
+import io.clickhousex.advice.model.TableScan;
+import io.clickhousex.advice.tree.QueryTree;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.sql.lex.DataType;
 import io.clickhousex.sql.lex.TableName;
@@ -23,9 +28,13 @@ record VersionedTable(TableName name, String engine, Set<String> keys, String ve
     /** Where the engine has no version, its users order by one of their own. */
     private static final Pattern OWN_VERSION = Pattern.compile("(?i)(.*_)?(v|ver|version|rev|revision|seq|offset|lsn)");
 
+    /** Empty too if the login reads every table as if with FINAL. */
     static Optional<VersionedTable> of(TableInfo table) {
-        if (table.isAlwaysFinal()
-                || !table.engine().matches(".*(Replacing|Collapsing|Summing|Aggregating|Coalescing)MergeTree")) {
+        return table.isAlwaysFinal() ? Optional.empty() : ofEngine(table);
+    }
+
+    static Optional<VersionedTable> ofEngine(TableInfo table) {
+        if (!table.engine().matches(".*(Replacing|Collapsing|Summing|Aggregating|Coalescing)MergeTree")) {
             return Optional.empty();
         }
         List<String> columns = table.engineArguments().stream()
@@ -60,6 +69,21 @@ record VersionedTable(TableName name, String engine, Set<String> keys, String ve
     /** What a note calls the rows that a merge would remove. */
     String surplus() {
         return addsUp() ? "partial sums" : collapses() ? "cancelled rows" : "old versions";
+    }
+
+    /** The query's conditions on the keys of this read. Only they take all versions of a row or none. */
+    List<Expression> keyFilters(QueryTree tree, TableScan scan) {
+        return tree.selects()
+                .flatMap(select -> select.filters().stream())
+                .filter(condition -> tree.onlySource(condition)
+                                .filter(source -> source.id() == scan.id())
+                                .isPresent()
+                        && condition.find(ColumnRef.class).allMatch(column -> keys.contains(column.name()))
+                        && condition
+                                .walk()
+                                .noneMatch(part ->
+                                        part instanceof Subquery || part instanceof Lambda || part.calls("rand.*")))
+                .toList();
     }
 
     Set<ValueTaint> taints(ColumnRef column) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CatalogSearch;
+import io.clickhousex.catalog.DistributedTable;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -44,17 +45,27 @@ record NearestNames(CatalogSearch search) {
     /** The tables that have a column of just this name, and are likeliest to be joined to those read. */
     Optional<String> owner(String column, List<TableName> read) {
         return search.owners(column, read).stream()
-                .map(table -> NoteText.table(table.table()))
+                .map(table -> NoteText.table(front(table).orElse(table.table())))
+                .distinct()
                 .reduce((some, next) -> some + ", " + next);
     }
 
     Optional<String> tables(TableName typed) {
         List<CatalogRow> found = search.nearestTables(new TableName(typed.database(), NoteText.brief(typed.name())));
+        if (found.stream()
+                .anyMatch(table ->
+                        table.number("in_database") == 1 && table.text("table").equals(typed.name()))) {
+            return Optional.of(
+                    "A second request found it, so the servers behind this address differ, or it is new. Create it on every node, with ON CLUSTER.");
+        }
         // Beside a table whose own name is near, those with a fitting column are noise.
         int worst = found.stream().anyMatch(table -> table.number("best") < BY_COLUMN) ? BY_COLUMN : Integer.MAX_VALUE;
         Optional<String> near = nearest(found.stream()
                 .filter(table -> table.number("best") < worst)
-                .map(table -> NoteText.table(table.table()) + remark(table.text("why"))));
+                .map(table -> NoteText.table(table.table())
+                        + remark(front(table)
+                                .map(whole -> "one shard of " + NoteText.table(whole))
+                                .orElse(table.text("why")))));
         boolean settled = found.stream()
                 .anyMatch(table -> table.number("best") < BY_COLUMN
                         && (typed.database().isEmpty() || table.text("database").equals(typed.database())));
@@ -76,6 +87,10 @@ record NearestNames(CatalogSearch search) {
                                         .collect(joining(", ")),
                                 MAX_LIST_CHARS)
                         + ".");
+    }
+
+    private static Optional<TableName> front(CatalogRow table) {
+        return DistributedTable.over(table).stream().findFirst().map(DistributedTable::name);
     }
 
     private static Optional<String> nearest(Stream<String> names) {

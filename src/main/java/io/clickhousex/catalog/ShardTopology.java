@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.login.SettingsPlan;
-import io.clickhousex.clickhouse.rows.TextResult;
+import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
-import io.clickhousex.sql.ScanLimit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +25,7 @@ public record ShardTopology(GatewayCall call) {
     /** A frozen shard must not use up the call's time. */
     public static final Duration LOOKUP_TIME = Duration.ofSeconds(3);
 
+    private static final int NO_SUCH_CLUSTER = 701;
     private static final long MOST_ROWS_READ = 5_000_000;
     private static final String TABLE = "{database:Identifier}.{table:Identifier}";
 
@@ -80,7 +80,7 @@ public record ShardTopology(GatewayCall call) {
                                     return new Shape(Long.parseLong(row.get(0)), Long.parseLong(row.get(1)));
                                 })
                                 .filter(shape -> shape.shards > 0)
-                                .or(() -> quietly(() -> new Shape(attendance(table).shards, 0))));
+                                .or(() -> quietly(() -> shapeByAsking(table))));
     }
 
     /** A cluster of replicas alone is not. In doubt it is. */
@@ -106,10 +106,7 @@ public record ShardTopology(GatewayCall call) {
 
     /** The rows on each shard that has any, by its number. Throws a {@link UserException} unless all shards count. */
     public Map<Long, Long> rowsByShard(DistributedTable table) {
-        if (new Catalog(call)
-                .table(table.local())
-                .filter(local -> local.rows().isEmpty() && !local.engine().endsWith("MergeTree"))
-                .isPresent()) {
+        if (!isQuickToCount(table)) {
             throw new UserException("the rows of " + table.local() + " cannot be counted without reading them.");
         }
         Map<Long, Long> rows = new TreeMap<>();
@@ -150,6 +147,17 @@ public record ShardTopology(GatewayCall call) {
                 .orElse(List.of());
     }
 
+    private Shape shapeByAsking(DistributedTable table) {
+        try {
+            return new Shape(attendance(table).shards, 0);
+        } catch (QueryFailure failure) {
+            if (failure.code() != NO_SUCH_CLUSTER) {
+                throw failure;
+            }
+            return new Shape(0, 0);
+        }
+    }
+
     private Attendance attendance(String source, Map<String, ?> parameters) {
         List<String> row = firstRow(ATTENDANCE.formatted(source), parameters);
         long shards = Long.parseLong(row.get(0));
@@ -166,15 +174,32 @@ public record ShardTopology(GatewayCall call) {
                 shards);
     }
 
-    /** Deleted rows or a row policy make even a count read the table, so the scan is limited. */
-    private List<String> firstRow(String select, Map<String, ?> parameters) {
+    /** Deleted rows, a row policy or another engine than MergeTree make a count read the table. */
+    private boolean isQuickToCount(DistributedTable table) {
         long most = Math.min(
-                MOST_ROWS_READ,
-                call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(MOST_ROWS_READ));
+                        MOST_ROWS_READ,
+                        call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(MOST_ROWS_READ))
+                / Math.max(1, shape(table).map(Shape::shards).orElse(1L));
+        Optional<TableInfo> other = new Catalog(call)
+                .table(table.local())
+                .filter(local -> !local.engine().endsWith("MergeTree"));
+        return most
+                >= other.map(local -> local.rows().orElse(Long.MAX_VALUE))
+                        .orElseGet(() -> ask(
+                                        "EXPLAIN ESTIMATE " + COUNTS,
+                                        table.name().parameters())
+                                .stream()
+                                .mapToLong(row -> Long.parseLong(row.get(3)))
+                                .sum());
+    }
+
+    private List<String> firstRow(String select, Map<String, ?> parameters) {
+        return ask(select, parameters).stream().findFirst().orElseThrow(() -> new UserException("no shard answers."));
+    }
+
+    private List<List<String>> ask(String select, Map<String, ?> parameters) {
         try (GatewayCall brief = call.within(LOOKUP_TIME)) {
-            TextResult result = new TextResult();
-            brief.readAside(Guard.internal(select, parameters).within(new ScanLimit(most, true)), 2, result);
-            return result.rows().stream().findFirst().orElseThrow(() -> new UserException("no shard answers."));
+            return brief.rows(Guard.internal(select, parameters));
         }
     }
 

@@ -92,7 +92,9 @@ final class Prober {
         long limit = Math.min(
                 rowsLeft, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(rowsLeft));
         limit = Math.min(limit, probe.limit(AllowedSetting.MAX_ROWS_TO_READ).orElse(limit));
+        // Counting rows as they come would abandon the other shards in the middle of a read.
         boolean mayStopEarly = mostRows > limit
+                && !reachesShards
                 && Stream.of(probe.text().split("FROM ", -1))
                         .anyMatch(read ->
                                 StringUtils.substringBefore(read, " BY ").contains(" LIMIT "));

@@ -19,14 +19,14 @@ import org.apache.commons.io.function.Uncheck;
 
 /**
  * A real cluster named {@code shards}, of two embedded engines, which all tests of one JVM share. Each node has every
- * {@link Login} and the database {@code d} of {@code cluster.sql}, which tests only read. Tag a test that uses it
+ * {@link Login} and the database {@code d} of {@code cluster.sql}, which tests only read. In the cluster {@code unsharded}, each node is alone. Tag a test that uses it
  * {@link Embedded}.
  */
 public final class TestCluster {
     private static final String SERVER_XML = """
             <tcp_port>%s</tcp_port>
             <background_distributed_schedule_pool_size>2</background_distributed_schedule_pool_size>
-            <remote_servers><shards>%s</shards></remote_servers>""";
+            <remote_servers><shards>%s</shards><unsharded>%s</unsharded></remote_servers>""";
     private static final String SHARD_XML = """
             <shard><replica><host>127.0.0.1</host><port>%s</port><user>%s</user><password>%s</password></replica></shard>""";
 
@@ -53,7 +53,8 @@ public final class TestCluster {
                         port,
                         new EngineOptions(
                                 Login.usersXml(),
-                                SERVER_XML.formatted(port, shards),
+                                SERVER_XML.formatted(
+                                        port, shards, SHARD_XML.formatted(port, Login.ADMIN.user(), Login.PASSWORD)),
                                 data.resolve("node-" + port),
                                 freePort(),
                                 secret,

@@ -142,6 +142,19 @@ class ClusterChecksTest {
     }
 
     @Test
+    void inAClusterOfOneShardALocalTableHoldsEverything() {
+        CLUSTER.onEveryNode(
+                "CREATE TABLE spread.copy_local (id UInt8) ENGINE = ReplacingMergeTree ORDER BY id AS SELECT 1",
+                "CREATE TABLE spread.copy AS spread.copy_local ENGINE = Distributed(unsharded, spread, copy_local, rand())");
+        assertRight(count(ADMIN, "spread.copy_local"), "1");
+        assertRight(count(ADMIN, "spread.copy FINAL"), "1");
+        assertRight(count(ADMIN, "d.users AS u JOIN spread.copy_local AS c ON c.id = u.user_id"), "1");
+        assertThat(ADMIN.call("describe_schema", Map.of("table", "spread.copy_local"))
+                        .lines("notes"))
+                .isEmpty();
+    }
+
+    @Test
     void probesOfAJoinOnEachShardCountTheRowsOfAllShards() {
         assertThat(ADMIN.notes(
                         "SELECT sum(amount) FROM d.orders AS o FINAL JOIN spread.lines_local AS l ON l.id = o.id"))

@@ -9,7 +9,7 @@ import java.util.Optional;
  * Who sent a request, as far as its transport can vouch. A login among the headers is only a claim.
  *
  * @param remote whether the sender cannot reach this machine's files
- * @param subject from a verified OAuth token
+ * @param identity from a verified OAuth token
  * @param mayWrite false for a token that lacks the write scope
  * @param headers by lower-case name
  * @param account that login, if ClickHouse has lately accepted it
@@ -17,7 +17,7 @@ import java.util.Optional;
  */
 public record Requester(
         boolean remote,
-        Optional<Subject> subject,
+        Optional<VerifiedIdentity> identity,
         boolean mayWrite,
         Map<String, List<String>> headers,
         Optional<RemoteCaller.Account> account,
@@ -30,16 +30,21 @@ public record Requester(
         headers = Map.copyOf(headers);
     }
 
-    public Requester(boolean remote, Optional<Subject> subject, boolean mayWrite, Map<String, List<String>> headers) {
-        this(remote, subject, mayWrite, headers, Optional.empty(), "");
+    public Requester(
+            boolean remote, Optional<VerifiedIdentity> identity, boolean mayWrite, Map<String, List<String>> headers) {
+        this(remote, identity, mayWrite, headers, Optional.empty(), "");
     }
 
     public Requester arrived(Optional<RemoteCaller.Account> accepted, String url) {
-        return new Requester(remote, subject, mayWrite, headers, accepted, url);
+        return new Requester(remote, identity, mayWrite, headers, accepted, url);
+    }
+
+    public Optional<Subject> subject() {
+        return identity.map(VerifiedIdentity::subject);
     }
 
     public RemoteCaller caller() {
-        return new RemoteCaller(subject, account);
+        return new RemoteCaller(subject(), account);
     }
 
     public List<String> header(String name) {
@@ -55,6 +60,6 @@ public record Requester(
     /** Leaves out the headers, which hold secrets. */
     @Override
     public String toString() {
-        return "Requester[remote=" + remote + ", subject=" + subject + "]";
+        return "Requester[remote=" + remote + ", subject=" + subject() + "]";
     }
 }

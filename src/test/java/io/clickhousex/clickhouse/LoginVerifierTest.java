@@ -11,6 +11,7 @@ import io.clickhousex.core.LoginHeaders;
 import io.clickhousex.core.RemoteCaller;
 import io.clickhousex.core.RemoteCaller.Account;
 import io.clickhousex.core.Requester;
+import io.clickhousex.core.VerifiedIdentity;
 import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.TestClickHouse;
@@ -93,7 +94,7 @@ class LoginVerifierTest {
     private static CallContext call(String subject, String user, String key) {
         Requester requester = new Requester(
                 true,
-                Optional.of(new Requester.Subject("https://issuer.test", subject)),
+                Optional.of(new VerifiedIdentity("https://issuer.test", subject)),
                 true,
                 Map.of("x-clickhouse-user", List.of(user), "x-clickhouse-key", List.of(key)));
         return CallContext.of(requester);

@@ -12,6 +12,7 @@ import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.ProductInfo;
 import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
+import io.clickhousex.core.VerifiedIdentity;
 import io.clickhousex.http.exchange.HttpRefusal;
 import io.clickhousex.http.exchange.HttpRoute;
 import io.clickhousex.http.exchange.RequestHeaders;
@@ -74,7 +75,7 @@ public record OAuthResourceServer(
         }
         return new Requester(
                 true,
-                Optional.of(new Requester.Subject(issuer, grant.subject())),
+                Optional.of(new VerifiedIdentity(issuer, grant.subject())),
                 writeScope.map(grant.scopes()::contains).orElse(true),
                 RequestHeaders.without("Authorization", request));
     }

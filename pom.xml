@@ -219,6 +219,11 @@
       <version>10.10</version>
     </dependency>
     <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>oauth2-oidc-sdk</artifactId>
+      <version>11.39</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <version>33.7.2-jre</version>
@@ -514,7 +519,7 @@
                   </includes>
                 </filter>
                 <filter>
-                  <artifact>com.nimbusds:*</artifact>
+                  <artifact>com.nimbusds:nimbus-jose-jwt</artifact>
                   <includes>
                     <include>**</include>
                   </includes>

@@ -1,5 +1,6 @@
 package io.clickhousex.app;
 
+import io.clickhousex.catalog.ShardRoleCheck;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.tls.SystemTrust;
@@ -23,20 +24,20 @@ import java.util.function.Consumer;
 record ServerRunner(ProcessContext context) {
 
     int stdio(Config config) throws IOException {
-        Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()));
+        Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()), ShardRoleCheck::new);
         warmUp(gateways);
         return stdio(gateways, toolbox(config, gateways));
     }
 
     int http(Config given) throws InterruptedException {
         Config config = ExposedFolders.close(given);
-        Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()));
+        Gateways gateways = new Gateways(config, SystemTrust.of(context.environment()), ShardRoleCheck::new);
         return http(config, gateways, toolbox(config, gateways), gateways.of(Optional.empty())::ping);
     }
 
     int official(OfficialMode official, boolean http, boolean sse) throws IOException, InterruptedException {
         Config config = sse ? official.config().with(ServerSettings.HTTP_SSE, "true") : official.config();
-        Gateways gateways = new Gateways(config, official.trust());
+        Gateways gateways = new Gateways(config, official.trust(), ShardRoleCheck::new);
         if (!http && !sse && !official.isRemote()) {
             warmUp(gateways);
             return stdio(gateways, official.toolbox(gateways));
@@ -57,7 +58,7 @@ record ServerRunner(ProcessContext context) {
             throws InterruptedException {
         RemoteServer server;
         try {
-            server = RemoteServer.start(config, toolbox.with(context.plugins()), gateways.logins(), probe);
+            server = RemoteServer.start(config, toolbox.with(context.plugins()), gateways, probe);
         } catch (UserException unusable) {
             throw new UserException(unusable.messageIn(toolbox.vocabulary()));
         }

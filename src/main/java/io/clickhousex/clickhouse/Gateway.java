@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The only way to one profile's server. It connects on first use, and learns once what the login may do. */
@@ -30,6 +31,7 @@ public final class Gateway {
     private final SharedThreads threads;
     private final ServerClients clients;
     private final CallQueue queue;
+    private final Supplier<RoleBoundary> boundaries;
     private final Cancellation closing;
     private final CatalogCache cache = new CatalogCache(System::nanoTime);
     private final @Nullable LocalEngine engine;
@@ -37,7 +39,8 @@ public final class Gateway {
 
     private record Attempt(CompletableFuture<LoginSession> session, Deadline deadline) {}
 
-    Gateway(Profile profile, SystemTrust trust, SharedThreads threads) {
+    Gateway(Profile profile, SystemTrust trust, SharedThreads threads, Supplier<RoleBoundary> boundaries) {
+        this.boundaries = boundaries;
         this.profile = profile;
         this.threads = threads;
         clients = new ServerClients(trust);
@@ -52,6 +55,7 @@ public final class Gateway {
         threads = usual.threads;
         clients = needsOwnClients(override) ? usual.clients.fresh() : usual.clients;
         queue = usual.queue;
+        boundaries = usual.boundaries;
         closing = usual.closing;
         engine = usual.engine;
     }
@@ -62,7 +66,9 @@ public final class Gateway {
 
     /** Starts the clock of one call. Nothing is sent until it is used. */
     public GatewayCall begin(CallContext call, Setting<Integer> timeout, Optional<String> database) {
-        boolean isOverridden = profile.logsInAsCaller() || !call.connection().isEmpty();
+        boolean isOverridden = profile.logsInAsCaller()
+                || profile.mapsRoles()
+                || !call.connection().isEmpty();
         if (isOverridden && profile.override().isEmpty()) {
             throw new IllegalStateException("A call's gateway comes from Gateways.of(profile, call)");
         }
@@ -71,7 +77,12 @@ public final class Gateway {
             engine.await(call);
             engine.lostTables().filter(notice -> engine.isLossUntold()).ifPresent(call.audit()::warn);
         }
-        return new GatewayCall(this, deadline(timeout, call), database, call);
+        return new GatewayCall(
+                this,
+                deadline(timeout, call),
+                database,
+                call,
+                profile.mapsRoles() ? boundaries.get() : RoleBoundary.NONE);
     }
 
     /** The login's {@code max_query_size}, for a write whose own clock has not started. */

@@ -33,11 +33,14 @@ public final class GatewayCall implements AutoCloseable {
     private final Deadline deadline;
     private final Optional<String> database;
     private final CallContext call;
+    private final RoleBoundary boundary;
     private @Nullable Statement askedFor;
     private CallQueue.@Nullable Place place;
     private boolean borrowsPlace;
 
-    GatewayCall(Gateway gateway, Deadline deadline, Optional<String> database, CallContext call) {
+    GatewayCall(
+            Gateway gateway, Deadline deadline, Optional<String> database, CallContext call, RoleBoundary boundary) {
+        this.boundary = boundary;
         this.call = call;
         this.gateway = gateway;
         this.deadline = deadline.witnessedBy((statement, id) -> call.audit().sent(id, statement.equals(askedFor)));
@@ -72,7 +75,7 @@ public final class GatewayCall implements AutoCloseable {
 
     /** This call with less time, for work that the caller could do without. Close it before this one. */
     public GatewayCall within(Duration time) {
-        GatewayCall brief = new GatewayCall(gateway, deadline.atMost(time, "a check"), database, call);
+        GatewayCall brief = new GatewayCall(gateway, deadline.atMost(time, "a check"), database, call, boundary);
         brief.borrowsPlace = place != null || borrowsPlace;
         return brief;
     }
@@ -105,7 +108,7 @@ public final class GatewayCall implements AutoCloseable {
 
     /** As {@link #read}, for a query of ours that the caller did not ask for. */
     public ReadOutcome readAside(ReadStatement statement, long maxRows, RowSink sink) {
-        return relearning(session -> session.read(statement, database, deadline, maxRows, sink), true);
+        return relearning(statement, session -> session.read(statement, database, deadline, maxRows, sink), true);
     }
 
     /** Whether the login may have the engine hold the statement to its scan limit. */
@@ -123,29 +126,30 @@ public final class GatewayCall implements AutoCloseable {
     /** Streams the whole result in the engine's own Parquet. */
     public ParquetOutcome parquet(ReadStatement statement, ByteSink sink) {
         askedFor = statement;
-        ParquetOutcome outcome = relearning(session -> session.parquet(statement, database, deadline, sink), true);
+        ParquetOutcome outcome =
+                relearning(statement, session -> session.parquet(statement, database, deadline, sink), true);
         call.audit().counted(outcome.rows());
         return outcome;
     }
 
     /** The whole result as text, with NULL as the empty string. For queries of ours whose size is known. */
     public List<List<String>> rows(ReadStatement statement) {
-        return relearning(session -> session.rows(statement, database, deadline), true);
+        return relearning(statement, session -> session.rows(statement, database, deadline), true);
     }
 
     /** The same as lines, which suits {@code EXPLAIN}. */
     public String text(ReadStatement statement) {
-        return relearning(session -> session.text(statement, database, deadline), true);
+        return relearning(statement, session -> session.text(statement, database, deadline), true);
     }
 
     /** For a read that has no result, and leaves something in its server session. */
     public void declare(ReadStatement statement) {
-        relearning(session -> session.declare(statement, database, deadline), true);
+        relearning(statement, session -> session.declare(statement, database, deadline), true);
     }
 
     /** Streams every line of an {@code EXPLAIN} that we read ourselves, and that the caller is not shown. */
     public void readPlan(ReadStatement explain, RowSink sink) {
-        relearning(session -> session.readPlan(explain, database, deadline, sink), true);
+        relearning(explain, session -> session.readPlan(explain, database, deadline, sink), true);
     }
 
     /** Sends the statement at most once. */
@@ -170,7 +174,7 @@ public final class GatewayCall implements AutoCloseable {
         }
         try {
             askedFor = statement;
-            WriteOutcome outcome = relearning(write, false);
+            WriteOutcome outcome = relearning(statement, write, false);
             call.audit().counted(outcome.returned().map(ReadOutcome::rows).orElse(outcome.rows()));
             return outcome;
         } catch (QueryFailure failure) {
@@ -210,11 +214,14 @@ public final class GatewayCall implements AutoCloseable {
     }
 
     /** An administrator may change a login at any time. A read is tried again if what we then learn differs. */
-    private <T> T relearning(Function<LoginSession, T> work, boolean repeatable) {
+    private <T> T relearning(Statement statement, Function<LoginSession, T> work, boolean repeatable) {
         LoginSession session = gateway.session(deadline);
         if (place == null && !borrowsPlace) {
             place = gateway.queue().enter(deadline, Optional.of(loggedIn()).filter(RemoteCaller::isNamed));
         }
+        GatewayCall unchecked = new GatewayCall(gateway, deadline, database, call, RoleBoundary.NONE);
+        unchecked.skipQueue();
+        boundary.check(unchecked, statement);
         try {
             return work.apply(session);
         } catch (QueryFailure failure) {

@@ -18,9 +18,11 @@ import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Has ClickHouse judge the logins that remote callers claim. Only profiles with {@code credentials: caller} are asked. */
 public final class LoginVerifier {
@@ -112,8 +114,13 @@ public final class LoginVerifier {
         return Optional.empty();
     }
 
-    private static RemoteCaller caller(CallContext call, Optional<Account> account) {
-        return new RemoteCaller(call.requester().subject(), account).routed(call.connection());
+    private RemoteCaller caller(CallContext call, Optional<Account> account) {
+        Map<String, List<String>> roles = gateways.profiles().stream()
+                .filter(Profile::mapsRoles)
+                .collect(Collectors.toMap(Profile::name, profile -> profile.rolesOf(call.requester())));
+        return new RemoteCaller(call.requester().subject(), account)
+                .routed(call.connection())
+                .inRoles(roles);
     }
 
     private Optional<Account> check(ClaimedLogin login) {

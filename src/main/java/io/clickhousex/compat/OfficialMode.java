@@ -147,7 +147,10 @@ public final class OfficialMode {
 
     /** Ignoring either would drop someone's access control. */
     private void refusePythonClasses() {
-        if (variables.text("FASTMCP_SERVER_AUTH").isPresent()) {
+        if (variables
+                .text("FASTMCP_SERVER_AUTH")
+                .filter(classPath -> !OfficialTokenChecks.map(variables, classPath, this::put))
+                .isPresent()) {
             variables.fault("FASTMCP_SERVER_AUTH names a Python class, which this server cannot load. Replace it with "
                     + ServerSettings.HTTP_OAUTH_ISSUER.variable() + "; see docs/guides/migrating.md.");
         }

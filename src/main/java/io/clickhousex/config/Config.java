@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The profiles and the server's settings, merged field by field from the file and the variables. */
@@ -86,6 +87,16 @@ public final class Config {
         return server.get(serverSetting);
     }
 
+    /** Whether a remote server takes tokens that an OAuth provider has issued. */
+    public boolean takesIssuedTokens() {
+        return Stream.of(
+                        ServerSettings.HTTP_OAUTH_ISSUER,
+                        ServerSettings.HTTP_OAUTH_JWKS_URL,
+                        ServerSettings.HTTP_OAUTH_JWT_KEY,
+                        ServerSettings.HTTP_OAUTH_INTROSPECTION_URL)
+                .anyMatch(setting -> get(setting).isPresent());
+    }
+
     public Path snapshotDir() {
         return get(ServerSettings.SNAPSHOT_DIR)
                 .orElse(server.environment().cacheDir().resolve("snapshots"));
@@ -128,6 +139,11 @@ public final class Config {
                 .filter(server::isRejected)
                 .forEach(setting -> faults.add(server.givenIn(setting).orElseThrow() + ": " + setting.key() + " is not "
                         + setting.type().expected() + "."));
+        profiles.values().stream()
+                .filter(profile -> profile.isRejected(ProfileSettings.ROLE_MAP))
+                .forEach(profile ->
+                        faults.add(profile.source(ProfileSettings.ROLE_MAP) + ": role_map of profile '" + profile.name()
+                                + "' is not " + ProfileSettings.ROLE_MAP.type().expected() + "."));
         return faults;
     }
 

@@ -1,6 +1,7 @@
 package io.clickhousex.config;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -13,6 +14,7 @@ import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -127,6 +129,8 @@ final class JsonSource {
                 }
             } else if (json.isExpectedStartArrayToken() && setting.get().type().isList()) {
                 put.accept(setting.get(), new RawValue(readList(), file));
+            } else if (json.isExpectedStartObjectToken() && setting.get().equals(ProfileSettings.ROLE_MAP)) {
+                put.accept(setting.get(), new RawValue(readObject(), file));
             } else if (json.currentToken().isStructStart()) {
                 put.accept(setting.get(), new RawValue(Optional.empty(), file));
             } else if (!json.hasToken(JsonToken.VALUE_NULL) && !json.getText().isBlank()) {
@@ -143,6 +147,15 @@ final class JsonSource {
         return Setting.find(ProfileSettings.ALL, key).isPresent()
                 ? "It belongs in a profile."
                 : "The nearest is " + NameRules.nearest(known, key).key() + ".";
+    }
+
+    /** As plain JSON, whatever liberties the file takes. */
+    private String readObject() throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator copy = new JsonFactory().createGenerator(text)) {
+            copy.copyCurrentStructure(json);
+        }
+        return text.toString();
     }
 
     /** As comma-separated text, or nothing for an array that nests. */

@@ -15,6 +15,7 @@ import io.clickhousex.config.setting.RawValue;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.config.setting.SettingValues;
 import io.clickhousex.core.ConnectionOverride;
+import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -120,6 +121,21 @@ public final class Profile {
 
     public boolean logsInAsCaller() {
         return get(ProfileSettings.CREDENTIALS) == LoginMode.CALLER;
+    }
+
+    public boolean mapsRoles() {
+        return get(ProfileSettings.ROLE_MAP).isPresent();
+    }
+
+    /** What {@code role_map} gives a caller, which is nothing for one who has not signed in. */
+    public List<String> rolesOf(Requester requester) {
+        return get(ProfileSettings.ROLE_MAP)
+                .flatMap(map -> requester.identity().map(map::rolesOf))
+                .orElse(List.of());
+    }
+
+    boolean isRejected(Setting<?> setting) {
+        return values.isRejected(setting);
     }
 
     private Dsn withPasswordFile(Dsn dsn) {

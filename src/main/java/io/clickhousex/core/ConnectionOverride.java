@@ -1,6 +1,7 @@
 package io.clickhousex.core;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,9 @@ public record ConnectionOverride(
             Optional.empty(),
             Map.of());
 
+    /** Not a setting, so even a {@code readonly=1} login may send it. */
+    public static final String QUOTA_KEY = "quota_key";
+
     public ConnectionOverride {
         roles = List.copyOf(roles);
         settings = Map.copyOf(settings);
@@ -49,6 +53,16 @@ public record ConnectionOverride(
 
     public ConnectionOverride withLogin(ClaimedLogin other) {
         return new ConnectionOverride(address, Optional.of(other), database, roles, connectTimeout, timeout, settings);
+    }
+
+    public ConnectionOverride withRoles(List<String> others) {
+        return new ConnectionOverride(address, login, database, others, connectTimeout, timeout, settings);
+    }
+
+    public ConnectionOverride withQuotaKey(String key) {
+        Map<String, String> more = new HashMap<>(settings);
+        more.put(QUOTA_KEY, key);
+        return new ConnectionOverride(address, login, database, roles, connectTimeout, timeout, more);
     }
 
     /** Leaves out the settings, whose values may be secrets. */

@@ -2,13 +2,15 @@ package io.clickhousex.core;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A remote caller, as far as an issuer and ClickHouse have vouched for it. Those with neither are one caller.
  *
- * @param route a digest of where a plugin sent it, which may be all that tells two tenants apart
+ * @param route a digest of its mapped roles and of where a plugin sent it, which may be all that tells two tenants apart
  */
 public record RemoteCaller(Optional<Requester.Subject> subject, Optional<Account> account, String route) {
     public RemoteCaller(Optional<Requester.Subject> subject, Optional<Account> account) {
@@ -30,6 +32,14 @@ public record RemoteCaller(Optional<Requester.Subject> subject, Optional<Account
         return place.stream().allMatch(List.of()::equals)
                 ? this
                 : new RemoteCaller(subject, account, DigestUtils.sha256Hex(Json.write(place)));
+    }
+
+    /** Whoever loses a role loses the files that were made in it. */
+    public RemoteCaller inRoles(Map<String, List<String>> byProfile) {
+        return byProfile.isEmpty()
+                ? this
+                : new RemoteCaller(
+                        subject, account, DigestUtils.sha256Hex(route + Json.write(new TreeMap<>(byProfile))));
     }
 
     public boolean isNamed() {

@@ -23,4 +23,9 @@ public record VerifiedIdentity(
     public VerifiedIdentity(String issuer, String subject) {
         this(new Requester.Subject(issuer, subject), Optional.empty(), Set.of(), Set.of());
     }
+
+    /** How ClickHouse's log and quotas know the person. */
+    public String name() {
+        return address.orElse(subject.name());
+    }
 }

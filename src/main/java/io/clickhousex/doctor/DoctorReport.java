@@ -1,9 +1,13 @@
 package io.clickhousex.doctor;
 
 import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.RoleBoundary;
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.DaemonThreads;
 import io.clickhousex.core.UserException;
 import io.clickhousex.doctor.DoctorReport.Checkup;
@@ -28,7 +32,8 @@ public record DoctorReport(List<String> warnings, List<Checkup> profiles) {
     /** Checks all profiles at once, so that a silent server delays the report by one timeout at most. */
     public static DoctorReport of(Config config) {
         Executor threads = task -> DaemonThreads.named("doctor").newThread(task).start();
-        try (Gateways gateways = new Gateways(config)) {
+        try (Gateways gateways =
+                new Gateways(config, SystemTrust.of(Environment.ofProcess()), () -> RoleBoundary.NONE)) {
             List<CompletableFuture<Checkup>> pending = config.profiles().stream()
                     .map(profile -> CompletableFuture.supplyAsync(() -> examine(profile, gateways), threads))
                     .toList();
@@ -47,11 +52,16 @@ public record DoctorReport(List<String> warnings, List<Checkup> profiles) {
         Dsn dsn;
         try {
             dsn = profile.dsn();
+            if (profile.mapsRoles() && profile.isEmbedded()) {
+                throw new UserException("An embedded profile has no roles. Remove its role_map.");
+            }
         } catch (UserException broken) {
             List<ShownSetting> settings = ShownSetting.all(profile, Optional.empty());
             return new Checkup(profile.name(), settings, new ConnectionOutcome.Failed(broken.getMessage()), List.of());
         }
-        ConnectionOutcome outcome = ProfileCheck.run(gateways.of(Optional.of(profile.name())));
+        ConnectionOutcome outcome = profile.get(ProfileSettings.ROLE_MAP)
+                .map(map -> MappedRoleCheck.run(gateways, profile, map))
+                .orElseGet(() -> ProfileCheck.run(gateways.of(Optional.of(profile.name()))));
         Optional<String> database = dsn.database()
                 .or(() -> outcome instanceof ConnectionOutcome.Connected connected
                         ? connected.database()

@@ -1,7 +1,10 @@
 package io.clickhousex.doctor;
 
+import static java.util.stream.Collectors.joining;
+
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.RoleMap;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 
@@ -20,9 +23,19 @@ final class LeastPrivilege {
         String time = "max_execution_time = " + seconds;
         // Without a minimum, a login that may change the limit could set it to 0, which means none.
         String limits = writes ? time + " MIN 1 MAX " + seconds : "readonly = 1, " + time;
-        return List.of(
+        String create =
                 "CREATE USER " + user + " IDENTIFIED WITH sha256_password BY {password:String} DEFAULT DATABASE "
-                        + quoted + " SETTINGS " + limits + ", cancel_http_readonly_queries_on_client_close = 1;",
-                "GRANT " + (writes ? "SELECT, INSERT" : "SELECT") + " ON " + quoted + ".* TO " + user + ";");
+                        + quoted + " SETTINGS " + limits + ", cancel_http_readonly_queries_on_client_close = 1;";
+        List<String> roles =
+                profile.get(ProfileSettings.ROLE_MAP).map(RoleMap::allRoles).orElse(List.of());
+        return roles.isEmpty()
+                ? List.of(
+                        create,
+                        "GRANT " + (writes ? "SELECT, INSERT" : "SELECT") + " ON " + quoted + ".* TO " + user + ";")
+                : List.of(
+                        create,
+                        "GRANT " + roles.stream().map(SqlQuoting::identifier).collect(joining(", ")) + " TO " + user
+                                + ";",
+                        "ALTER USER " + user + " DEFAULT ROLE NONE;");
     }
 }

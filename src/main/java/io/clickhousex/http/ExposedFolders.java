@@ -3,7 +3,6 @@ package io.clickhousex.http;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.EmbeddedDsn;
-import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,8 +42,7 @@ public final class ExposedFolders {
 
     /** Otherwise all requests are one caller's, to whom every snapshot and export belongs. */
     private static boolean tellsCallersApart(Config config) {
-        return config.get(ServerSettings.HTTP_OAUTH_ISSUER).isPresent()
-                || config.profiles().stream().anyMatch(Profile::logsInAsCaller);
+        return config.takesIssuedTokens() || config.profiles().stream().anyMatch(Profile::logsInAsCaller);
     }
 
     private static List<Path> exposed(Config config, Path files) {

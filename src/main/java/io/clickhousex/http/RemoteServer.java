@@ -7,6 +7,7 @@ import static io.clickhousex.config.setting.ServerSettings.HTTP_MAX_CALLS;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_PUBLIC_URL;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_SSE;
 
+import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.LoginVerifier;
 import io.clickhousex.config.Config;
 import io.clickhousex.core.UserException;
@@ -52,12 +53,12 @@ public final class RemoteServer {
      *
      * @param probe throws unless the database answers within the time that it is given
      */
-    public static RemoteServer start(Config config, Toolbox toolbox, LoginVerifier logins, Consumer<Duration> probe) {
+    public static RemoteServer start(Config config, Toolbox toolbox, Gateways gateways, Consumer<Duration> probe) {
         if (!config.httpFaults().isEmpty()) {
             throw new UserException("A remote server starts only with settings that it fully understands. Mend these:\n"
                     + String.join("\n", config.httpFaults()));
         }
-        RemoteServer server = new RemoteServer(config, toolbox, logins, new HealthRoute(probe));
+        RemoteServer server = new RemoteServer(config, toolbox, gateways, new HealthRoute(probe));
         if (config.get(HTTP_AUTH_DISABLED)) {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
         }
@@ -73,8 +74,9 @@ public final class RemoteServer {
         return server;
     }
 
-    private RemoteServer(Config config, Toolbox toolbox, LoginVerifier logins, HealthRoute health) {
-        HttpAuthenticator authenticator = HttpAuthenticator.of(config);
+    private RemoteServer(Config config, Toolbox toolbox, Gateways gateways, HealthRoute health) {
+        LoginVerifier logins = gateways.logins();
+        HttpAuthenticator authenticator = HttpAuthenticator.of(config, gateways.trust());
         InetAddress address = address(config.get(HTTP_HOST));
         HostOriginCheck hostCheck = HostOriginCheck.of(config, address, toolbox.vocabulary());
         String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)

@@ -39,6 +39,13 @@ public final class WriteStatement implements Statement {
         return head().data() != InsertHead.Data.NONE;
     }
 
+    /** All that is SQL in it, which leaves out the data of an INSERT in a format other than Values. */
+    Tokens tokens() {
+        return head().data() == InsertHead.Data.RAW
+                ? Tokens.until(text, parameters, new InsertHead())
+                : Tokens.of(text, parameters);
+    }
+
     private InsertHead head() {
         InsertHead head = new InsertHead();
         var unused = Tokens.until(text, Map.of(), head);

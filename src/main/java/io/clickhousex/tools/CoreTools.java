@@ -14,14 +14,14 @@ record CoreTools(Gateways gateways, SnapshotStore snapshots) implements ToolProv
     @Override
     public List<Tool> tools() {
         return List.of(
-                new ListProfiles(gateways.profiles()).tool(),
+                new ListProfiles(gateways).tool(),
                 new RunQuery(gateways, snapshots).tool(),
                 new AnalyzeQuery(gateways).tool());
     }
 
     @Override
     public List<TextResource> resources() {
-        return List.of(new ListProfiles(gateways.profiles()).resource(), snapshotResource());
+        return List.of(new ListProfiles(gateways).resource(), snapshotResource());
     }
 
     static String snapshotUri(String id) {
@@ -38,6 +38,7 @@ record CoreTools(Gateways gateways, SnapshotStore snapshots) implements ToolProv
     }
 
     private SnapshotStore ownedBy(CallContext call, String id) {
+        var unused = gateways.profilesFor(call.requester());
         if (!call.requester().remote()) {
             return snapshots;
         }

@@ -1,5 +1,6 @@
 package io.clickhousex.tools;
 
+import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
@@ -14,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The profiles, as a tool and as a resource. Neither shows a DSN. */
-record ListProfiles(List<Profile> profiles) {
+/** The profiles that a caller may use, as a tool and as a resource. Neither shows a DSN. */
+record ListProfiles(Gateways gateways) {
     private static final JsonSchema ENTRY = JsonSchema.object()
             .required("name", JsonSchema.TEXT)
             .optional("description", JsonSchema.TEXT)
@@ -28,7 +29,7 @@ record ListProfiles(List<Profile> profiles) {
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {
-        List<Map<String, Object>> entries = entries();
+        List<Map<String, Object>> entries = entries(call);
         return new ToolReply(
                 Optional.of(Map.of("result", entries)),
                 entries.stream().map(Json::write).toList(),
@@ -41,11 +42,13 @@ record ListProfiles(List<Profile> profiles) {
                 "profiles",
                 "[ClickHouse] The connections",
                 "application/json",
-                (id, call) -> Json.write(entries()));
+                (id, call) -> Json.write(entries(call)));
     }
 
-    private List<Map<String, Object>> entries() {
-        return profiles.stream().map(ListProfiles::entry).toList();
+    private List<Map<String, Object>> entries(CallContext call) {
+        return gateways.profilesFor(call.requester()).stream()
+                .map(ListProfiles::entry)
+                .toList();
     }
 
     private static Map<String, Object> entry(Profile profile) {

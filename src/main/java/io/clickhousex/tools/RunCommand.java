@@ -47,7 +47,7 @@ record RunCommand(Gateways gateways) implements ToolProvider {
         Gateway gateway = gateways.of(arguments.optionalText(PROFILE), call);
         if (!gateway.profile().allowsWrites()) {
             throw new UserException("Profile '" + gateway.profile().name() + "' is read-only. These have allow_write: "
-                    + gateways.profiles().stream()
+                    + gateways.profilesFor(call.requester()).stream()
                             .filter(Profile::allowsWrites)
                             .map(Profile::name)
                             .collect(joining(", "))

@@ -16,17 +16,24 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A real cluster named {@code shards}, of two embedded engines, which all tests of one JVM share. Each node has every
- * {@link Login} and the database {@code d} of {@code cluster.sql}, which tests only read. In the cluster {@code unsharded}, each node is alone. Tag a test that uses it
+ * {@link Login} and the database {@code d} of {@code cluster.sql}, which tests only read. In the cluster
+ * {@code unsharded}, each node is alone. The same nodes also form {@code with_secret}, and have the logins and roles of
+ * {@code cluster-roles.xml}. Tag a test that uses it
  * {@link Embedded}.
  */
 public final class TestCluster {
     private static final String SERVER_XML = """
             <tcp_port>%s</tcp_port>
             <background_distributed_schedule_pool_size>2</background_distributed_schedule_pool_size>
-            <remote_servers><shards>%s</shards><unsharded>%s</unsharded></remote_servers>""";
+            <remote_servers>
+              <shards>%2$s</shards>
+              <unsharded>%3$s</unsharded>
+              <with_secret><secret>test</secret>%2$s</with_secret>
+            </remote_servers>""";
     private static final String SHARD_XML = """
             <shard><replica><host>127.0.0.1</host><port>%s</port><user>%s</user><password>%s</password></replica></shard>""";
 
@@ -52,7 +59,7 @@ public final class TestCluster {
                 .map(port -> new Node(
                         port,
                         new EngineOptions(
-                                Login.usersXml(),
+                                usersXml(),
                                 SERVER_XML.formatted(
                                         port, shards, SHARD_XML.formatted(port, Login.ADMIN.user(), Login.PASSWORD)),
                                 data.resolve("node-" + port),
@@ -73,6 +80,11 @@ public final class TestCluster {
                 onEveryNode(statement);
             }
         }
+    }
+
+    private static String usersXml() {
+        String roles = Uncheck.get(() -> IOUtils.resourceToString("/cluster-roles.xml", UTF_8));
+        return Login.usersXml().replace("</users>", StringUtils.substringBetween(roles, "<users>", "</clickhouse>"));
     }
 
     /** Shards count from 1, as {@code _shard_num} does. */

@@ -3,14 +3,18 @@ package io.clickhousex.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.catalog.ShardRoleCheck;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.Json;
+import io.clickhousex.core.Requester;
 import io.clickhousex.query.ReadPipeline;
 import io.clickhousex.results.snapshot.SnapshotStore;
 import io.clickhousex.tools.StandardTools;
@@ -63,7 +67,7 @@ public final class ToolCaller implements AutoCloseable {
     }
 
     private ToolCaller(Config config, Path folder) {
-        gateways = new Gateways(config);
+        gateways = new Gateways(config, SystemTrust.of(Environment.ofProcess()), ShardRoleCheck::new);
         toolbox = StandardTools.toolbox(gateways, new SnapshotStore(folder), folder, EnumSet.allOf(Toolset.class));
     }
 
@@ -142,6 +146,15 @@ public final class ToolCaller implements AutoCloseable {
     /** The result or the error, for a test that takes either. */
     public ToolReply reply(String name, Map<String, ?> arguments) {
         return toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
+    }
+
+    /** The same for a remote caller. */
+    public ToolReply reply(Requester requester, String name, Map<String, ?> arguments) {
+        return toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.of(requester));
+    }
+
+    public String read(Requester requester, String uri) {
+        return toolbox.read(uri, CallContext.of(requester)).text();
     }
 
     /** The error that {@code run_query} gives. */

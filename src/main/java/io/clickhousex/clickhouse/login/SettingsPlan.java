@@ -3,6 +3,7 @@ package io.clickhousex.clickhouse.login;
 import io.clickhousex.clickhouse.transport.Deadline;
 import io.clickhousex.clickhouse.transport.QueryRequest;
 import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.settings.AllowedSetting;
 import io.clickhousex.sql.settings.SettingAmounts;
@@ -166,7 +167,7 @@ public final class SettingsPlan {
     }
 
     private void addFromDsn(String name, String value) {
-        if (Dsn.OVERRULED.contains(name)) {
+        if (Dsn.OVERRULED.contains(name) || name.equals(ConnectionOverride.QUOTA_KEY)) {
             return;
         }
         hasUnknownInDsn |= login.setting(name).isEmpty();

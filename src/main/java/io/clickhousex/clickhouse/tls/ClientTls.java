@@ -2,11 +2,13 @@ package io.clickhousex.clickhouse.tls;
 
 import io.clickhousex.config.dsn.ConnectionOptions;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
@@ -23,7 +25,9 @@ public record ClientTls(SSLContext context, TlsSocketStrategy strategy) {
     public static ClientTls of(ConnectionOptions options, SystemTrust system) {
         try {
             SSLContextBuilder builder = SSLContextBuilder.create()
-                    .loadTrustMaterial(trusted(options, system), options.verify() ? null : TrustAllStrategy.INSTANCE);
+                    .loadTrustMaterial(
+                            trusted(options.caCert(), options.verify(), system),
+                            options.verify() ? null : TrustAllStrategy.INSTANCE);
             if (options.clientCert().isPresent()) {
                 PemFile chain = PemFile.read("client_cert", options.clientCert().get());
                 chain.presentIn(builder, options.clientCertKey().map(file -> PemFile.read("client_cert_key", file)));
@@ -43,13 +47,24 @@ public record ClientTls(SSLContext context, TlsSocketStrategy strategy) {
         }
     }
 
-    private static KeyStore trusted(ConnectionOptions options, SystemTrust system)
+    /** For another server than ClickHouse, which is trusted as one without {@code ca_cert} would be. */
+    public static SSLContext trusting(SystemTrust system) {
+        try {
+            return SSLContextBuilder.create()
+                    .loadTrustMaterial(trusted(Optional.empty(), true, system), null)
+                    .build();
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException("This Java cannot set up TLS", e);
+        }
+    }
+
+    private static KeyStore trusted(Optional<Path> caCert, boolean verify, SystemTrust system)
             throws GeneralSecurityException, IOException {
 
         List<Certificate> authorities = new ArrayList<>();
-        if (options.caCert().isPresent()) {
-            authorities.addAll(PemFile.read("ca_cert", options.caCert().get()).certificates());
-        } else if (options.verify()) {
+        if (caCert.isPresent()) {
+            authorities.addAll(PemFile.read("ca_cert", caCert.get()).certificates());
+        } else if (verify) {
             TrustManagerFactory javasOwn = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             javasOwn.init((KeyStore) null);
             authorities.addAll(List.of(((X509TrustManager) javasOwn.getTrustManagers()[0]).getAcceptedIssuers()));

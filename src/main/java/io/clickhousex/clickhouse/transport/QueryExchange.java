@@ -7,6 +7,7 @@ import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.dsn.TlsMode;
+import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.ProductInfo;
 import java.io.IOException;
@@ -160,6 +161,9 @@ public final class QueryExchange implements AutoCloseable {
         if (!dsn.options().roles().isEmpty()) {
             settings.setDBRoles(dsn.options().roles());
         }
+        // A quota may demand its key of every request, the first probe and a KILL among them.
+        Optional.ofNullable(dsn.settings().get(ConnectionOverride.QUOTA_KEY))
+                .ifPresent(key -> settings.serverSetting(ConnectionOverride.QUOTA_KEY, key));
         if (dsn.options().compress().orElse(false)) {
             settings.httpHeader("Accept-Encoding", "gzip");
         }

@@ -26,10 +26,11 @@ public final class NameRules {
         return SHOWABLE.matcher(name).matches() ? name : "(not shown)";
     }
 
-    /** A slip in this name would leave every caller with the DSN's login. */
+    /** A slip in the name of {@code credentials} or {@code role_map} would leave every caller with the DSN's login. */
     public static boolean resemblesCredentials(String key) {
         String lastWord = fold(shown(key.substring(key.lastIndexOf('_') + 1)));
-        return LevenshteinDistance.getDefaultInstance().apply(lastWord, ProfileSettings.CREDENTIALS.key()) <= 2;
+        return LevenshteinDistance.getDefaultInstance().apply(lastWord, ProfileSettings.CREDENTIALS.key()) <= 2
+                || fold(key).matches(".*(rol.*map|map.*rol).*");
     }
 
     public static Setting<?> nearest(List<Setting<?>> settings, String key) {

@@ -44,6 +44,8 @@ public final class ProfileSettings {
             "credentials",
             choice(LoginMode.DSN, LoginMode.CALLER),
             "Whether to log in as the dsn says, or as each remote caller");
+    public static final Setting<Optional<RoleMap>> ROLE_MAP =
+            declare("role_map", RoleMap.TYPE, "The ClickHouse roles of each group, role or address that signs in");
     public static final Setting<Integer> MAX_CONCURRENT_QUERIES =
             declare("max_concurrent_queries", positiveInt(32, 1_000), "Calls that run at once; the rest queue");
     public static final Setting<Optional<Long>> MAX_SCAN_ROWS =

@@ -54,13 +54,40 @@ public final class ServerSettings {
     public static final Setting<Boolean> HTTP_AUTH_DISABLED =
             declare("http_auth_disabled", SettingType.flag(), "Let anyone call");
     public static final Setting<Optional<String>> HTTP_OAUTH_ISSUER =
-            declare("http_oauth_issuer", SettingType.text(), "The OAuth provider whose JWTs are accepted");
+            declare("http_oauth_issuer", SettingType.text(), "The OAuth provider whose tokens are accepted");
     public static final Setting<Optional<String>> HTTP_OAUTH_AUDIENCE = declare(
-            "http_oauth_audience", SettingType.text(), "The audience that they must name, if not `http_public_url`");
+            "http_oauth_audience",
+            SettingType.text(),
+            "The audiences of which they must name one, if not `http_public_url`");
     public static final Setting<List<String>> HTTP_OAUTH_SCOPES =
             declare("http_oauth_scopes", SettingType.words(), "Scopes that every call needs");
+    public static final Setting<List<String>> HTTP_OAUTH_ADVERTISED_SCOPES = declare(
+            "http_oauth_advertised_scopes",
+            SettingType.words(),
+            "The names by which hosts ask for those scopes, if they differ");
     public static final Setting<Optional<String>> HTTP_OAUTH_WRITE_SCOPE =
             declare("http_oauth_write_scope", SettingType.text(), "The scope that writes need; it also allows reading");
+    public static final Setting<Optional<String>> HTTP_OAUTH_ADVERTISED_WRITE_SCOPE = declare(
+            "http_oauth_advertised_write_scope",
+            SettingType.text(),
+            "The name by which hosts ask for that scope, if it differs");
+    public static final Setting<Optional<String>> HTTP_OAUTH_JWKS_URL = declare(
+            "http_oauth_jwks_url", SettingType.text(), "Where the issuer's keys are, if its metadata does not say");
+    public static final Setting<Optional<String>> HTTP_OAUTH_JWT_KEY = declare(new Setting<>(
+            "http_oauth_jwt_key",
+            SettingType.text(),
+            "The one key of all JWTs: a PEM public key, or a shared secret",
+            true));
+    public static final Setting<Optional<String>> HTTP_OAUTH_JWT_ALGORITHM = declare(
+            "http_oauth_jwt_algorithm",
+            SettingType.text(),
+            "The only signature to accept, such as `RS256`; a shared secret needs it");
+    public static final Setting<Optional<String>> HTTP_OAUTH_INTROSPECTION_URL =
+            declare("http_oauth_introspection_url", SettingType.text(), "Where opaque tokens are checked");
+    public static final Setting<Optional<String>> HTTP_OAUTH_CLIENT_ID =
+            declare("http_oauth_client_id", SettingType.text(), "This server's client id at the provider");
+    public static final Setting<Optional<String>> HTTP_OAUTH_CLIENT_SECRET =
+            declare(new Setting<>("http_oauth_client_secret", SettingType.text(), "That client's secret", true));
 
     public static final List<Setting<?>> ALL = List.copyOf(DECLARED);
 

@@ -53,9 +53,11 @@ public record SettingValues(Map<Setting<?>, RawValue> given, Environment environ
             String subject = raw.source() + ": " + setting.key() + " of " + scope;
             SettingType<?> type = setting.type();
             if (isRejected(setting)) {
-                String taken = type.fallback() instanceof Optional<?> || type.isList()
+                Object fallback =
+                        type.fallback() instanceof Optional<?> held && held.isPresent() ? held.get() : type.fallback();
+                String taken = fallback instanceof Optional<?> || type.isList()
                         ? "it is not used"
-                        : "using " + type.fallback().toString().toLowerCase(Locale.ROOT);
+                        : "using " + fallback.toString().toLowerCase(Locale.ROOT);
                 warnings.add(subject + " is not " + type.expected() + "; " + taken + ".");
             } else if (raw.text().filter(type::clamps).isPresent()) {
                 warnings.add(subject + " is above its ceiling; using "

@@ -3,11 +3,18 @@ package io.clickhousex.http.auth;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_AUTH_DISABLED;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_AUTH_HEADER;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_AUTH_TOKEN;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ADVERTISED_SCOPES;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ADVERTISED_WRITE_SCOPE;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_AUDIENCE;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_CLIENT_ID;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_CLIENT_SECRET;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_INTROSPECTION_URL;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ISSUER;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_JWT_ALGORITHM;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_SCOPES;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_WRITE_SCOPE;
 
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.Requester;
@@ -39,9 +46,9 @@ public interface HttpAuthenticator {
         return new HttpRefusal(403, "You may not write.");
     }
 
-    static HttpAuthenticator of(Config config) {
+    static HttpAuthenticator of(Config config, SystemTrust trust) {
         boolean hasToken = config.get(HTTP_AUTH_TOKEN).isPresent();
-        boolean hasIssuer = config.get(HTTP_OAUTH_ISSUER).isPresent();
+        boolean hasIssuer = config.takesIssuedTokens();
         if (Collections.frequency(List.of(hasToken, hasIssuer, config.get(HTTP_AUTH_DISABLED)), true) != 1) {
             throw new UserException(words -> "Say who may call. Set exactly one of " + HTTP_AUTH_TOKEN.variable(words)
                     + ", " + HTTP_OAUTH_ISSUER.variable() + " and " + HTTP_AUTH_DISABLED.variable(words) + "=true.");
@@ -49,10 +56,24 @@ public interface HttpAuthenticator {
         if (!hasToken) {
             refuseIdle(config, HTTP_AUTH_TOKEN, List.of(HTTP_AUTH_HEADER));
         }
-        if (hasIssuer) {
-            return OAuthResourceServer.of(config);
+        if (config.get(HTTP_OAUTH_INTROSPECTION_URL).isEmpty()) {
+            refuseIdle(config, HTTP_OAUTH_INTROSPECTION_URL, List.of(HTTP_OAUTH_CLIENT_ID, HTTP_OAUTH_CLIENT_SECRET));
         }
-        refuseIdle(config, HTTP_OAUTH_ISSUER, List.of(HTTP_OAUTH_AUDIENCE, HTTP_OAUTH_SCOPES, HTTP_OAUTH_WRITE_SCOPE));
+        if (config.get(HTTP_OAUTH_WRITE_SCOPE).isEmpty()) {
+            refuseIdle(config, HTTP_OAUTH_WRITE_SCOPE, List.of(HTTP_OAUTH_ADVERTISED_WRITE_SCOPE));
+        }
+        if (hasIssuer) {
+            return OAuthResourceServer.of(config, IssuedTokens.of(config, trust));
+        }
+        refuseIdle(
+                config,
+                HTTP_OAUTH_ISSUER,
+                List.of(
+                        HTTP_OAUTH_AUDIENCE,
+                        HTTP_OAUTH_SCOPES,
+                        HTTP_OAUTH_WRITE_SCOPE,
+                        HTTP_OAUTH_ADVERTISED_SCOPES,
+                        HTTP_OAUTH_JWT_ALGORITHM));
         return hasToken
                 ? FixedToken.of(config)
                 : (request, origin) ->

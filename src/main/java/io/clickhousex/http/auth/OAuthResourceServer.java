@@ -1,7 +1,7 @@
 package io.clickhousex.http.auth;
 
-import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_AUDIENCE;
-import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ISSUER;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ADVERTISED_SCOPES;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ADVERTISED_WRITE_SCOPE;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_SCOPES;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_WRITE_SCOPE;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_PUBLIC_URL;
@@ -9,10 +9,10 @@ import static io.clickhousex.config.setting.ServerSettings.HTTP_SSE;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.setting.Setting;
+import io.clickhousex.core.Json;
 import io.clickhousex.core.ProductInfo;
 import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
-import io.clickhousex.core.VerifiedIdentity;
 import io.clickhousex.http.exchange.HttpRefusal;
 import io.clickhousex.http.exchange.HttpRoute;
 import io.clickhousex.http.exchange.RequestHeaders;
@@ -23,60 +23,66 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An OAuth resource server: it tells clients where to sign in, and admits the tokens that they bring back. */
 public record OAuthResourceServer(
-        String issuer, Optional<URI> publicUrl, List<String> scopes, Optional<String> writeScope, JwtVerifier verifier)
+        Optional<URI> publicUrl, ScopeNames required, ScopeNames advertised, TokenVerifier verifier)
         implements HttpAuthenticator {
     public static final String METADATA = "oauth-protected-resource";
 
     private static final Pattern SSE_PATHS = Pattern.compile("/(sse|messages)/?$");
 
-    static OAuthResourceServer of(Config config) {
-        URI issuer = WebUrl.of(config, HTTP_OAUTH_ISSUER).orElseThrow();
-        if (!WebUrl.isProtected(issuer)) {
-            throw new UserException(
-                    HTTP_OAUTH_ISSUER.variable() + " must start with https://, unless it is on this machine.");
+    /** A provider may want a scope asked for by another name than it writes into the token. */
+    record ScopeNames(List<String> reading, Optional<String> writing) {
+        static ScopeNames of(Config config, Setting<List<String>> reading, Setting<Optional<String>> writing) {
+            config.get(reading).forEach(scope -> checkScope(scope, reading));
+            config.get(writing).ifPresent(scope -> checkScope(scope, writing));
+            return new ScopeNames(config.get(reading), config.get(writing));
         }
-        Optional<URI> publicUrl = WebUrl.of(config, HTTP_PUBLIC_URL);
-        List<String> audiences = config.get(HTTP_OAUTH_AUDIENCE)
-                .map(List::of)
-                .or(() -> publicUrl.map(url -> spellings(url, config.get(HTTP_SSE))))
-                .orElseThrow(
-                        () -> new UserException("OAuth needs an audience, or tokens for other services would pass. Set "
-                                + HTTP_PUBLIC_URL.variable() + " or " + HTTP_OAUTH_AUDIENCE.variable() + "."));
-        config.get(HTTP_OAUTH_SCOPES).forEach(scope -> checkScope(scope, HTTP_OAUTH_SCOPES));
-        config.get(HTTP_OAUTH_WRITE_SCOPE).ifPresent(scope -> checkScope(scope, HTTP_OAUTH_WRITE_SCOPE));
-        return new OAuthResourceServer(
-                issuer.toString(),
-                publicUrl,
-                config.get(HTTP_OAUTH_SCOPES),
-                config.get(HTTP_OAUTH_WRITE_SCOPE),
-                new JwtVerifier(issuer, audiences));
+
+        ScopeNames or(ScopeNames other) {
+            return new ScopeNames(reading.isEmpty() ? other.reading : reading, writing.or(other::writing));
+        }
+
+        List<String> all() {
+            return Stream.concat(reading.stream(), writing.stream()).distinct().toList();
+        }
+    }
+
+    static OAuthResourceServer of(Config config, TokenVerifier verifier) {
+        ScopeNames required = ScopeNames.of(config, HTTP_OAUTH_SCOPES, HTTP_OAUTH_WRITE_SCOPE);
+        ScopeNames advertised = ScopeNames.of(config, HTTP_OAUTH_ADVERTISED_SCOPES, HTTP_OAUTH_ADVERTISED_WRITE_SCOPE);
+        return new OAuthResourceServer(WebUrl.of(config, HTTP_PUBLIC_URL), required, advertised.or(required), verifier);
     }
 
     @Override
     public Requester admit(HttpServletRequest request, String origin) {
         URI resource = resource(request, origin);
+        List<String> scopes = advertised.reading();
         String token = RequestHeaders.bearer("Authorization", request)
                 .orElseThrow(
                         () -> challenge(401, "", "Sign in, and send Authorization: Bearer <token>.", scopes, resource));
-        JwtVerifier.Grant grant =
-                verifier.verify(token, cause -> challenge(401, "invalid_token", cause, scopes, resource));
+        TokenVerifier.Grant grant = verifier.verify(token, cause -> {
+            System.err.println("Refused a token: " + cause);
+            return challenge(401, "invalid_token", cause, scopes, resource);
+        });
         // A broader scope implies the narrower ones. One that every call needs is no broader than the rest.
-        boolean implied = writeScope
+        boolean implied = required.writing()
                 .filter(grant.scopes()::contains)
-                .filter(scope -> !scopes.contains(scope))
+                .filter(scope -> !required.reading().contains(scope))
                 .isPresent();
-        if (!implied && !grant.scopes().containsAll(scopes)) {
+        if (!implied && !grant.scopes().containsAll(required.reading())) {
+            System.err.println("Refused a token: It has the scopes " + Json.write(new TreeSet<>(grant.scopes()))
+                    + ", and needs " + Json.write(required.reading()) + ".");
             throw lacking(scopes, resource);
         }
         return new Requester(
                 true,
-                Optional.of(new VerifiedIdentity(issuer, grant.subject())),
-                writeScope.map(grant.scopes()::contains).orElse(true),
+                Optional.of(grant.identity()),
+                required.writing().map(grant.scopes()::contains).orElse(true),
                 RequestHeaders.without("Authorization", request));
     }
 
@@ -86,18 +92,20 @@ public record OAuthResourceServer(
         Map<String, Object> metadata = new LinkedHashMap<>();
         metadata.put("resource", resource(request, origin).toString());
         metadata.put("resource_name", ProductInfo.NAME);
-        metadata.put("authorization_servers", List.of(issuer));
+        WebUrl.parse(verifier.issuer())
+                .ifPresent(issuer -> metadata.put("authorization_servers", List.of(verifier.issuer())));
         metadata.put("bearer_methods_supported", List.of("header"));
-        if (!scopes.isEmpty()) {
-            metadata.put("scopes_supported", scopes);
+        if (!advertised.reading().isEmpty()) {
+            metadata.put("scopes_supported", advertised.reading());
         }
         return Optional.of(metadata);
     }
 
     @Override
     public HttpRefusal writeDenied(HttpServletRequest request, String origin) {
-        return lacking(
-                Stream.concat(scopes.stream(), writeScope.stream()).distinct().toList(), resource(request, origin));
+        System.err.println("Refused a write: The token lacks the scope "
+                + required.writing().orElseThrow() + ".");
+        return lacking(advertised.all(), resource(request, origin));
     }
 
     private HttpRefusal lacking(List<String> needed, URI resource) {
@@ -125,8 +133,8 @@ public record OAuthResourceServer(
     }
 
     /** Clients add the slash to a bare host, or drop it, before they ask for a token. */
-    private static List<String> spellings(URI url, boolean withSse) {
-        return (withSse ? Stream.of(url, ofSse(url)) : Stream.of(url))
+    static List<String> spellings(URI url, Config config) {
+        return (config.get(HTTP_SSE) ? Stream.of(url, ofSse(url)) : Stream.of(url))
                 .map(each -> WebUrl.withoutSlash(each.toString()))
                 .flatMap(each -> Stream.of(each, each + "/"))
                 .toList();

@@ -20,6 +20,18 @@ public final class WebUrl {
                                 + " is not a plain URL. Write https://host/path, with no login, query or fragment.")));
     }
 
+    /** The same for a URL whose answers decide who may call. It may have a query. */
+    public static Optional<URI> protectedUrl(Config config, Setting<Optional<String>> setting) {
+        return config.get(setting)
+                .map(
+                        text -> parse(text)
+                                .filter(WebUrl::isProtected)
+                                .orElseThrow(
+                                        () -> new UserException(
+                                                setting.variable()
+                                                        + " must start with https://, unless it is on this machine, and hold no login or fragment.")));
+    }
+
     public static Optional<URI> parse(String text) {
         try {
             return Optional.of(new URI(text))

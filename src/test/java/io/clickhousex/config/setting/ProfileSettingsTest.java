@@ -60,6 +60,7 @@ class ProfileSettingsTest {
             Field.cap("wake_timeout_seconds", 120, 600),
             new Field("query_settings", true, "false", false),
             new Field("credentials", LoginMode.DSN, "caller", LoginMode.CALLER),
+            Field.optional("role_map", "sales=reader", new RoleMap(Map.of("sales", List.of("reader")))),
             new Field("destructive", DestructiveMode.ALLOW, "confirm", DestructiveMode.CONFIRM));
 
     static final List<Field> CAPS =

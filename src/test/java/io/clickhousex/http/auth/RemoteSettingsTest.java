@@ -53,6 +53,15 @@ class RemoteSettingsTest {
             AUTH_TOKEN=secret;TLS_CERT=~/absent.pem                  | MCP_CLICKHOUSE_HTTP_TLS_CERT:
             AUTH_TOKEN=secret;TLS_KEY=~/absent.pem                   | MCP_CLICKHOUSE_HTTP_TLS_KEY:
             OAUTH_ISSUER=https://id.test                             | needs an audience
+            AUTH_TOKEN=secret;OAUTH_ADVERTISED_SCOPES=read           | does nothing without
+            AUTH_TOKEN=secret;OAUTH_JWKS_URL=https://id.test/keys    | exactly one
+            OAUTH_JWKS_URL=http://id.test/keys;OAUTH_AUDIENCE=a      | must start with https://
+            OAUTH_JWT_KEY=secret;OAUTH_AUDIENCE=a                    | not a PEM public key
+            OAUTH_JWT_KEY=secret;OAUTH_AUDIENCE=a;OAUTH_JWT_ALGORITHM=HS256 | at least 32
+            OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_JWT_ALGORITHM=HS256 | JWT_KEY
+            OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_JWT_ALGORITHM=none  | such as RS256
+            OAUTH_INTROSPECTION_URL=https://id.test;OAUTH_AUDIENCE=a | needs MCP_CLICKHOUSE_HTTP_OAUTH_CLIENT_ID
+            OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_CLIENT_ID=me | does nothing without
             OAUTH_ISSUER=http://id.test;OAUTH_AUDIENCE=a             | must start with https://
             OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_WRITE_SCOPE=a b | A scope is ASCII
             """)
@@ -69,6 +78,8 @@ class RemoteSettingsTest {
             {"server": {"oauth_scopes": "read"                      | Invalid JSON
             {"server": {"tls_certificate": "a.pem"}}                | unknown field 'tls_certificate'
             {"server": {"allowed_hosts": {"a": 1}}}                 | http_allowed_hosts is not a list
+            {"profiles": {"default": {"rolemap": {"a": "b"}}}}      | The nearest is role_map
+            {"profiles": {"default": {"role_map": ["a"]}}}          | role_map of profile 'default' is not a map
             {"profiles": {}, "http": {"tls_cert": "a.pem"}}         | unknown key 'http'
             {"profiles": {"default": {"tls_cert": "a.pem"}}}        | unknown field 'tls_cert'
             """)
@@ -113,7 +124,7 @@ class RemoteSettingsTest {
         assertThatThrownBy(() -> {
                     try (Gateways gateways = new Gateways(config)) {
                         Toolbox none = Toolbox.of("", List.of());
-                        RemoteServer.start(config, none, gateways.logins(), patience -> {})
+                        RemoteServer.start(config, none, gateways, patience -> {})
                                 .stop();
                     }
                 })

@@ -1,49 +1,16 @@
 // The official client, given only the server's URL, signs in and calls tools. Arguments: that URL, and the issuer's.
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { Client, SSEClientTransport, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
+import { SSEClientTransport, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
+import { newHost } from './host.mjs';
 import { CALLBACK, signIn, startProvider } from './provider.mjs';
 
 const server = new URL(process.argv[2]);
 const provider = await startProvider(process.argv[3]);
 after(provider.close);
 
-/** What a host keeps between the steps of the flow. */
-function newHost(Transport, url, mode) {
-  const kept = {};
-  const authProvider = {
-    redirectUrl: CALLBACK,
-    clientMetadata: {
-      redirect_uris: [CALLBACK],
-      grant_types: ['authorization_code', 'refresh_token'],
-      token_endpoint_auth_method: 'none',
-    },
-    clientInformation: () => kept.client,
-    saveClientInformation: (client) => void (kept.client = client),
-    tokens: () => kept.tokens,
-    saveTokens: (tokens) => void (kept.tokens = tokens),
-    codeVerifier: () => kept.verifier,
-    saveCodeVerifier: (verifier) => void (kept.verifier = verifier),
-    discoveryState: () => kept.discovery,
-    saveDiscoveryState: (discovery) => void (kept.discovery = discovery),
-    redirectToAuthorization: (page) => void (kept.page = page),
-  };
-  let transport;
-  return {
-    kept,
-    finishAuth: async () => transport.finishAuth(await signIn(kept.page)),
-    async connect(context) {
-      const client = new Client({ name: 'oauth-flow', version: '1' }, { versionNegotiation: { mode } });
-      context.after(() => client.close());
-      transport = new Transport(url, { authProvider });
-      await client.connect(transport);
-      return client;
-    },
-  };
-}
-
 async function signedIn(context, Transport, url, mode) {
-  const host = newHost(Transport, url, mode);
+  const host = newHost(Transport, url, mode, CALLBACK, signIn);
   await assert.rejects(host.connect(context), UnauthorizedError);
   assert.equal(host.kept.page.searchParams.get('resource'), url.href);
   assert.equal(host.kept.page.searchParams.get('code_challenge_method'), 'S256');

@@ -37,7 +37,7 @@ class ArchitectureTest {
             entry("app", List.of("doctor", "demo", "setup")),
             entry("setup", List.of("config")),
             entry("demo", List.of("compat", "http")),
-            entry("doctor", List.of("status")),
+            entry("doctor", List.of("http")),
             entry("compat", List.of("tools")),
             entry("http", List.of("mcp")),
             entry("mcp", List.of("tools")),

@@ -43,7 +43,7 @@ class OAuthFlow {
         }
     }
 
-    private static ServerSocket freePort() throws IOException {
+    static ServerSocket freePort() throws IOException {
         return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 }

@@ -87,8 +87,8 @@ public final class GatewayCall implements AutoCloseable {
 
     /** A little more time once this call's own has run out, to find out why. Close it before this one. */
     public GatewayCall afterwards(Duration time) {
-        GatewayCall later =
-                new GatewayCall(gateway, Deadline.after(time, "a check", call.cancellation()), database, call);
+        GatewayCall later = new GatewayCall(
+                gateway, Deadline.after(time, "a check", call.cancellation()), database, call, boundary);
         later.skipQueue();
         return later;
     }

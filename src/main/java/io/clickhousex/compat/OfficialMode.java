@@ -147,13 +147,10 @@ public final class OfficialMode {
 
     /** Ignoring either would drop someone's access control. */
     private void refusePythonClasses() {
-        if (variables
-                .text("FASTMCP_SERVER_AUTH")
+        variables
+                .text(FastMcpVariables.CLASS)
                 .filter(classPath -> !OfficialTokenChecks.map(variables, classPath, this::put))
-                .isPresent()) {
-            variables.fault("FASTMCP_SERVER_AUTH names a Python class, which this server cannot load. Replace it with "
-                    + ServerSettings.HTTP_OAUTH_ISSUER.variable() + "; see docs/guides/migrating.md.");
-        }
+                .ifPresent(classPath -> OfficialSignIn.map(variables, classPath, this::put));
         if (variables.text("MCP_MIDDLEWARE_MODULE").isPresent()) {
             variables.fault("MCP_MIDDLEWARE_MODULE names a Python module, which this server cannot load."
                     + " Replace it with --plugin JAR; see docs/guides/migrating.md.");

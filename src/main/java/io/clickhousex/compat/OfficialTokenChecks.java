@@ -1,5 +1,6 @@
 package io.clickhousex.compat;
 
+import static io.clickhousex.compat.FastMcpVariables.CLASS;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_AUDIENCE;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_CLIENT_ID;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_CLIENT_SECRET;
@@ -11,25 +12,16 @@ import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_JWT_KEY;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_SCOPES;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_PUBLIC_URL;
 
-import com.google.common.base.Splitter;
-import io.clickhousex.config.setting.Setting;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
-
 /** The variables of FastMCP's verifiers of JWTs and of opaque tokens, as our settings. */
-record OfficialTokenChecks(OfficialVariables variables, String prefix, Target ours) {
-    private static final String CLASS = "FASTMCP_SERVER_AUTH";
-
-    interface Target {
-        void put(Setting<?> setting, Object value, String origin);
-    }
+record OfficialTokenChecks(FastMcpVariables theirs) {
 
     /** False for the path of any other class. */
-    static boolean map(OfficialVariables variables, String classPath, Target ours) {
+    static boolean map(OfficialVariables variables, String classPath, FastMcpVariables.Target ours) {
         if (classPath.matches("fastmcp\\.server\\.auth(\\.providers\\.jwt)?\\.JWTVerifier")) {
-            new OfficialTokenChecks(variables, CLASS + "_JWT_", ours).mapJwt();
+            new OfficialTokenChecks(new FastMcpVariables(variables, CLASS + "_JWT_", ours)).mapJwt();
         } else if (classPath.equals("fastmcp.server.auth.providers.introspection.IntrospectionTokenVerifier")) {
-            new OfficialTokenChecks(variables, CLASS + "_INTROSPECTION_", ours).mapIntrospection();
+            new OfficialTokenChecks(new FastMcpVariables(variables, CLASS + "_INTROSPECTION_", ours))
+                    .mapIntrospection();
         } else {
             return false;
         }
@@ -37,58 +29,44 @@ record OfficialTokenChecks(OfficialVariables variables, String prefix, Target ou
     }
 
     private void mapJwt() {
-        if (pass("JWKS_URI", HTTP_OAUTH_JWKS_URL, url -> url) == pass("PUBLIC_KEY", HTTP_OAUTH_JWT_KEY, key -> key)) {
-            variables.fault("Set exactly one of " + prefix + "JWKS_URI and " + prefix + "PUBLIC_KEY.");
+        if (theirs.pass("JWKS_URI", HTTP_OAUTH_JWKS_URL, url -> url)
+                == theirs.pass("PUBLIC_KEY", HTTP_OAUTH_JWT_KEY, key -> key)) {
+            theirs.all()
+                    .fault("Set exactly one of " + theirs.prefix() + "JWKS_URI and " + theirs.prefix() + "PUBLIC_KEY.");
         }
-        pass("ALGORITHM", HTTP_OAUTH_JWT_ALGORITHM, name -> name);
-        pass("ISSUER", HTTP_OAUTH_ISSUER, OfficialTokenChecks::list);
-        if (variables
-                .text(prefix + "ISSUER")
-                .filter(issuers -> list(issuers).contains(","))
-                .isPresent()) {
-            variables.fault(prefix + "ISSUER lists several issuers. Keep one, and run a server for each other.");
+        theirs.pass("ALGORITHM", HTTP_OAUTH_JWT_ALGORITHM, name -> name);
+        theirs.pass("ISSUER", HTTP_OAUTH_ISSUER, OfficialTokenChecks::list);
+        if (theirs.text("ISSUER").filter(issuers -> list(issuers).contains(",")).isPresent()) {
+            theirs.all()
+                    .fault(theirs.prefix()
+                            + "ISSUER lists several issuers. Keep one, and run a server for each other.");
         }
-        boolean hasAudience = pass("AUDIENCE", HTTP_OAUTH_AUDIENCE, OfficialTokenChecks::list);
+        boolean hasAudience = theirs.pass("AUDIENCE", HTTP_OAUTH_AUDIENCE, OfficialTokenChecks::list);
         if (!mapShared() && !hasAudience) {
-            variables.fault(prefix + "AUDIENCE is not set, so tokens for other services would pass. Set it.");
+            theirs.all()
+                    .fault(theirs.prefix() + "AUDIENCE is not set, so tokens for other services would pass. Set it.");
         }
     }
 
     private void mapIntrospection() {
-        require("INTROSPECTION_URL", HTTP_OAUTH_INTROSPECTION_URL);
-        require("CLIENT_ID", HTTP_OAUTH_CLIENT_ID);
-        require("CLIENT_SECRET", HTTP_OAUTH_CLIENT_SECRET);
-        variables
-                .text(prefix + "TIMEOUT_SECONDS")
-                .ifPresent(seconds -> variables.warn(prefix + "TIMEOUT_SECONDS is ignored."));
+        theirs.require("INTROSPECTION_URL", HTTP_OAUTH_INTROSPECTION_URL, value -> value);
+        theirs.require("CLIENT_ID", HTTP_OAUTH_CLIENT_ID, value -> value);
+        theirs.require("CLIENT_SECRET", HTTP_OAUTH_CLIENT_SECRET, value -> value);
+        theirs.text("TIMEOUT_SECONDS")
+                .ifPresent(seconds -> theirs.all().warn(theirs.prefix() + "TIMEOUT_SECONDS is ignored."));
         // That verifier has no variable for an audience.
-        if (!mapShared() && variables.text(HTTP_OAUTH_AUDIENCE.variable()).isEmpty()) {
-            ours.put(HTTP_OAUTH_AUDIENCE, "none", CLASS);
+        if (!mapShared() && theirs.all().text(HTTP_OAUTH_AUDIENCE.variable()).isEmpty()) {
+            theirs.ours().put(HTTP_OAUTH_AUDIENCE, "none", CLASS);
         }
     }
 
     /** Returns whether there is a public URL, which can serve as the audience. */
     private boolean mapShared() {
-        pass("REQUIRED_SCOPES", HTTP_OAUTH_SCOPES, OfficialTokenChecks::list);
-        return pass("BASE_URL", HTTP_PUBLIC_URL, url -> url.replaceFirst("/*$", "/mcp"));
+        theirs.pass("REQUIRED_SCOPES", HTTP_OAUTH_SCOPES, OfficialTokenChecks::list);
+        return theirs.pass("BASE_URL", HTTP_PUBLIC_URL, FastMcpVariables::publicUrl);
     }
 
-    private void require(String name, Setting<?> setting) {
-        if (!pass(name, setting, value -> value)) {
-            variables.fault(prefix + name + " is not set.");
-        }
-    }
-
-    /** Returns whether the setting has a value, which may also come from our own variable. */
-    private boolean pass(String name, Setting<?> setting, UnaryOperator<String> convert) {
-        Optional<String> value = variables.text(prefix + name);
-        value.ifPresent(text -> ours.put(setting, convert.apply(text), prefix + name));
-        return value.or(() -> variables.text(setting.variable())).isPresent();
-    }
-
-    /** From a JSON array, or from words with commas or spaces between them. */
     private static String list(String text) {
-        return String.join(
-                ",", Splitter.onPattern("[\\s,\"]+").omitEmptyStrings().split(text.replaceAll("(?s)^\\[(.*)]$", "$1")));
+        return String.join(",", FastMcpVariables.list(text));
     }
 }

@@ -8,6 +8,7 @@ import io.clickhousex.config.setting.RawValue;
 import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.config.setting.SettingValues;
+import io.clickhousex.config.setting.SignInProvider;
 import io.clickhousex.core.UserException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,6 +96,16 @@ public final class Config {
                         ServerSettings.HTTP_OAUTH_JWT_KEY,
                         ServerSettings.HTTP_OAUTH_INTROSPECTION_URL)
                 .anyMatch(setting -> get(setting).isPresent());
+    }
+
+    /** Whether this server sends people to a provider itself. */
+    public boolean signsIn() {
+        return get(ServerSettings.HTTP_OAUTH_PROVIDER) != SignInProvider.NONE;
+    }
+
+    /** Whether a user set one of {@link ServerSettings}, even to a value that cannot be used. */
+    public boolean isGiven(Setting<?> serverSetting) {
+        return server.givenIn(serverSetting).isPresent();
     }
 
     public Path snapshotDir() {

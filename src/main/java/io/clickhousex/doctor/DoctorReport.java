@@ -17,9 +17,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** What the doctor found. It holds no secret. */
-public record DoctorReport(List<String> warnings, List<Checkup> profiles) {
+public record DoctorReport(List<String> warnings, List<Checkup> profiles, Optional<SignInCheckup> signIn) {
     public boolean isOk() {
-        return profiles.stream().noneMatch(profile -> profile.outcome() instanceof ConnectionOutcome.Failed);
+        return signIn.flatMap(SignInCheckup::error).isEmpty()
+                && profiles.stream().noneMatch(profile -> profile.outcome() instanceof ConnectionOutcome.Failed);
     }
 
     /**
@@ -37,9 +38,11 @@ public record DoctorReport(List<String> warnings, List<Checkup> profiles) {
             List<CompletableFuture<Checkup>> pending = config.profiles().stream()
                     .map(profile -> CompletableFuture.supplyAsync(() -> examine(profile, gateways), threads))
                     .toList();
+            Optional<SignInCheckup> signIn = SignInCheckup.of(config, gateways.trust());
             return new DoctorReport(
                     config.warnings(),
-                    pending.stream().map(CompletableFuture::join).toList());
+                    pending.stream().map(CompletableFuture::join).toList(),
+                    signIn);
         }
     }
 

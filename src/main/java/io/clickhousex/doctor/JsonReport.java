@@ -13,6 +13,12 @@ public final class JsonReport {
         root.putPOJO("warnings", report.warnings());
         ArrayNode profiles = root.putArray("profiles");
         report.profiles().forEach(checkup -> fill(profiles.addObject(), checkup));
+        report.signIn().ifPresent(signIn -> {
+            ObjectNode node =
+                    root.putObject("sign_in").put("status", signIn.error().isPresent() ? "failed" : "ok");
+            signIn.error().ifPresent(error -> node.put("error", error));
+            node.putPOJO("warnings", signIn.warnings()).putPOJO("settings", signIn.facts());
+        });
         return root.toPrettyString();
     }
 

@@ -38,7 +38,8 @@ record MappedRoleCheck(Gateways gateways, Profile profile) {
                 connected.latencyMillis(),
                 connected.database(),
                 connected.protections(),
-                List.copyOf(warnings));
+                List.copyOf(warnings),
+                connected.cluster());
     }
 
     private List<String> inRoles(List<String> roles, Function<GatewayCall, List<String>> check) {

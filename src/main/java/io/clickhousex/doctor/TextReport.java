@@ -17,6 +17,7 @@ public final class TextReport {
     public static String of(DoctorReport report) {
         TextReport text = new TextReport();
         report.profiles().forEach(text::add);
+        report.signIn().ifPresent(text::add);
         // A description or a server's error could otherwise steer the terminal.
         return text.lines.stream()
                 .map(line -> line.replaceAll("\\p{Cc}", " "))
@@ -72,6 +73,17 @@ public final class TextReport {
         table(
                 "Grants that the status of the whole cluster still needs, on every node",
                 cluster.grants().stream().map(List::of).toList());
+    }
+
+    private void add(SignInCheckup signIn) {
+        lines.addAll(List.of("", "Sign-in: " + (signIn.error().isPresent() ? "FAILED" : "OK")));
+        signIn.error().ifPresent(error -> error.lines().forEach(line -> lines.add("  " + line)));
+        signIn.warnings().forEach(warning -> lines.add("  Warning: " + warning));
+        table(
+                "Settings",
+                signIn.facts().entrySet().stream()
+                        .map(fact -> List.of(fact.getKey().replace('_', ' '), fact.getValue()))
+                        .toList());
     }
 
     private void table(String heading, List<List<String>> rows) {

@@ -42,7 +42,9 @@ public final class ExposedFolders {
 
     /** Otherwise all requests are one caller's, to whom every snapshot and export belongs. */
     private static boolean tellsCallersApart(Config config) {
-        return config.takesIssuedTokens() || config.profiles().stream().anyMatch(Profile::logsInAsCaller);
+        return config.signsIn()
+                || config.takesIssuedTokens()
+                || config.profiles().stream().anyMatch(Profile::logsInAsCaller);
     }
 
     private static List<Path> exposed(Config config, Path files) {

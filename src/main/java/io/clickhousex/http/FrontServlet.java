@@ -11,6 +11,7 @@ import io.clickhousex.http.exchange.HttpRefusal;
 import io.clickhousex.http.exchange.HttpReplies;
 import io.clickhousex.http.exchange.HttpRoute;
 import io.clickhousex.http.exchange.WebUrl;
+import io.clickhousex.http.signin.SignInServer;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -18,6 +19,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -27,6 +29,7 @@ final class FrontServlet extends HttpServlet {
 
     private final HostOriginCheck hostCheck;
     private final HttpAuthenticator authenticator;
+    private final Optional<SignInServer> signIn;
     private final CallerIdentifier callers;
     private final CallerQuota requests;
     private final BooleanSupplier isUp;
@@ -36,12 +39,14 @@ final class FrontServlet extends HttpServlet {
     FrontServlet(
             HostOriginCheck hostCheck,
             HttpAuthenticator authenticator,
+            Optional<SignInServer> signIn,
             CallerIdentifier callers,
             CallerQuota requests,
             BooleanSupplier isUp,
             Map<String, HttpRoute> routes) {
         this.hostCheck = hostCheck;
         this.authenticator = authenticator;
+        this.signIn = signIn;
         this.callers = callers;
         this.requests = requests;
         this.isUp = isUp;
@@ -70,7 +75,8 @@ final class FrontServlet extends HttpServlet {
             if (isRead && (path.equals(METADATA) || path.startsWith(METADATA + "/"))) {
                 HttpReplies.json(
                         response, 200, authenticator.metadata(request, origin).orElseThrow(FrontServlet::notFound));
-            } else if (!HostOriginCheck.answersPreflight(request, response)) {
+            } else if (!HostOriginCheck.answersPreflight(request, response)
+                    && !(signIn.isPresent() && signIn.get().answers(path, request, response))) {
                 HttpRoute route = route(path);
                 Requester requester = authenticator.admit(request, origin);
                 serve(route, callers.identify(request, response, origin, requester));

@@ -9,6 +9,7 @@ import static io.clickhousex.config.setting.ServerSettings.HTTP_SSE;
 
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.LoginVerifier;
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
 import io.clickhousex.core.UserException;
 import io.clickhousex.http.auth.ApprovalSigner;
@@ -26,6 +27,7 @@ import io.clickhousex.http.routes.McpRoute;
 import io.clickhousex.http.routes.MessageReader;
 import io.clickhousex.http.routes.ModernEndpoint;
 import io.clickhousex.http.routes.SseRoutes;
+import io.clickhousex.http.signin.SignInServer;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.classic.ClassicServer;
 import io.clickhousex.results.export.ExportLink;
@@ -35,6 +37,7 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -54,10 +57,7 @@ public final class RemoteServer {
      * @param probe throws unless the database answers within the time that it is given
      */
     public static RemoteServer start(Config config, Toolbox toolbox, Gateways gateways, Consumer<Duration> probe) {
-        if (!config.httpFaults().isEmpty()) {
-            throw new UserException("A remote server starts only with settings that it fully understands. Mend these:\n"
-                    + String.join("\n", config.httpFaults()));
-        }
+        refuseFaults(config);
         RemoteServer server = new RemoteServer(config, toolbox, gateways, new HealthRoute(probe));
         if (config.get(HTTP_AUTH_DISABLED)) {
             System.err.println("Warning: authentication is off. Whoever can reach this port can use every profile.");
@@ -70,18 +70,17 @@ public final class RemoteServer {
         if (!toolbox.resources().isEmpty()) {
             ExposedFolders.warnings(config).forEach(System.err::println);
         }
-        System.err.println("Listening on " + server.listener.url() + HttpRoute.MCP_PATH);
+        System.err.println("Listening on " + server.url());
         return server;
     }
 
     private RemoteServer(Config config, Toolbox toolbox, Gateways gateways, HealthRoute health) {
         LoginVerifier logins = gateways.logins();
-        HttpAuthenticator authenticator = HttpAuthenticator.of(config, gateways.trust());
+        Optional<SignInServer> signIn = SignInServer.of(config, gateways.trust());
+        HttpAuthenticator authenticator = HttpAuthenticator.of(config, gateways.trust(), signIn);
         InetAddress address = address(config.get(HTTP_HOST));
         HostOriginCheck hostCheck = HostOriginCheck.of(config, address, toolbox.vocabulary());
-        String prefix = WebUrl.of(config, HTTP_PUBLIC_URL)
-                .map(url -> url.getRawPath().replaceFirst("(" + HttpRoute.MCP_PATH + ")?/?$", ""))
-                .orElse("");
+        String prefix = WebUrl.of(config, HTTP_PUBLIC_URL).map(WebUrl::prefix).orElse("");
         CallerIdentifier callers = new CallerIdentifier(logins, WebUrl.of(config, HTTP_PUBLIC_URL), prefix);
         int maxCalls = config.get(HTTP_MAX_CALLS);
         inFlight = new InFlightCalls(maxCalls);
@@ -107,7 +106,19 @@ public final class RemoteServer {
         CallerQuota requests = new CallerQuota(3 * maxCalls, "requests open");
         BooleanSupplier isUp = () -> !inFlight.isDraining() && health.isUp();
         listener = new JettyListener(
-                config, address, new FrontServlet(hostCheck, authenticator, callers, requests, isUp, routes));
+                config, address, new FrontServlet(hostCheck, authenticator, signIn, callers, requests, isUp, routes));
+    }
+
+    /** For {@code doctor}: what the OAuth settings come to. Throws a {@link UserException} if they would not work. */
+    public static Map<String, String> examineOAuth(Config config, SystemTrust trust) {
+        refuseFaults(config);
+        return HttpAuthenticator.of(config, trust, SignInServer.of(config, trust))
+                .examine();
+    }
+
+    /** That of the MCP endpoint, at the address that it listens on. */
+    public String url() {
+        return listener.url() + HttpRoute.MCP_PATH;
     }
 
     /** Returns once {@link #stop} has run. */
@@ -121,6 +132,13 @@ public final class RemoteServer {
         inFlight.drain(TO_FINISH, TO_STOP);
         sse.endAll();
         listener.stop();
+    }
+
+    private static void refuseFaults(Config config) {
+        if (!config.httpFaults().isEmpty()) {
+            throw new UserException("A remote server starts only with settings that it fully understands. Mend these:\n"
+                    + String.join("\n", config.httpFaults()));
+        }
     }
 
     private static InetAddress address(String host) {

@@ -23,7 +23,7 @@ class OfficialStartupIT {
     void everyFaultIsListedAtOnce() {
         JarRun run = JarRun.of(
                 OfficialJar.bare()
-                        .env("FASTMCP_SERVER_AUTH", "fastmcp.server.auth.providers.azure.AzureProvider")
+                        .env("FASTMCP_SERVER_AUTH", "fastmcp.server.auth.providers.workos.AuthKitProvider")
                         .env("MCP_MIDDLEWARE_MODULE", "checks")
                         .env("CLICKHOUSE_MCP_QUERY_TIMEOUT", "0")
                         .env("CLICKHOUSE_MCP_MAX_WORKERS", "many")

@@ -53,8 +53,24 @@ public final class ServerSettings {
             "http_auth_header", SettingType.text(), "A header that carries that token in place of `Authorization`");
     public static final Setting<Boolean> HTTP_AUTH_DISABLED =
             declare("http_auth_disabled", SettingType.flag(), "Let anyone call");
-    public static final Setting<Optional<String>> HTTP_OAUTH_ISSUER =
-            declare("http_oauth_issuer", SettingType.text(), "The OAuth provider whose tokens are accepted");
+    public static final Setting<SignInProvider> HTTP_OAUTH_PROVIDER = declare(
+            "http_oauth_provider",
+            SettingType.choice(SignInProvider.NONE, SignInProvider.NONE),
+            "Sign people in through `entra`, `google`, `github` or `oidc`");
+    public static final Setting<List<String>> HTTP_OAUTH_PROVIDER_SCOPES = declare(
+            "http_oauth_provider_scopes", SettingType.words(), "Further scopes that sign-in asks the provider for");
+    public static final Setting<List<String>> HTTP_OAUTH_REDIRECT_URIS = declare(
+            "http_oauth_redirect_uris",
+            SettingType.words(),
+            "The only redirect URIs that hosts may use for sign-in; `*` stands for any text");
+    public static final Setting<List<String>> HTTP_OAUTH_ALLOW = declare(
+            "http_oauth_allow",
+            SettingType.phrases(),
+            "Who may enter: addresses, `@domain`, `group:NAME`, `role:NAME` or `org:NAME`");
+    public static final Setting<Optional<String>> HTTP_OAUTH_ISSUER = declare(
+            "http_oauth_issuer",
+            SettingType.text(),
+            "The OAuth provider that signs people in, or whose tokens are accepted");
     public static final Setting<Optional<String>> HTTP_OAUTH_AUDIENCE = declare(
             "http_oauth_audience",
             SettingType.text(),

@@ -92,6 +92,14 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
                 (text, environment) -> Optional.of(ScalarParsers.list(text.replaceAll("\\s", ","))));
     }
 
+    /** Separated by commas only, so that an item may hold spaces. A list of nothing is a mistake. */
+    public static SettingType<List<String>> phrases() {
+        return of(
+                "a list",
+                List.of(),
+                (text, environment) -> Optional.of(ScalarParsers.list(text)).filter(items -> !items.isEmpty()));
+    }
+
     /** Zero leaves the choice to the system. */
     public static SettingType<Integer> port(int defaultValue) {
         return of(

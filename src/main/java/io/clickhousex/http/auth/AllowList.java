@@ -6,12 +6,15 @@ import static io.clickhousex.config.setting.ServerSettings.HTTP_HOST;
 
 import com.google.common.net.InetAddresses;
 import io.clickhousex.config.Config;
+import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.UserException;
+import io.clickhousex.http.exchange.WebUrl;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -38,11 +41,17 @@ record AllowList(List<String> entries) {
     }
 
     static AllowList origins(Config config) {
-        return of(
+        AllowList listed = of(
                 config,
                 HTTP_ALLOWED_ORIGINS,
                 "[a-z][a-z0-9+.-]*://" + AUTHORITY,
                 "scheme://host, scheme://host:port or scheme://host:*, with no path");
+        // The consent page of sign-in posts to this server itself.
+        Optional<String> own = WebUrl.of(config, ServerSettings.HTTP_PUBLIC_URL)
+                .filter(url -> config.signsIn())
+                .map(WebUrl::origin);
+        return new AllowList(
+                Stream.concat(listed.entries.stream(), own.stream()).toList());
     }
 
     boolean allows(String value) {

@@ -8,12 +8,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A range of addresses. IPv4 is held in its IPv4-mapped form, so both spellings match alike. */
-record CidrRange(BigInteger prefix, int hostBits) {
+public record CidrRange(BigInteger prefix, int hostBits) {
     private static final Pattern CIDR = Pattern.compile("([0-9a-fA-F:.]+)(?:/([0-9]{1,3}))?");
     private static final BigInteger MAPPED = BigInteger.valueOf(0xffff).shiftLeft(32);
 
     /** Nothing for a host name, a range with host bits set, or one that holds every address of a family. */
-    static Optional<CidrRange> parse(String text) {
+    public static Optional<CidrRange> parse(String text) {
         Matcher cidr = CIDR.matcher(text);
         if (!cidr.matches() || !InetAddresses.isInetAddress(cidr.group(1))) {
             return Optional.empty();
@@ -28,7 +28,7 @@ record CidrRange(BigInteger prefix, int hostBits) {
                 : Optional.of(network);
     }
 
-    boolean contains(InetAddress address) {
+    public boolean contains(InetAddress address) {
         return contains(number(address));
     }
 

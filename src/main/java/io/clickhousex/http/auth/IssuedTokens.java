@@ -18,7 +18,10 @@ import io.clickhousex.http.exchange.WebUrl;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
@@ -94,6 +97,25 @@ record IssuedTokens(
                 .findFirst()
                 .orElseThrow(() -> invalid.apply("The token lacks sub. Have the provider add it."));
         return new Grant(claims.identity(named, subject), claims.scopes());
+    }
+
+    @Override
+    public Map<String, String> examine() {
+        try {
+            jwts.ifPresent(JwtVerifier::fetchKeys);
+            introspection.ifPresent(
+                    endpoint -> endpoint.ask(UUID.randomUUID().toString(), cause -> new HttpRefusal(401, cause)));
+        } catch (HttpRefusal refusal) {
+            if (refusal.isForNow()) {
+                throw new UserException(
+                        "The issuer cannot be asked about tokens. The warning on standard error says why.");
+            }
+        }
+        return new TreeMap<>(Map.of(
+                "tokens_from",
+                issuer.isEmpty() ? "whoever holds the key" : issuer,
+                "audience",
+                String.join(", ", audiences)));
     }
 
     /** The issuer has vouched for these values, and they are no secret. Only the operator is told them. */

@@ -10,6 +10,8 @@ import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.jwk.JWKMatcher;
+import com.nimbusds.jose.jwk.JWKSelector;
 import com.nimbusds.jose.proc.BadJOSEException;
 import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
 import com.nimbusds.jose.proc.JWSKeySelector;
@@ -95,6 +97,17 @@ final class JwtVerifier {
     static boolean isTypedAsAccessToken(SignedJWT jwt) {
         return Stream.of(ACCESS_TOKEN, ACCESS_TOKEN_IN_FULL)
                 .anyMatch(type -> type.equals(jwt.getHeader().getType()));
+    }
+
+    /** Throws the refusal that a token would get if they cannot be had. */
+    void fetchKeys() {
+        try {
+            if (processor.getJWSKeySelector() instanceof JWSVerificationKeySelector<SecurityContext> published) {
+                published.getJWKSource().get(new JWKSelector(new JWKMatcher.Builder().build()), null);
+            }
+        } catch (KeySourceException e) {
+            throw HttpRefusal.forNow(503, "The issuer's keys cannot be fetched.");
+        }
     }
 
     TokenClaims verify(SignedJWT jwt, Function<String, HttpRefusal> invalid) {

@@ -2,6 +2,8 @@ package io.clickhousex.http.auth;
 
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ADVERTISED_SCOPES;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ADVERTISED_WRITE_SCOPE;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_ALLOW;
+import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_PROVIDER;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_SCOPES;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_OAUTH_WRITE_SCOPE;
 import static io.clickhousex.config.setting.ServerSettings.HTTP_PUBLIC_URL;
@@ -29,7 +31,11 @@ import java.util.stream.Stream;
 
 /** An OAuth resource server: it tells clients where to sign in, and admits the tokens that they bring back. */
 public record OAuthResourceServer(
-        Optional<URI> publicUrl, ScopeNames required, ScopeNames advertised, TokenVerifier verifier)
+        Optional<URI> publicUrl,
+        ScopeNames required,
+        ScopeNames advertised,
+        TokenVerifier verifier,
+        AdmissionList admission)
         implements HttpAuthenticator {
     public static final String METADATA = "oauth-protected-resource";
 
@@ -55,7 +61,12 @@ public record OAuthResourceServer(
     static OAuthResourceServer of(Config config, TokenVerifier verifier) {
         ScopeNames required = ScopeNames.of(config, HTTP_OAUTH_SCOPES, HTTP_OAUTH_WRITE_SCOPE);
         ScopeNames advertised = ScopeNames.of(config, HTTP_OAUTH_ADVERTISED_SCOPES, HTTP_OAUTH_ADVERTISED_WRITE_SCOPE);
-        return new OAuthResourceServer(WebUrl.of(config, HTTP_PUBLIC_URL), required, advertised.or(required), verifier);
+        return new OAuthResourceServer(
+                WebUrl.of(config, HTTP_PUBLIC_URL),
+                required,
+                advertised.or(required),
+                verifier,
+                AdmissionList.of(config.get(HTTP_OAUTH_ALLOW), config.get(HTTP_OAUTH_PROVIDER)));
     }
 
     @Override
@@ -69,6 +80,10 @@ public record OAuthResourceServer(
             System.err.println("Refused a token: " + cause);
             return challenge(401, "invalid_token", cause, scopes, resource);
         });
+        if (!admission.admits(grant.identity())) {
+            System.err.println("Refused a token: " + AdmissionList.whyRefused(grant.identity()));
+            throw new HttpRefusal(403, AdmissionList.REFUSAL);
+        }
         // A broader scope implies the narrower ones. One that every call needs is no broader than the rest.
         boolean implied = required.writing()
                 .filter(grant.scopes()::contains)
@@ -106,6 +121,11 @@ public record OAuthResourceServer(
         System.err.println("Refused a write: The token lacks the scope "
                 + required.writing().orElseThrow() + ".");
         return lacking(advertised.all(), resource(request, origin));
+    }
+
+    @Override
+    public Map<String, String> examine() {
+        return verifier.examine();
     }
 
     private HttpRefusal lacking(List<String> needed, URI resource) {

@@ -23,8 +23,12 @@ public final class HttpRefusal extends RuntimeException {
         return new HttpRefusal(status, text, Map.of("Retry-After", "1"));
     }
 
-    static HttpRefusal onlyMethod(String allowed) {
+    public static HttpRefusal onlyMethod(String allowed) {
         return new HttpRefusal(405, "Use " + allowed + " here.", Map.of("Allow", allowed));
+    }
+
+    public boolean isForNow() {
+        return headers.containsKey("Retry-After");
     }
 
     public void send(HttpServletResponse response) throws IOException {

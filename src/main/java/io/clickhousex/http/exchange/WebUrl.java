@@ -6,6 +6,7 @@ import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.UserException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The URLs that settings and an issuer's metadata give. */
@@ -44,9 +45,12 @@ public final class WebUrl {
 
     /** Whether nobody on the network can alter what it serves. */
     public static boolean isProtected(URI url) {
+        return url.getScheme().equals("https") || isLoopback(url);
+    }
+
+    public static boolean isLoopback(URI url) {
         String host = url.getHost();
-        return url.getScheme().equals("https")
-                || host.equalsIgnoreCase("localhost")
+        return host.equalsIgnoreCase("localhost")
                 || (InetAddresses.isUriInetAddress(host)
                         && InetAddresses.forUriString(host).isLoopbackAddress());
     }
@@ -55,6 +59,19 @@ public final class WebUrl {
     public static String wellKnown(URI url, String name) {
         return url.getScheme() + "://" + url.getRawAuthority() + "/.well-known/" + name
                 + withoutSlash(url.getRawPath());
+    }
+
+    /** The part of the public URL's path that a proxy removes. */
+    public static String prefix(URI publicUrl) {
+        return publicUrl.getRawPath().replaceFirst("(" + HttpRoute.MCP_PATH + ")?/?$", "");
+    }
+
+    /** As a browser writes it in {@code Origin}. */
+    public static String origin(URI url) {
+        boolean isUsualPort =
+                url.getPort() == -1 || url.getPort() == (url.getScheme().equals("https") ? 443 : 80);
+        return url.getScheme() + "://" + url.getHost().toLowerCase(Locale.ROOT)
+                + (isUsualPort ? "" : ":" + url.getPort());
     }
 
     public static String withoutSlash(String text) {

@@ -8,8 +8,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
@@ -19,27 +17,18 @@ public final class ApprovalFolder {
     /** Far past an approval's own life, even by another machine's clock. */
     static final Duration MARK_LIFETIME = Duration.ofDays(1);
 
-    private static final int KEY_BYTES = 32;
     private static final String SPENT = ".spent";
 
-    private final SnapshotFolder folder;
+    private final SharedKeyFolder folder;
 
     public ApprovalFolder(Path snapshots) {
-        folder = new SnapshotFolder(snapshots.toAbsolutePath().resolve("approvals"));
+        folder = new SharedKeyFolder(snapshots, "approvals");
     }
 
     /** Whoever asks first makes it. */
     public byte[] key() {
-        Path file = folder.path().resolve("key");
         try {
-            if (!Files.exists(file)) {
-                publishKey(file);
-            }
-            byte[] key = Files.readAllBytes(file);
-            if (key.length != KEY_BYTES) {
-                throw new IOException("approvals/key is damaged, and must be removed");
-            }
-            return key;
+            return folder.key();
         } catch (IOException e) {
             throw unusable(e);
         }
@@ -55,22 +44,6 @@ public final class ApprovalFolder {
             return false;
         } catch (IOException e) {
             throw unusable(e);
-        }
-    }
-
-    /** A link appears whole, and never replaces the key of a replica that was quicker. */
-    private void publishKey(Path file) throws IOException {
-        byte[] key = new byte[KEY_BYTES];
-        new SecureRandom().nextBytes(key);
-        folder.create();
-        Path pending = Files.createTempFile(folder.path(), "key", null);
-        try {
-            Files.write(pending, key, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-            Files.createLink(file, pending);
-        } catch (FileAlreadyExistsException theirs) {
-            // Theirs is as good.
-        } finally {
-            SnapshotFolder.delete(pending);
         }
     }
 

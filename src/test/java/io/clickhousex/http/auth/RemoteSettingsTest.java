@@ -64,6 +64,20 @@ class RemoteSettingsTest {
             OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_CLIENT_ID=me | does nothing without
             OAUTH_ISSUER=http://id.test;OAUTH_AUDIENCE=a             | must start with https://
             OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_WRITE_SCOPE=a b | A scope is ASCII
+            AUTH_TOKEN=secret;OAUTH_ALLOW=@a.test                    | does nothing without
+            AUTH_TOKEN=secret;OAUTH_PROVIDER=okta                    | http_oauth_provider is not one of
+            OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_ALLOW=, | http_oauth_allow is not a list
+            OAUTH_ISSUER=https://id.test;OAUTH_AUDIENCE=a;OAUTH_REDIRECT_URIS=https://a.test | does nothing without
+            OAUTH_PROVIDER=github;OAUTH_ALLOW=a;OAUTH_CLIENT_ID=a;OAUTH_CLIENT_SECRET=secret;PUBLIC_URL=https://a.test;OAUTH_AUDIENCE=a | this server issues the tokens
+            OAUTH_PROVIDER=google                                    | List who may enter
+            OAUTH_PROVIDER=github                                    | List who may enter
+            OAUTH_PROVIDER=oidc;OAUTH_ISSUER=https://accounts.google.com | List who may enter
+            OAUTH_PROVIDER=oidc                                      | needs MCP_CLICKHOUSE_HTTP_OAUTH_ISSUER
+            OAUTH_PROVIDER=entra;OAUTH_ISSUER=https://id.test/common/v2.0 | your own tenant
+            OAUTH_PROVIDER=github;OAUTH_ALLOW=a;OAUTH_CLIENT_ID=a    | needs MCP_CLICKHOUSE_HTTP_OAUTH_CLIENT_SECRET
+            OAUTH_PROVIDER=github;OAUTH_ALLOW=a;OAUTH_CLIENT_ID=a;OAUTH_CLIENT_SECRET=secret | needs MCP_CLICKHOUSE_HTTP_PUBLIC_URL
+            OAUTH_PROVIDER=github;OAUTH_ALLOW=a;OAUTH_CLIENT_ID=a;OAUTH_CLIENT_SECRET=secret;PUBLIC_URL=http://a.test | must start with https://
+            OAUTH_PROVIDER=github;OAUTH_ALLOW=a;OAUTH_CLIENT_ID=a;OAUTH_CLIENT_SECRET=secret;PUBLIC_URL=https://a.test;AUTH_DISABLED=true | exactly one
             """)
     void refusesToStartWithUnsafeOrContradictorySettings(String settings, String cause) {
         Map<String, String> variables = new HashMap<>();

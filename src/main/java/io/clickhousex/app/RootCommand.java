@@ -83,7 +83,8 @@ final class RootCommand implements Callable<Integer> {
         RootCommand root = new RootCommand(context);
         CommandLine line = new CommandLine(root);
         line.getCommandSpec().version(ProductInfo.NAME + " " + ProductInfo.VERSION);
-        return line.addSubcommand(subcommand("demo"))
+        return line.addSubcommand(new ContextCommand(context, root::config))
+                .addSubcommand(subcommand("demo"))
                 .addSubcommand(new EngineCommand(context))
                 .addSubcommand(subcommand("doctor"))
                 .addSubcommand(new SetupCommand(process, root::serverArguments))
@@ -126,7 +127,13 @@ final class RootCommand implements Callable<Integer> {
                 DemoSteps.walk(context.environment(), sample, context.printer());
                 return 0;
             }
-            Map<String, String> fields = Map.of("dsn", sample.dsn(), "description", "A sample shop");
+            Map<String, String> fields = Map.of(
+                    "dsn",
+                    sample.dsn(),
+                    "description",
+                    "A sample shop",
+                    "context",
+                    sample.contextFolder().toString());
             Config config = Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields)));
             return new ServerRunner(context).stdio(config.with(ServerSettings.TOOLSETS, "all"));
         }

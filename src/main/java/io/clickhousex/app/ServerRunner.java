@@ -6,7 +6,10 @@ import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.compat.OfficialMode;
 import io.clickhousex.config.Config;
+import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ServerSettings;
+import io.clickhousex.config.setting.Toolset;
+import io.clickhousex.context.TeamContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.http.ExposedFolders;
 import io.clickhousex.http.RemoteServer;
@@ -17,7 +20,9 @@ import io.clickhousex.tools.StandardTools;
 import io.clickhousex.tools.api.Toolbox;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Wires a server, and runs it to its end. */
@@ -78,7 +83,12 @@ record ServerRunner(ProcessContext context) {
     private static Toolbox toolbox(Config config, Gateways gateways) {
         ExportExpiry.start(config);
         SnapshotStore snapshots = new SnapshotStore(config.snapshotDir());
-        return StandardTools.toolbox(gateways, snapshots, config.usualExportDir(), config.get(ServerSettings.TOOLSETS));
+        Set<Toolset> toolsets = config.toolsets();
+        Toolbox standard = StandardTools.toolbox(gateways, snapshots, config.usualExportDir(), toolsets);
+        return toolsets.contains(Toolset.CONTEXT) || config.profiles().stream().anyMatch(Profile::hasTeamContext)
+                ? TeamContext.start(standard, gateways, toolsets, warning -> ProcessContext.log(List.of(warning)))
+                        .toolbox()
+                : standard;
     }
 
     private static void atExit(Runnable stop, Gateways gateways) {

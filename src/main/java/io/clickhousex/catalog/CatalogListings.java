@@ -78,6 +78,29 @@ public record CatalogListings(GatewayCall call) {
             SELECT database, name AS table, total_rows, sorting_key, partition_key FROM system.tables
             WHERE has({databases:Array(String)}, database) AND (empty({names:Array(String)}) OR has({names:Array(String)}, name))""";
 
+    private static final String VIEWS = """
+            SELECT database, name AS table, comment, as_select FROM system.tables
+            WHERE engine = 'View' AND position(as_select, '{') > 0
+              AND (match(database || '.' || name, {pattern:String}) OR database = currentDatabase() AND match(name, {pattern:String}))
+              AND lower(database) NOT IN ('system', 'information_schema')
+            ORDER BY database, name LIMIT 2000""";
+
+    private static final String NAMES = """
+            SELECT database, table, columns
+            FROM (SELECT database, name AS table FROM system.tables) AS named
+            LEFT JOIN (SELECT database, table, groupArray(name) AS columns FROM system.columns GROUP BY database, table) AS listed
+            USING (database, table)""";
+
+    /** The views that may have parameters, and whose name matches the regular expression. */
+    public List<CatalogRow> views(String pattern) {
+        return CatalogRow.all(call, VIEWS, Map.of("pattern", pattern));
+    }
+
+    /** Every table with the names of its columns. */
+    public List<CatalogRow> names() {
+        return CatalogRow.all(call, NAMES, Map.of());
+    }
+
     public List<CatalogRow> databases(String database) {
         return CatalogRow.all(call, DATABASES, Map.of("database", database));
     }

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The only way to one profile's server. It connects on first use, and learns once what the login may do. */
@@ -33,6 +34,7 @@ public final class Gateway {
     private final CallQueue queue;
     private final Supplier<RoleBoundary> boundaries;
     private final Cancellation closing;
+    private final Map<Class<?>, Object> features;
     private final CatalogCache cache = new CatalogCache(System::nanoTime);
     private final @Nullable LocalEngine engine;
     private @Nullable Attempt attempt;
@@ -46,6 +48,7 @@ public final class Gateway {
         clients = new ServerClients(trust);
         queue = new CallQueue(profile.get(ProfileSettings.MAX_CONCURRENT_QUERIES));
         closing = new Cancellation();
+        features = new ConcurrentHashMap<>();
         engine = profile.isEmbedded() ? new LocalEngine(profile, trust, threads) : null;
     }
 
@@ -57,6 +60,7 @@ public final class Gateway {
         queue = usual.queue;
         boundaries = usual.boundaries;
         closing = usual.closing;
+        features = usual.features;
         engine = usual.engine;
     }
 
@@ -64,8 +68,30 @@ public final class Gateway {
         return profile;
     }
 
-    /** Starts the clock of one call. Nothing is sent until it is used. */
+    /** Starts the clock of one call. Nothing is sent until it is used. Every tool passes here, so this is where {@code free_sql} refuses. */
     public GatewayCall begin(CallContext call, Setting<Integer> timeout, Optional<String> database) {
+        if (!profile.allowsFreeSql()) {
+            throw new UserException("Profile '" + profile.name()
+                    + "' has free_sql=false, so it offers only its saved queries and its context.");
+        }
+        return open(call, timeout, database);
+    }
+
+    /** The same on any profile, for SQL that its operator has vetted, and of which the caller chooses only values. */
+    public GatewayCall beginVetted(CallContext call) {
+        return open(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty());
+    }
+
+    /** Gives every call on this profile a feature of a higher package, such as a further check. */
+    public <T> void attach(Class<T> role, T feature) {
+        features.put(role, feature);
+    }
+
+    <T> Optional<T> attached(Class<T> role) {
+        return Optional.ofNullable(features.get(role)).map(role::cast);
+    }
+
+    private GatewayCall open(CallContext call, Setting<Integer> timeout, Optional<String> database) {
         boolean isOverridden = profile.logsInAsCaller()
                 || profile.mapsRoles()
                 || !call.connection().isEmpty();

@@ -69,6 +69,11 @@ public final class GatewayCall implements AutoCloseable {
         return call;
     }
 
+    /** See {@link Gateway#attach}. */
+    public <T> Optional<T> attached(Class<T> role) {
+        return gateway.attached(role);
+    }
+
     public CatalogCache cache() {
         return gateway.cache();
     }

@@ -9,14 +9,17 @@ import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.config.setting.SettingValues;
 import io.clickhousex.config.setting.SignInProvider;
+import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.core.UserException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The profiles and the server's settings, merged field by field from the file and the variables. */
 public final class Config {
+    /** Adds the set {@code schema}. A variable in a host's entry would overrule the sets that the user names later. */
+    public static final String SCHEMA_PROPERTY = "mcp.clickhouse.schema";
+
     private final Map<String, Profile> profiles = new LinkedHashMap<>();
     private final SettingValues server;
     private final List<String> warnings;
@@ -38,6 +44,12 @@ public final class Config {
                 Profile.DEFAULT_NAME,
                 new Profile(Profile.DEFAULT_NAME, new SettingValues(Map.of(), server.environment())));
         profiles.putAll(byName);
+        if (given.stream().anyMatch(profile -> !profile.allowsFreeSql())) {
+            // The built-in DSN may lead to the very server that another profile shields.
+            profiles.computeIfPresent(
+                    Profile.DEFAULT_NAME,
+                    (name, usual) -> usual.isConfigured() ? usual : usual.with(ProfileSettings.FREE_SQL, "false"));
+        }
         List<String> all = new ArrayList<>(sourceWarnings);
         profiles.values().forEach(profile -> all.addAll(profile.warnings()));
         all.addAll(server.warnings(ServerSettings.ALL, "the server"));
@@ -106,6 +118,15 @@ public final class Config {
     /** Whether a user set one of {@link ServerSettings}, even to a value that cannot be used. */
     public boolean isGiven(Setting<?> serverSetting) {
         return server.givenIn(serverSetting).isPresent();
+}
+
+    /** Those asked for, and those that {@code setup} or a profile implies. */
+    public Set<Toolset> toolsets() {
+        Set<Toolset> toolsets = new HashSet<>(get(ServerSettings.TOOLSETS));
+        if (Boolean.getBoolean(SCHEMA_PROPERTY) || profiles().stream().anyMatch(Profile::readsFiles)) {
+            toolsets.add(Toolset.SCHEMA);
+        }
+        return toolsets;
     }
 
     public Path snapshotDir() {

@@ -5,6 +5,7 @@ import static io.clickhousex.config.setting.ProfileSettings.PASSWORD_FILE;
 
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.dsn.DsnParser;
+import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.config.dsn.UnexpandedVariables;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.SmallFile;
@@ -96,6 +97,11 @@ public final class Profile {
         return new Profile(name, values, other, closed);
     }
 
+    /** The same, with one field set as if a user had typed it. */
+    public Profile with(Setting<?> field, String text) {
+        return new Profile(name, values.with(field, new RawValue(text, BUILT_IN)), override, closed);
+    }
+
     /** The same embedded profile, with these real paths shut to its reads. */
     public Profile closing(List<Path> folders) {
         return new Profile(name, values, override, List.copyOf(folders));
@@ -116,7 +122,26 @@ public final class Profile {
     }
 
     public boolean allowsWrites() {
-        return get(ProfileSettings.ALLOW_WRITE);
+        return get(ProfileSettings.ALLOW_WRITE) && allowsFreeSql();
+    }
+
+    public boolean allowsFreeSql() {
+        return get(ProfileSettings.FREE_SQL);
+    }
+
+    /** Whether any field of the team's knowledge is set. */
+    public boolean hasTeamContext() {
+        return get(ProfileSettings.CONTEXT).isPresent()
+                || !get(ProfileSettings.VIEW_TOOLS).isEmpty()
+                || !allowsFreeSql();
+    }
+
+    boolean readsFiles() {
+        try {
+            return isEmbedded() && dsn().embedded().flatMap(EmbeddedDsn::files).isPresent();
+        } catch (UserException broken) {
+            return false;
+        }
     }
 
     public boolean logsInAsCaller() {

@@ -37,6 +37,7 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
         query("6. Follow the note", UNMATCHED.formatted("LEFT ANTI"));
         plan();
         refusedWrite();
+        teamContext();
         out.println("Every reply was as expected. To try this data in an MCP host, launch the JAR with: demo --serve");
     }
 
@@ -87,6 +88,23 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
         expect(sample.ask("EXISTS shop.orders").equals("1\n"), "a refusal that leaves the table");
     }
 
+    private void teamContext() {
+        Reply found = client.call("get_context", Map.of("topic", "takings"));
+        String section = found.fields().get("sections") instanceof List<?> sections
+                ? sections.get(0).toString()
+                : found.text();
+        show("9. Look up one of the team's terms", "get_context: takings", section);
+        expect(section.startsWith("Revenue"), "the definition of revenue");
+        warning(
+                "10. Forget the team's rule",
+                "SELECT sum(amount) AS revenue FROM shop.orders FINAL",
+                "status = 'paid'");
+        String csv =
+                client.call("revenue_by_country", Map.of("month", "2025-03-01")).field("data");
+        show("11. Run a saved query", "revenue_by_country: month = 2025-03-01", csv);
+        expect(csv.lines().count() == 4, "three countries");
+    }
+
     private Reply call(String title, String tool, Map<String, ?> arguments, String shownField) {
         Reply reply = client.call(tool, arguments);
         String shown = reply.isError() ? "Error: " + reply.text() : reply.field(shownField);
@@ -122,6 +140,7 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
         variables.put("HOME", sample.emptyHome().toString());
         variables.put("MCP_CLICKHOUSE_DSN", sample.dsn());
         variables.put("MCP_CLICKHOUSE_TOOLSETS", "all");
+        variables.put("MCP_CLICKHOUSE_CONTEXT", sample.contextFolder().toString());
         return DemoClient.launch(JavaCommand.ofThisJar(), variables, System.err::println);
     }
 }

@@ -6,6 +6,8 @@ import io.clickhousex.config.input.Environment;
 import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineOptions;
 import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 
@@ -25,6 +27,9 @@ public final class SampleDatabase implements AutoCloseable {
             </demo></users></clickhouse>
             """;
 
+    private static final List<String> CONTEXT_FILES =
+            List.of("context/README.md", "context/metrics.md", "context/queries/revenue_by_country.sql");
+
     private final EmbeddedEngine engine;
 
     private SampleDatabase(EmbeddedEngine engine) {
@@ -40,6 +45,11 @@ public final class SampleDatabase implements AutoCloseable {
             for (String statement : script.strip().split(";\\R", -1)) {
                 engine.execute(statement);
             }
+            for (String file : CONTEXT_FILES) {
+                Uncheck.run(() -> FileUtils.copyURLToFile(
+                        SampleDatabase.class.getResource(file),
+                        engine.folder().resolve(file).toFile()));
+            }
         } catch (RuntimeException e) {
             engine.close();
             throw e;
@@ -51,6 +61,11 @@ public final class SampleDatabase implements AutoCloseable {
     /** It holds the engine's secret, so keep it off command lines and out of logs. */
     public String dsn() {
         return engine.dsn("demo", "", "shop");
+    }
+
+    /** The shop's definitions, rule and saved query. */
+    public Path contextFolder() {
+        return engine.folder().resolve("context");
     }
 
     /** Holds no configuration, and goes with the engine however the demo ends. */

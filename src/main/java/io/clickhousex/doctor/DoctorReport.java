@@ -8,6 +8,8 @@ import io.clickhousex.config.Profile;
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.context.TeamContext;
+import io.clickhousex.context.stale.StaleReport;
 import io.clickhousex.core.DaemonThreads;
 import io.clickhousex.core.UserException;
 import io.clickhousex.doctor.DoctorReport.Checkup;
@@ -17,9 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** What the doctor found. It holds no secret. */
-public record DoctorReport(List<String> warnings, List<Checkup> profiles, Optional<SignInCheckup> signIn) {
+public record DoctorReport(List<String> warnings, List<Checkup> profiles, Optional<SignInCheckup> signIn, Optional<StaleReport> context) {
     public boolean isOk() {
         return signIn.flatMap(SignInCheckup::error).isEmpty()
+&& (context.isEmpty() || context.get().faults().isEmpty())
                 && profiles.stream().noneMatch(profile -> profile.outcome() instanceof ConnectionOutcome.Failed);
     }
 
@@ -32,17 +35,20 @@ public record DoctorReport(List<String> warnings, List<Checkup> profiles, Option
 
     /** Checks all profiles at once, so that a silent server delays the report by one timeout at most. */
     public static DoctorReport of(Config config) {
+        List<Checkup> checkups = examineAll(config);
+        boolean hasContext = config.profiles().stream().anyMatch(Profile::hasTeamContext);
+        return new DoctorReport(
+                config.warnings(), checkups, SignInCheckup.of(config, SystemTrust.of(Environment.ofProcess())), hasContext ? Optional.of(TeamContext.examine(config)) : Optional.empty());
+    }
+
+    private static List<Checkup> examineAll(Config config) {
         Executor threads = task -> DaemonThreads.named("doctor").newThread(task).start();
         try (Gateways gateways =
                 new Gateways(config, SystemTrust.of(Environment.ofProcess()), () -> RoleBoundary.NONE)) {
             List<CompletableFuture<Checkup>> pending = config.profiles().stream()
                     .map(profile -> CompletableFuture.supplyAsync(() -> examine(profile, gateways), threads))
                     .toList();
-            Optional<SignInCheckup> signIn = SignInCheckup.of(config, gateways.trust());
-            return new DoctorReport(
-                    config.warnings(),
-                    pending.stream().map(CompletableFuture::join).toList(),
-                    signIn);
+            return pending.stream().map(CompletableFuture::join).toList();
         }
     }
 

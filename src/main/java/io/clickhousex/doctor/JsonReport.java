@@ -19,6 +19,11 @@ public final class JsonReport {
             signIn.error().ifPresent(error -> node.put("error", error));
             node.putPOJO("warnings", signIn.warnings()).putPOJO("settings", signIn.facts());
         });
+        if (report.context().isPresent()) {
+            root.putObject("context")
+                    .putPOJO("faults", report.context().get().faults())
+                    .putPOJO("remarks", report.context().get().remarks());
+        }
         return root.toPrettyString();
     }
 

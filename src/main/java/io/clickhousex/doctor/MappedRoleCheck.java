@@ -44,7 +44,7 @@ record MappedRoleCheck(Gateways gateways, Profile profile) {
 
     private List<String> inRoles(List<String> roles, Function<GatewayCall, List<String>> check) {
         try (GatewayCall call = gateways.inRoles(profile, roles)
-                .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+                .beginVetted(CallContext.detached())) {
             return check.apply(call);
         } catch (UserException failure) {
             return List.of("In the role " + String.join(", ", roles) + ": " + failure.getMessage());

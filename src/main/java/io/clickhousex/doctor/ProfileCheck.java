@@ -30,7 +30,7 @@ record ProfileCheck(GatewayCall gatewayCall) {
                 gateway.ping(Duration.ofSeconds(gateway.profile().get(ProfileSettings.QUERY_TIMEOUT)));
                 return new ConnectionOutcome.Reachable();
             }
-            try (GatewayCall gatewayCall = gateway.begin(call, ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
+            try (GatewayCall gatewayCall = gateway.beginVetted(call)) {
                 return new ProfileCheck(gatewayCall).findings();
             }
         } catch (UserException failure) {

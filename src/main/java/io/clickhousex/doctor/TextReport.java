@@ -3,6 +3,7 @@ package io.clickhousex.doctor;
 import static java.util.stream.Collectors.joining;
 import static org.apache.commons.lang3.StringUtils.rightPad;
 
+import io.clickhousex.context.stale.StaleReport;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +19,9 @@ public final class TextReport {
         TextReport text = new TextReport();
         report.profiles().forEach(text::add);
         report.signIn().ifPresent(text::add);
+        if (report.context().isPresent()) {
+            text.add(report.context().get());
+        }
         // A description or a server's error could otherwise steer the terminal.
         return text.lines.stream()
                 .map(line -> line.replaceAll("\\p{Cc}", " "))
@@ -84,6 +88,12 @@ public final class TextReport {
                 signIn.facts().entrySet().stream()
                         .map(fact -> List.of(fact.getKey().replace('_', ' '), fact.getValue()))
                         .toList());
+}
+
+    private void add(StaleReport context) {
+        lines.addAll(List.of("", context.faults().isEmpty() ? "Context: OK" : "Context: FAILED"));
+        context.remarks().forEach(remark -> lines.add("  " + remark));
+        context.faults().forEach(fault -> lines.add("  " + fault));
     }
 
     private void table(String heading, List<List<String>> rows) {

@@ -26,6 +26,7 @@ import io.clickhousex.http.routes.HealthRoute;
 import io.clickhousex.http.routes.McpRoute;
 import io.clickhousex.http.routes.MessageReader;
 import io.clickhousex.http.routes.ModernEndpoint;
+import io.clickhousex.http.routes.NotificationStream;
 import io.clickhousex.http.routes.SseRoutes;
 import io.clickhousex.http.signin.SignInServer;
 import io.clickhousex.mcp.CallExecutor;
@@ -97,6 +98,10 @@ public final class RemoteServer {
                         reader,
                         classic,
                         new ModernEndpoint(toolbox, calls, inFlight, ApprovalSigner.of(config, callers))));
+        if (toolbox.changing().isPresent()) {
+            routes.computeIfPresent(
+                    HttpRoute.MCP_PATH, (path, posts) -> new NotificationStream(toolbox, inFlight, posts));
+        }
         routes.put(ExportLink.FOLDER, new ExportRoute(config, logins, toolbox.plugins()));
         if (config.get(HTTP_SSE)) {
             routes.put("/sse", sse::stream);

@@ -89,14 +89,14 @@ public final class ReadPipeline {
         return new CheckedResult<>(
                 written,
                 Stream.concat(
-                                notes(StandardChecks.of(call.profile(), statement, form), read.sample).stream(),
+                                notes(StandardChecks.of(call, statement, form), read.sample).stream(),
                                 usageNotes.stream())
                         .toList());
     }
 
     /** The notes that need no result. */
     public List<String> notesWithoutRunning() {
-        return notes(StandardChecks.of(call.profile(), statement, ResultForm.SHOWN), Optional.empty());
+        return notes(StandardChecks.of(call, statement, ResultForm.SHOWN), Optional.empty());
     }
 
     /** Only those on files that the engine misreads. */
@@ -111,6 +111,9 @@ public final class ReadPipeline {
         } catch (ReadTimeout timeout) {
             throw frozenShard().map(timeout.fault()::before).orElse(timeout);
         } catch (QueryFailure failure) {
+            if (!call.profile().allowsFreeSql()) {
+                throw new UserException(failure.withoutValues().serverText());
+}
             if (failure.code() == ErrorCodes.TIMEOUT_EXCEEDED) {
                 throw frozenShard()
                         .map(cause -> new UserException("Timed out. " + cause))

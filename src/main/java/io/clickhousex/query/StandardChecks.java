@@ -31,7 +31,7 @@ import io.clickhousex.advice.check.values.AggregateStateCheck;
 import io.clickhousex.advice.check.values.MisreadFileCheck;
 import io.clickhousex.advice.check.values.TimeZoneCheck;
 import io.clickhousex.advice.check.values.TupleFieldCheck;
-import io.clickhousex.config.Profile;
+import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.config.setting.CheckMode;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.sql.ReadStatement;
@@ -43,11 +43,13 @@ import java.util.List;
 final class StandardChecks {
     private StandardChecks() {}
 
-    static List<Check> of(Profile profile, ReadStatement statement, ResultForm form) {
+    static List<Check> of(GatewayCall call, ReadStatement statement, ResultForm form) {
         List<Check> checks = new ArrayList<>(List.of(new MisreadFileCheck()));
         if (statement.kind() == ReadKind.SELECT
-                && profile.get(ProfileSettings.CHECKS) != CheckMode.OFF
+                && call.profile().get(ProfileSettings.CHECKS) != CheckMode.OFF
                 && !isBareValue(statement)) {
+            // The team's own rules.
+            call.attached(Check.class).ifPresent(checks::add);
             checks.addAll(ofAnswer());
         }
         if (form == ResultForm.SHOWN) {

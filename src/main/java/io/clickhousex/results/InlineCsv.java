@@ -19,6 +19,8 @@ import java.util.Optional;
  * is none to take, the totals line passes the budget, which is better than cutting every key and number.
  */
 public final class InlineCsv implements RowSink {
+    public static final String FOR_THE_REST = "; select less, or use snapshot=true for the rest.";
+
     private static final int MAX_FLOOR = 200;
     private static final int MAX_NAME = 256;
 
@@ -210,6 +212,6 @@ public final class InlineCsv implements RowSink {
         return losses.isEmpty()
                 ? Optional.empty()
                 : Optional.of("To fit " + (fittedToHost ? "this host's limit" : "query_max_chars") + ", "
-                        + String.join(" and ", losses) + "; select less, or use snapshot=true for the rest.");
+                        + String.join(" and ", losses) + FOR_THE_REST);
     }
 }

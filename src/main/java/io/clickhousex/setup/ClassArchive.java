@@ -75,7 +75,7 @@ record ClassArchive(InstalledJar installation, Environment environment, boolean 
             Files.writeString(config, "{\"profiles\": {\"default\": {\"description\": \"A rehearsal\"}}}");
             ProcessBuilder launch = java(
                     work,
-                    List.of("-XX:DumpLoadedClassList=" + CLASS_LIST),
+                    List.of("-XX:DumpLoadedClassList=" + CLASS_LIST, JvmFlags.SCHEMA_TOOLS),
                     withOptions ? List.of("--config", config.toString()) : List.of());
             launch.environment().put("MCP_CLICKHOUSE_DSN", database.dsn());
             Process server = start(launch.redirectError(work.resolve(LOG).toFile()));

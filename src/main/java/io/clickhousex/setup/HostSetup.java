@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -96,7 +97,11 @@ public final class HostSetup {
     }
 
     private HostEntry entry(List<String> flags) {
-        return new HostEntry(installation, flags, arguments, variables());
+        List<String> all = new ArrayList<>(flags);
+        if (!arguments.contains(HostEntry.COMPAT)) {
+            all.add(JvmFlags.SCHEMA_TOOLS);
+        }
+        return new HostEntry(installation, all, arguments, variables());
     }
 
     private List<String> variables() {

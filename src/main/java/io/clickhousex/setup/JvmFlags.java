@@ -1,5 +1,6 @@
 package io.clickhousex.setup;
 
+import io.clickhousex.config.Config;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +21,8 @@ public final class JvmFlags {
 
     /** The heap starts small. Its ceiling is what reading a largest snapshot takes. */
     private static final List<String> MEMORY = List.of("-XX:+UseSerialGC", "-Xms16m", "-Xmx1g");
+
+    static final String SCHEMA_TOOLS = "-D" + Config.SCHEMA_PROPERTY + "=true";
 
     private JvmFlags() {}
 

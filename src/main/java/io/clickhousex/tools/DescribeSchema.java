@@ -4,6 +4,7 @@ import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.catalog.describe.DatabaseOverview;
+import io.clickhousex.catalog.describe.SchemaLookup;
 import io.clickhousex.catalog.describe.SchemaSearch;
 import io.clickhousex.catalog.describe.TableDescription;
 import io.clickhousex.catalog.files.FileSchema;
@@ -49,6 +50,7 @@ record DescribeSchema(Gateways gateways) implements ToolProvider {
             .optional("columns", JsonSchema.LINES)
             .optional("fed_by", JsonSchema.LINES)
             .optional("feeds", JsonSchema.LINES)
+            .optional("context", JsonSchema.LINES)
             .optional("notes", JsonSchema.LINES);
 
     @Override
@@ -77,7 +79,24 @@ record DescribeSchema(Gateways gateways) implements ToolProvider {
                     .filter(files -> database.isEmpty())
                     .map(files -> files.report(search, table, values, ofTables))
                     .orElseGet(ofTables);
+            gatewayCall.attached(SchemaKnowledge.class).ifPresent(knowledge -> {
+                List<String> sections = search.map(words -> knowledge.matching(words, gatewayCall))
+                        .or(() -> table.map(
+                                name -> knowledge.about(tableMeant(gatewayCall, name, database), gatewayCall)))
+                        .orElse(List.of());
+                if (!sections.isEmpty()) {
+                    report.put("context", sections).withdraw(SchemaSearch.NO_MATCH);
+                }
+            });
             return ToolReply.of(report.fields());
+        }
+    }
+
+    private static TableName tableMeant(GatewayCall call, String name, Optional<String> database) {
+        try {
+            return new SchemaLookup(call).table(name, database);
+        } catch (UserException isFile) {
+            return TableName.ofDotted(name);
         }
     }
 

@@ -26,12 +26,12 @@ import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolReply;
 
 /** Runs one read, and returns its rows inline or as a snapshot. */
-record RunQuery(Gateways gateways, SnapshotStore snapshots) {
+public record RunQuery(Gateways gateways, SnapshotStore snapshots) {
     private static final ToolArgument SQL = ToolArgument.required(
             "sql", JsonSchema.TEXT, "One SELECT, SHOW, DESCRIBE, EXISTS or EXPLAIN; safe SETTINGS last");
     private static final ToolArgument SNAPSHOT =
             ToolArgument.optional("snapshot", JsonSchema.FLAG, "Save more rows to a file and return its URI");
-    private static final JsonSchema RESULT = JsonSchema.object()
+    public static final JsonSchema RESULT = JsonSchema.object()
             .optional("data", JsonSchema.TEXT)
             .optional("snapshot_uri", JsonSchema.TEXT)
             .optional("snapshot_path", JsonSchema.TEXT)
@@ -64,7 +64,7 @@ record RunQuery(Gateways gateways, SnapshotStore snapshots) {
         }
     }
 
-    private static ReplyBuilder inline(GatewayCall gatewayCall, RowSource rows) {
+    public static ReplyBuilder inline(GatewayCall gatewayCall, RowSource rows) {
         InlineCsv csv = new InlineCsv(gatewayCall.profile().get(ProfileSettings.QUERY_MAX_CHARS), gatewayCall.call());
         ReadOutcome outcome = rows.read(gatewayCall.profile().get(ProfileSettings.QUERY_MAX_ROWS), csv);
         RenderedResult<String> rendered = csv.finish();

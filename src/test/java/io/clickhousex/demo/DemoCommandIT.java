@@ -44,7 +44,10 @@ class DemoCommandIT {
                         "without FINAL",
                         "kind,orders,revenue",
                         "PrimaryKey",
-                        "read-only");
+                        "read-only",
+                        "Also called takings",
+                        "without the team's filter",
+                        "country,revenue");
         assertThat(run.out() + run.err()).doesNotContain("proxy_path");
         assertThat(temporary).isEmptyDirectory();
     }

@@ -57,7 +57,8 @@ class StartAndStopIT {
         List<String> loaded = Files.readAllLines(home.resolve("classes"));
         assertThat(loaded).anyMatch(line -> line.contains("io.clickhousex.tools.RunQuery"));
         assertThat(loaded)
-                .filteredOn(Pattern.compile("jetty|[sS]ervlet|nimbus|clickhousex\\.(http|intercept|plugin)")
+                .filteredOn(Pattern.compile(
+                                "jetty|[sS]ervlet|nimbus|commonmark|clickhousex\\.(context|http|intercept|plugin)")
                         .asPredicate())
                 .isEmpty();
     }

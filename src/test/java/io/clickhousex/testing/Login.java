@@ -74,6 +74,7 @@ public enum Login {
                     "SELECT ON system.processes")),
     SKIPS_SHARDS("<skip_unavailable_shards>1</skip_unavailable_shards>", ""),
     READONLY_1_SKIPS_SHARDS("<readonly>1</readonly><skip_unavailable_shards>1</skip_unavailable_shards>", ""),
+    SELECT_ON_DRAFTED("", "<grants><query>GRANT SELECT ON drafted.*</query></grants>"),
     SELECT_ONLY("", "<grants><query>GRANT SELECT ON dw.*</query></grants>"),
     READONLY_1_SELECT_ONLY("<readonly>1</readonly>", "<grants><query>GRANT SELECT ON dw.*</query></grants>");
 

@@ -31,7 +31,7 @@ import java.util.Optional;
 /** Every tool on one login of the shared server or on one DSN, called in this JVM. */
 public final class ToolCaller implements AutoCloseable {
     private final Gateways gateways;
-    private final Toolbox toolbox;
+    private Toolbox toolbox;
 
     public ToolCaller(Login login) {
         this(login, Map.of());
@@ -82,13 +82,26 @@ public final class ToolCaller implements AutoCloseable {
         }
     }
 
+    public Toolbox toolbox() {
+        return toolbox;
+    }
+
+    /** Later calls go to this one, which a feature has made from the standard one. */
+    public void use(Toolbox extended) {
+        toolbox = extended;
+    }
+
+    private Tool tool(String name) {
+        return toolbox.asOf("tools/call", CallContext.detached()).find(name).orElseThrow();
+    }
+
     public Gateways gateways() {
         return gateways;
     }
 
     /** The call must succeed, with keys and types that the tool's output schema declares. */
     public Result call(String name, Map<String, ?> arguments) {
-        Tool tool = toolbox.find(name).orElseThrow();
+        Tool tool = tool(name);
         ToolReply reply = toolbox.call(tool, arguments, CallContext.detached());
         String text = reply.texts().get(0);
         assertThat(reply.isError()).as(text).isFalse();
@@ -145,7 +158,7 @@ public final class ToolCaller implements AutoCloseable {
 
     /** The result or the error, for a test that takes either. */
     public ToolReply reply(String name, Map<String, ?> arguments) {
-        return toolbox.call(toolbox.find(name).orElseThrow(), arguments, CallContext.detached());
+        return toolbox.call(tool(name), arguments, CallContext.detached());
     }
 
     /** The same for a remote caller. */

@@ -8,6 +8,7 @@ import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.Toolset;
+import io.clickhousex.context.TeamContext;
 import io.clickhousex.core.Json;
 import io.clickhousex.mcp.classic.ClassicSchema;
 import io.clickhousex.results.snapshot.SnapshotStore;
@@ -40,7 +41,7 @@ class ToolCatalogueTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SCHEMA, describe_schema", "STATUS, server_status", "EXPORT, export_query"})
+    @CsvSource({"SCHEMA, describe_schema", "STATUS, server_status", "EXPORT, export_query", "CONTEXT, get_context"})
     void aToolThatIsOffIsNeitherListedNorMentioned(Toolset toolset, String name) {
         Toolbox without = toolbox(Map.of(), EnumSet.complementOf(EnumSet.of(toolset)));
 
@@ -130,7 +131,11 @@ class ToolCatalogueTest {
 
     private static Toolbox toolbox(Map<String, String> fields, Set<Toolset> toolsets) {
         try (Gateways gateways = new Gateways(Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields))))) {
-            return StandardTools.toolbox(gateways, new SnapshotStore(Path.of("unused")), Path.of("unused"), toolsets);
+            Toolbox standard =
+                    StandardTools.toolbox(gateways, new SnapshotStore(Path.of("unused")), Path.of("unused"), toolsets);
+            try (TeamContext context = TeamContext.start(standard, gateways, toolsets, warning -> {})) {
+                return context.toolbox();
+            }
         }
     }
 }

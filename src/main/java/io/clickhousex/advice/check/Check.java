@@ -14,6 +14,11 @@ public interface Check {
         return 1;
     }
 
+    /** Whether, without probes, its notes hold no value from the data. No other check runs under {@code free_sql=false}. */
+    default boolean quotesNoData() {
+        return false;
+    }
+
     /** Whether the query is worth a closer look. This must ask for neither the tree nor a probe. */
     boolean suspects(CheckedQuery query);
 

@@ -26,7 +26,8 @@ public final class CheckRunner {
             }
         }
         Optional<String> gap = query.catalogFault()
-                .map(fault -> "The result could not be checked in full. " + NoteText.brief(fault, 200))
+                .map(fault -> "The result could not be checked in full."
+                        + (query.call().profile().allowsFreeSql() ? " " + NoteText.brief(fault, 200) : ""))
                 .or(() -> unfinished.isEmpty()
                         ? Optional.empty()
                         : Optional.of(
@@ -45,7 +46,7 @@ public final class CheckRunner {
     }
 
     private static boolean run(Check check, CheckedQuery query) {
-        if (check.suspects(query)) {
+        if ((check.quotesNoData() || query.call().profile().allowsFreeSql()) && check.suspects(query)) {
             query.beginCheck(check);
             check.inspect(query).distinct().limit(check.maxNotes()).forEach(query::add);
         }

@@ -98,9 +98,7 @@ public final class CheckedQuery {
     }
 
     /** Whether the profile lets checks look at the data. */
-    public boolean mayProbe() {
-        return call.profile().get(ProfileSettings.CHECKS) == CheckMode.MEASURE;
-    }
+    public boolean mayProbe() { return prober.isAllowed(); }
 
     /** Whether an earlier check has measured a fault. */
     public boolean isKnownToMislead() {

@@ -51,7 +51,9 @@ final class Prober {
     }
 
     Optional<ResultSample> run(String checkName, QueryTree tree, Function<SqlWriter, String> select, int maxRows) {
-        if (call.profile().get(ProfileSettings.CHECKS) != CheckMode.MEASURE || timeLeft.isNegative() || rowsLeft <= 0) {
+        if (!isAllowed()
+                || timeLeft.isNegative()
+                || rowsLeft <= 0) {
             return Optional.empty();
         }
         long start = System.nanoTime();
@@ -130,4 +132,6 @@ final class Prober {
                         .orElse(Double.POSITIVE_INFINITY))
                 .sum();
     }
+
+boolean isAllowed() { return call.profile().get(ProfileSettings.CHECKS) == CheckMode.MEASURE && call.profile().allowsFreeSql(); }
 }

@@ -78,7 +78,9 @@ public final class ScanBudget {
             lines.add(subject + " would read about " + figure(rows) + " rows, over "
                     + (budget == profile ? "the profile's max_scan_rows" : "the query's max_rows_to_read") + " of "
                     + figure(budget) + ". It was refused: narrow it.");
-            lines.addAll(PlanFindings.overBudget(call, estimate));
+            if (call.profile().allowsFreeSql()) {
+                lines.addAll(PlanFindings.overBudget(call, estimate));
+            }
             throw new UserException(String.join("\n- ", lines));
         }
     }

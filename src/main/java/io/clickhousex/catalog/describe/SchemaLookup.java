@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds the table or the database that a caller means. */
-record SchemaLookup(GatewayCall call) {
+public record SchemaLookup(GatewayCall call) {
     private static final String NEAREST = """
             SELECT name FROM system.databases ORDER BY editDistance(name, {database:String}), name LIMIT 5""";
     /** Any grant on a database shows it, and every login with a grant on all of them sees {@code system}. */
@@ -24,7 +24,7 @@ record SchemaLookup(GatewayCall call) {
     private static final int NO_MATCH = 5;
 
     /** Its name may come as in SQL or as it is. */
-    TableName table(String text, Optional<String> database) {
+    public TableName table(String text, Optional<String> database) {
         List<CatalogRow> candidates = new Catalog(call).search().candidates(text, database.orElse(""));
         long least = candidates.isEmpty() ? NO_MATCH : candidates.get(0).number("doubt");
         List<TableName> best = candidates.stream()

@@ -69,6 +69,18 @@ public final class QueryFailure extends UserException {
         return StringUtils.abbreviateMiddle(serverText, " … ", MAX_CHARS);
     }
 
+    /** The error's name alone, since its text may quote any value that the query read. */
+    public QueryFailure withoutValues() {
+        Matcher name = Pattern.compile("\\([A-Z][A-Z_0-9]+\\)(?=\\.?\\z)")
+                .matcher(place == Place.AFTER_DATA_OR_IN_IT ? "" : serverText);
+        return new QueryFailure(
+                code,
+                "The query failed with code " + code + (name.find() ? " " + name.group() : "")
+                        + ". Its text is withheld on this profile: check the arguments, or tell the server's operator.",
+                place,
+                writtenRows);
+    }
+
     boolean mayBeLastRow() {
         return place == Place.AFTER_DATA_OR_IN_IT;
     }

@@ -22,7 +22,11 @@ public final class SmallFile {
 
     /** UTF-8 or, as Windows PowerShell writes, UTF-16 with a byte order mark. */
     static String text(Path file) {
-        byte[] bytes = read(file);
+        return text(read(file));
+    }
+
+    /** The same for bytes that are read already. */
+    public static String text(byte[] bytes) {
         boolean wide = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE;
         return decode(bytes, wide ? UTF_16 : UTF_8);
     }

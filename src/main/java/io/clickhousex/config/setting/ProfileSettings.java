@@ -63,6 +63,14 @@ public final class ProfileSettings {
             choice(DestructiveMode.ALLOW, DestructiveMode.REFUSE),
             "Whether to allow, confirm or refuse a write that drops or overwrites data");
 
+    public static final Setting<Optional<Path>> CONTEXT =
+            declare("context", path(), "A folder of the team's definitions, rules and saved queries");
+    public static final Setting<List<String>> VIEW_TOOLS = declare(
+            "view_tools",
+            SettingType.words(),
+            "Patterns such as `reports.*`, of parameterised views that become tools");
+    public static final Setting<Boolean> FREE_SQL =
+            declare("free_sql", flagOn(), "If false, the profile offers only its saved queries and its context");
     public static final Setting<Optional<Path>> EXPORT_DIR =
             declare("export_dir", path(), "The folder of export_query, in place of ~/.cache/mcp-clickhousex/exports");
     public static final Setting<Long> EXPORT_MAX_BYTES =

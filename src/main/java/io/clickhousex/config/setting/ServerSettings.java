@@ -11,8 +11,8 @@ public final class ServerSettings {
     /** Filled while the constants below are made, in their order. */
     private static final List<Setting<?>> DECLARED = new ArrayList<>();
 
-    public static final Setting<Set<Toolset>> TOOLSETS =
-            declare("toolsets", SettingType.subset(Toolset.class), "Further tools: schema, status, export or all");
+    public static final Setting<Set<Toolset>> TOOLSETS = declare(
+            "toolsets", SettingType.subset(Toolset.class), "Further tools: schema, status, export, context or all");
 
     public static final Setting<Optional<Path>> SNAPSHOT_DIR = declare(
             "snapshot_dir",

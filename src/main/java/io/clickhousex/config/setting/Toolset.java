@@ -4,5 +4,6 @@ package io.clickhousex.config.setting;
 public enum Toolset {
     SCHEMA,
     STATUS,
-    EXPORT
+    EXPORT,
+    CONTEXT
 }

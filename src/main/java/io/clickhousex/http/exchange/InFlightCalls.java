@@ -22,11 +22,13 @@ public final class InFlightCalls {
 
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
     private final MemoryBudget budget = MemoryBudget.ofHeap();
-    private final CallerQuota quota;
+    private final CallerQuota running;
+    private final CallerQuota listening;
     private volatile boolean draining;
 
     public InFlightCalls(int maxCalls) {
-        quota = new CallerQuota(maxCalls, "calls running");
+        running = new CallerQuota(maxCalls, "calls running");
+        listening = new CallerQuota(maxCalls, "streams open");
     }
 
     /** One request of a call. Only a batch has several. */
@@ -50,12 +52,15 @@ public final class InFlightCalls {
 
     /** One POST that awaits an answer. */
     public final class Call implements AutoCloseable {
+        private final CallerQuota quota;
         private final String caller;
         private final String credentials;
         private final Optional<String> session;
         private final Map<JsonNode, Part> byId = new HashMap<>();
 
-        private Call(AuthenticatedRequest exchange, Optional<String> session, List<JsonNode> requests) {
+        private Call(
+                AuthenticatedRequest exchange, Optional<String> session, List<JsonNode> requests, CallerQuota quota) {
+            this.quota = quota;
             this.session = session;
             caller = exchange.caller();
             credentials = exchange.credentials();
@@ -88,8 +93,16 @@ public final class InFlightCalls {
 
     /** Without a session, no notification can cancel the call. */
     public Call begin(AuthenticatedRequest exchange, Optional<String> session, List<JsonNode> requests) {
-        Call call = new Call(exchange, session, requests);
-        quota.take(exchange.caller());
+        return admit(new Call(exchange, session, requests, running));
+    }
+
+    /** A stream of notifications, which takes no place from the caller's calls. It must end once the server drains. */
+    public Call listen(AuthenticatedRequest exchange, List<JsonNode> requests) {
+        return admit(new Call(exchange, Optional.empty(), requests, listening));
+    }
+
+    private Call admit(Call call) {
+        call.quota.take(call.caller);
         calls.add(call);
         // Only now, so that a drain either sees the call or is seen by it.
         if (draining) {

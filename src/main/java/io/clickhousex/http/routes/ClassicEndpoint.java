@@ -119,13 +119,14 @@ public record ClassicEndpoint(Toolbox toolbox, ClassicServer server, InFlightCal
                 RpcMessages.method(message),
                 Json.MAPPER.convertValue(message.get("id"), Object.class),
                 Json.MAPPER.convertValue(message.get("params"), Object.class));
-        Optional<String> problem = ClassicSchema.invalidParams(toolbox, request);
+        ClassicServer current = server.asOf(request.method(), scope);
+        Optional<String> problem = ClassicSchema.invalidParams(current.toolbox(), request);
         if (problem.isPresent()) {
             return Flux.just(RpcMessages.error(message.get("id"), McpSchema.ErrorCodes.INVALID_PARAMS, problem.get()));
         }
 
         return Flux.create(sink -> {
-            McpServerSession session = server.open(sink::next);
+            McpServerSession session = current.open(sink::next);
             session.handle(new McpSchema.JSONRPCNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, null))
                     .then(session.handle(request))
                     .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, TransportContexts.holding(scope)))

@@ -11,6 +11,7 @@ import io.clickhousex.http.exchange.EventStream;
 import io.clickhousex.http.exchange.HangUpWatch;
 import io.clickhousex.http.exchange.HttpRefusal;
 import io.clickhousex.http.exchange.InFlightCalls;
+import io.clickhousex.mcp.ToolListChanges;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
 import java.util.List;
@@ -73,6 +74,8 @@ public final class SseRoutes {
         Session session = new Session(exchange.credentials(), new LinkedBlockingQueue<>(), new CompletableFuture<>());
         streams.take(exchange.caller());
         sessions.put(id, session);
+        ToolListChanges.of(classic.toolbox(), session.closed()::isDone)
+                .subscribe(version -> session.send(ToolListChanges.NOTIFICATION));
         HangUpWatch watch = new HangUpWatch(exchange.request(), timer, session::end);
         try (watch) {
             EventStream events = new EventStream(exchange.response());

@@ -23,7 +23,9 @@ public final class ClassicSchema {
     private ClassicSchema() {}
 
     public static McpSchema.ServerCapabilities capabilities(Toolbox toolbox) {
-        var capabilities = McpSchema.ServerCapabilities.builder().tools(false).resources(false, false);
+        var capabilities = McpSchema.ServerCapabilities.builder()
+                .tools(toolbox.changing().isPresent())
+                .resources(false, false);
         return (toolbox.prompts().isEmpty() ? capabilities : capabilities.prompts(false)).build();
     }
 

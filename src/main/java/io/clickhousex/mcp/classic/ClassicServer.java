@@ -12,6 +12,7 @@ import io.clickhousex.tools.api.TextResource;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.Toolbox;
 import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.server.McpAsyncServer;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncPromptSpecification;
@@ -33,7 +34,8 @@ import reactor.core.publisher.Mono;
  * and opens sessions whose messages go to a callback as objects.
  */
 public final class ClassicServer implements McpServerTransportProvider {
-    private final Toolbox toolbox;
+    private volatile Toolbox toolbox;
+    private final McpAsyncServer sdk;
     private final CallExecutor calls;
     private McpServerSession.@Nullable Factory sessions;
 
@@ -49,8 +51,7 @@ public final class ClassicServer implements McpServerTransportProvider {
                 .validateToolInputs(false)
                 .requestTimeout(ApprovalForm.PATIENCE);
         for (Tool tool : toolbox.tools()) {
-            server.tools(new AsyncToolSpecification(
-                    ClassicSchema.tool(tool), (exchange, request) -> call(tool, exchange, request)));
+            server.tools(specification(tool));
         }
         for (TextResource resource : toolbox.resources()) {
             if (resource.isTemplate()) {
@@ -64,7 +65,31 @@ public final class ClassicServer implements McpServerTransportProvider {
             server.prompts(new AsyncPromptSpecification(
                     ClassicSchema.prompt(prompt), (exchange, request) -> Mono.just(ClassicSchema.message(prompt))));
         }
-        server.build();
+        sdk = server.build();
+    }
+
+    public Toolbox toolbox() {
+        return toolbox;
+    }
+
+    /** For a session that lasts one request, since the next may find other tools. */
+    public ClassicServer asOf(String method, CallContext call) {
+        return toolbox.changing().isEmpty() ? this : new ClassicServer(toolbox.asOf(method, call), calls);
+    }
+
+    /** For the one lasting session, between two of its requests. */
+    public void refresh(String method, CallContext call) {
+        Toolbox now = toolbox.asOf(method, call);
+        if (!now.tools().equals(toolbox.tools())) {
+            toolbox.tools().forEach(tool -> sdk.removeTool(tool.name()).subscribe());
+            now.tools().forEach(tool -> sdk.addTool(specification(tool)).subscribe());
+            toolbox = now;
+        }
+    }
+
+    private AsyncToolSpecification specification(Tool tool) {
+        return new AsyncToolSpecification(
+                ClassicSchema.tool(tool), (exchange, request) -> call(tool, exchange, request));
     }
 
     private Mono<McpSchema.CallToolResult> call(
@@ -99,7 +124,7 @@ public final class ClassicServer implements McpServerTransportProvider {
         sessions = given;
     }
 
-    /** The lists never change, so there is nothing to tell. */
+    /** The transports tell their hosts themselves, once for a change and not once for each tool. */
     @Override
     public Mono<Void> notifyClients(String method, Object params) {
         return Mono.empty();

@@ -1,7 +1,9 @@
 package io.clickhousex.mcp.stdio;
 
+import io.clickhousex.core.CallContext;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.SdkDefaults;
+import io.clickhousex.mcp.ToolListChanges;
 import io.clickhousex.mcp.TransportContexts;
 import io.clickhousex.mcp.classic.ClassicSchema;
 import io.clickhousex.mcp.classic.ClassicServer;
@@ -16,13 +18,18 @@ import reactor.core.publisher.Mono;
 
 /** The SDK's server for revisions 2024-11-05 to 2025-11-25, with the one session of this process. */
 final class ClassicStdio implements ProtocolGeneration {
-    private final Toolbox toolbox;
+    private final ClassicServer server;
     private final McpServerSession session;
-    private boolean greeted;
+    private volatile boolean greeted;
 
     ClassicStdio(Toolbox toolbox, CallExecutor calls, InFlightRequests inFlight, MessageWriter writer) {
-        this.toolbox = toolbox;
-        session = new ClassicServer(toolbox, calls).open(message -> {
+        if (toolbox.changing().isPresent()) {
+            ToolListChanges.of(toolbox, () -> false)
+                    .filter(version -> greeted)
+                    .subscribe(version -> writer.reply(ToolListChanges.NOTIFICATION));
+        }
+        server = new ClassicServer(toolbox.asOf(McpSchema.METHOD_INITIALIZE, CallContext.detached()), calls);
+        session = server.open(message -> {
             if (message instanceof McpSchema.JSONRPCResponse response) {
                 inFlight.find(response.id()).ifPresent(pending -> pending.answer(response));
             } else {
@@ -58,7 +65,8 @@ final class ClassicStdio implements ProtocolGeneration {
         if (!isGreeting && !greeted) {
             return refuse(request, pending, McpSchema.ErrorCodes.INVALID_REQUEST, "Send initialize first.");
         }
-        Optional<String> problem = ClassicSchema.invalidParams(toolbox, request);
+        server.refresh(request.method(), pending.scope());
+        Optional<String> problem = ClassicSchema.invalidParams(server.toolbox(), request);
         if (problem.isPresent()) {
             return refuse(request, pending, McpSchema.ErrorCodes.INVALID_PARAMS, problem.get());
         }

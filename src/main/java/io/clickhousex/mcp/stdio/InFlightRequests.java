@@ -46,6 +46,7 @@ final class InFlightRequests {
     private final Map<Object, Request> requests = new HashMap<>();
     private int unanswered;
     private boolean stopping;
+    private volatile boolean ending;
 
     /** Empty if the id is taken. */
     synchronized Optional<Request> add(Object id, HostLimit hostLimit, ReplyTarget target) {
@@ -90,7 +91,13 @@ final class InFlightRequests {
         notifyAll();
     }
 
+    /** Whether the server waits for its last answers, which ends a subscription. */
+    boolean isEnding() {
+        return ending;
+    }
+
     synchronized void awaitNone(Duration patience) {
+        ending = true;
         long end = System.nanoTime() + patience.toNanos();
         try {
             while (unanswered > 0 && end - System.nanoTime() > 0) {

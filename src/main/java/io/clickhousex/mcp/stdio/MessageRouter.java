@@ -124,7 +124,7 @@ final class MessageRouter {
 
     private ModernStdio modern() {
         if (modern == null) {
-            modern = new ModernStdio(toolbox, calls, writer);
+            modern = new ModernStdio(toolbox, calls, inFlight, writer);
         }
         return modern;
     }

@@ -1,5 +1,6 @@
 package io.clickhousex.mcp.stdio;
 
+import io.clickhousex.core.CallContext;
 import io.clickhousex.mcp.ApprovalForm;
 import io.clickhousex.mcp.CallExecutor;
 import io.clickhousex.mcp.SdkDefaults;
@@ -15,23 +16,34 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** The SDK's server for revision 2026-07-28. */
 final class ModernStdio implements ProtocolGeneration {
-    private final McpRequestManager server;
+    private final BiFunction<String, CallContext, McpRequestManager> servers;
     private final MessageWriter writer;
 
-    ModernStdio(Toolbox toolbox, CallExecutor calls, MessageWriter writer) {
+    ModernStdio(Toolbox toolbox, CallExecutor calls, InFlightRequests inFlight, MessageWriter writer) {
         // Its key is random, so an approval is good in this process alone.
         RequestStateCodec seal = HmacRequestStateCodec.builder()
                 .ttl(ApprovalForm.PATIENCE)
                 .jsonMapper(SdkDefaults.MAPPER)
                 .build();
         Set<String> spent = ConcurrentHashMap.newKeySet();
-        server = ModernServer.build(toolbox, calls, seal, spent::add);
+        if (toolbox.changing().isEmpty()) {
+            McpRequestManager server = ModernServer.build(toolbox, calls, seal, spent::add);
+            servers = (method, call) -> server;
+        } else {
+            servers = (method, call) -> ModernServer.buildForRequest(
+                    toolbox.asOf(method, call),
+                    calls,
+                    seal,
+                    spent::add,
+                    () -> call.cancellation().isCancelled() || inFlight.isEnding());
+        }
         this.writer = writer;
     }
 
@@ -47,7 +59,8 @@ final class ModernStdio implements ProtocolGeneration {
     }
 
     private Mono<Void> answer(JsonRpc.JSONRPCRequest request, InFlightRequests.Request pending) {
-        return server.handle(TransportContexts.holding(pending.scope()), request)
+        return servers.apply(request.method(), pending.scope())
+                .handle(TransportContexts.holding(pending.scope()), request)
                 .flatMapMany(ModernStdio::messages)
                 .doOnNext(message -> {
                     if (message instanceof JsonRpc.JSONRPCResponse) {

@@ -46,6 +46,11 @@ public final class CallArguments {
                         () -> new UserException("'" + argument.name() + "' is missing or empty. Pass it as a string."));
     }
 
+    /** Exactly as sent, whatever its type. */
+    public Optional<Object> value(ToolArgument argument) {
+        return Optional.ofNullable(given.get(argument.name()));
+    }
+
     public Optional<String> optionalText(ToolArgument argument) {
         Object value = given.get(argument.name());
         if (value instanceof Map || value instanceof List) {

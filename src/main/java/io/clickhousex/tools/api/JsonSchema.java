@@ -12,6 +12,7 @@ public record JsonSchema(Map<String, Object> json) {
     public static final JsonSchema FLAG = typed("boolean");
     public static final JsonSchema INTEGER = typed("integer");
 
+    public static final JsonSchema NUMBER = typed("number");
     public static final JsonSchema LINES = listOf(TEXT);
 
     /** An object with any keys. Some hosts refuse one without {@code properties}. */

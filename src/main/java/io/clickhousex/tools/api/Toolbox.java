@@ -23,7 +23,19 @@ public record Toolbox(
         List<TextResource> resources,
         List<FixedPrompt> prompts,
         MessageVocabulary vocabulary,
-        Optional<PluginChain> plugins) {
+        Optional<PluginChain> plugins,
+        Optional<ChangingTools> changing) {
+
+    public Toolbox(
+            String instructions,
+            List<Tool> tools,
+            List<TextResource> resources,
+            List<FixedPrompt> prompts,
+            MessageVocabulary vocabulary,
+            Optional<PluginChain> plugins) {
+        this(instructions, tools, resources, prompts, vocabulary, plugins, Optional.empty());
+    }
+
     public static Toolbox of(String instructions, List<ToolProvider> providers) {
         List<Tool> tools = new ArrayList<>();
         List<TextResource> resources = new ArrayList<>();
@@ -43,7 +55,16 @@ public record Toolbox(
     public record Content(TextResource resource, String text) {}
 
     public Toolbox with(Optional<PluginChain> loaded) {
-        return new Toolbox(instructions, tools, resources, prompts, vocabulary, loaded);
+        return new Toolbox(instructions, tools, resources, prompts, vocabulary, loaded, changing);
+    }
+
+    /** The toolbox as one request finds it. */
+    public Toolbox asOf(String method, CallContext call) {
+        if (changing.isEmpty()) {
+            return this;
+        }
+        List<Tool> now = changing.get().tools(method.startsWith("tools/") ? Optional.of(call) : Optional.empty());
+        return new Toolbox(changing.get().instructions(), now, resources, prompts, vocabulary, plugins, changing);
     }
 
     /** A transport asks this before it answers a request. */

@@ -144,6 +144,17 @@ public record HttpHost(URI url, Generation generation, Map<String, String> heade
                 .body();
     }
 
+    /** A request whose answer is read as it arrives. */
+    public InputStream open(String method, Map<String, ?> params) {
+        HttpRequest request = addressed(method, params)
+                .builder()
+                .POST(HttpRequest.BodyPublishers.ofString(body(1, method, params)))
+                .build();
+        return CLIENT.sendAsync(request, HttpResponse.BodyHandlers.ofInputStream())
+                .join()
+                .body();
+    }
+
     private HttpRequest.Builder builder() {
         HttpRequest.Builder request = HttpRequest.newBuilder(url)
                 .timeout(Eventually.PATIENCE)

@@ -29,7 +29,10 @@ public final class ShardJoinCheck implements Check {
     }
 
     @Override
-    public boolean suspects(CheckedQuery query) {
+public boolean quotesNoData() { return true; }
+
+@Override
+public boolean suspects(CheckedQuery query) {
         return query.reached().readsShards()
                 && (query.words().has("(right|full)( \\w+){0,2} join")
                         || (readsLocally(query) && query.words().has("join|in|,"))

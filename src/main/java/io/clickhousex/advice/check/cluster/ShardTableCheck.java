@@ -25,7 +25,10 @@ public final class ShardTableCheck implements Check {
     }
 
     @Override
-    public boolean suspects(CheckedQuery query) {
+public boolean quotesNoData() { return true; }
+
+@Override
+public boolean suspects(CheckedQuery query) {
         return query.reached().tables().stream()
                 .anyMatch(table -> frontOf(query, table).isPresent());
     }

@@ -30,7 +30,10 @@ public final class SkippedShardCheck implements Check {
     }
 
     @Override
-    public boolean suspects(CheckedQuery query) {
+public boolean quotesNoData() { return true; }
+
+@Override
+public boolean suspects(CheckedQuery query) {
         return skipsAnywhere(query)
                 ? query.reached().readsClusterFunction() || !distributed(query).isEmpty()
                 : query.reached().tables().stream()

@@ -24,7 +24,10 @@ public final class SplitVersionsCheck implements Check {
     }
 
     @Override
-    public boolean suspects(CheckedQuery query) {
+public boolean quotesNoData() { return true; }
+
+@Override
+public boolean suspects(CheckedQuery query) {
         return query.reached().readsClusterFunction()
                 || query.reached().tables().stream()
                         .flatMap(table -> table.asDistributed().stream())

@@ -37,6 +37,11 @@ public final class UnmergedRowsCheck implements Check {
     }
 
     @Override
+    public boolean quotesNoData() {
+        return true;
+    }
+
+    @Override
     public boolean suspects(CheckedQuery query) {
         VersionedTables versioned = new VersionedTables(query);
         List<TableInfo> tables = query.words().has("prewhere")

@@ -20,4 +20,9 @@ interface ColumnTypeCheck extends Check {
     default Stream<Note> inspect(CheckedQuery query) {
         return note(query.result().orElseThrow().outcome(), query).map(Note::readingAid).stream();
     }
+
+    @Override
+    default boolean quotesNoData() {
+        return true;
+    }
 }

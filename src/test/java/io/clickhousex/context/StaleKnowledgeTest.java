@@ -27,7 +27,7 @@ class StaleKnowledgeTest {
     void currentKnowledgePasses() {
         write(folder, "prose.md", """
         # Notes
-        Use `revenue_by_city` with `month`, or `run_query`. Prices are in `EUR`; see `metrics.md`, `docs/a.md` and `dbt run`.
+        Use `revenue_by_city` with `month`, or `run_query`. Prices are in `EUR`; see `metrics.md`, `wiki/a.md` and `dbt run`.
         `argMax`, `FINAL`, `join_use_nulls`, `2026-01-01`, `it's`, `team`, `rides`, `rides.fare`, `fare`, `system.tables`.
         ## team.rides
         `status` is `completed` or `cancelled`, and `channel` may be `kiosk`. The `city` is in riders.

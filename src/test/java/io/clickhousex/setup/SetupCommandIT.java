@@ -77,7 +77,9 @@ class SetupCommandIT {
         Path log = folder.resolve("classes.log");
         try (RawHost host = RawHost.start(server().jvmFlags("-Xlog:class+load:file=" + log))) {
             for (Generation generation : Generation.values()) {
-                host.ask(host.request(generation, "tools/list", Map.of()));
+                assertThat(host.ask(host.request(generation, "tools/list", Map.of()))
+                                .toString())
+                        .contains("describe_schema");
                 assertThat(RawHost.text(
                                 host.call(generation, "run_query", Map.of("sql", "SELECT count() FROM dw.orders"))))
                         .contains("without FINAL");

@@ -147,7 +147,7 @@ final class LiteralRemover {
                 : column.isEmpty() || !tokens.value(before).matches("[A-Za-z_]\\w*")
                         ? "value"
                         : tokens.value(before)
-                                + (isUpperBound || operator.startsWith("<") && !operator.equals("<>")
+                                + (isUpperBound || operator.matches("<=?")
                                         ? "_to"
                                         : operator.matches(">=?|BETWEEN") ? "_from" : "");
         String own = isCount

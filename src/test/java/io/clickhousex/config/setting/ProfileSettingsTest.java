@@ -59,6 +59,9 @@ class ProfileSettingsTest {
             Field.optional("cluster", "shards", "shards"),
             Field.cap("wake_timeout_seconds", 120, 600),
             new Field("query_settings", true, "false", false),
+            Field.optional("context", "team/context", Path.of("team/context")),
+            new Field("view_tools", List.of(), "reports.*", List.of("reports.*")),
+            new Field("free_sql", true, "false", false),
             new Field("credentials", LoginMode.DSN, "caller", LoginMode.CALLER),
             Field.optional("role_map", "sales=reader", new RoleMap(Map.of("sales", List.of("reader")))),
             new Field("destructive", DestructiveMode.ALLOW, "confirm", DestructiveMode.CONFIRM));

@@ -36,8 +36,8 @@ class ContextDraftTest {
             SERVER.query(
                     "/* for Ann */ SELECT land, round(quantile(0.5)(amount), 2) AS mid FROM sales AS s JOIN buyers AS b ON b.id = s.buyer WHERE state = 'paid' AND email = 'p7@example.com'"
                             + " AND day BETWEEN '2026-01-0" + i
-                            + "' AND '2026-02-17' AND id NOT IN (4711, 4712) GROUP BY 1 LIMIT 25",
-                    Map.of("database", "drafted"));
+                            + "' AND {until:Date} AND id NOT IN (4711, 4712) GROUP BY 1 LIMIT 25",
+                    Map.of("database", "drafted", "param_until", "2026-02-17"));
         }
         SERVER.query("SELECT count() FROM drafted.sales WHERE state = 'paid' AND amount > 4713");
         SERVER.execute("SYSTEM FLUSH LOGS");
@@ -62,7 +62,7 @@ class ContextDraftTest {
                         "- filter: `state = 'paid'`",
                         "- filter: `email = {value:String}`")
                 .doesNotContain("unused", "\n# Not", "amount >");
-        assertThat(tables + query).doesNotContain("example.com", "471", "Ann", "2026-0");
+        assertThat(tables + query).doesNotContain("example.com", "471", "Ann", "_CAST", "2026-0");
         assertThat(TeamContext.examine(ContextServer.config(SERVER.dsn(), folder))
                         .faults())
                 .isEmpty();

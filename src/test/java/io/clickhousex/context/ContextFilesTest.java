@@ -39,7 +39,7 @@ class ContextFilesTest {
                 Named.of(
                         "other marks",
                         text -> text.replace("# Metrics", "---\ntitle: x\n---\nMetrics\n=======")
-                                .replace("## team.rides", "## `team.rides` ##")
+                                .replace("## team.rides", "##\u00A0`team.rides` ##")
                                 .replace("- filter:", "* **Filter:**\u00A0")
                                 .replace("-- Revenue", "/* Revenue")
                                 .replace("-- @param", " * @param")

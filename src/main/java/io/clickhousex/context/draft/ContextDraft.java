@@ -112,8 +112,8 @@ public record ContextDraft(Gateway gateway, Path folder, Consumer<String> say) {
         habits.filters()
                 .forEach(filter -> items.add(
                         "filter: " + code(filter) + " Nearly every logged query on this table has such a filter."));
-        String facts = "A " + row.text("engine")
-                + (row.has("rows") ? " of " + CompactText.rows(row.number("rows")) : "")
+        String facts = row.text("engine")
+                + (row.has("rows") ? ", " + CompactText.rows(row.number("rows")) : "")
                 + (habits.runs() > 0
                         ? ", read " + CompactText.count(habits.runs(), "time") + " in " + LoggedQuery.DAYS + " days. "
                         : ". ");

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -64,16 +65,23 @@ final class LiteralRemover {
 
     private void copy(int from, int to, boolean startsInFilter) {
         boolean inFilter = startsInFilter;
-        for (int i = from; i < to; i = tokens.after(i)) {
+        for (int next = from; next < to; next = tokens.after(isBoundParameter(next) ? next + 1 : next)) {
+            int i = next;
             inFilter = FILTERS.contains(tokens.keyword(i)) || (inFilter && !OTHER_CLAUSES.contains(tokens.keyword(i)));
             space(i);
-            if (tokens.after(i) == i + 1) {
+            if (isBoundParameter(i)) {
+                text.append(parameter(i, tokens.text(i + 2), tokens.value(i + 4), column -> Optional.empty()));
+            } else if (tokens.after(i) == i + 1) {
                 text.append(
                         isLiteral(i) && !isStructural(i, inFilter)
-                                ? parameter(i, tokens.text(i), i, false)
+                                ? parameter(i, tokens.text(i), typeOf(i), column -> fitting(column, i))
                                 : tokens.text(i));
             } else if (isListOfLiterals(i)) {
-                text.append(parameter(i, tokens.between(i, tokens.after(i)), i + 1, true));
+                text.append(parameter(
+                        i,
+                        tokens.between(i, tokens.after(i)),
+                        "Array(" + typeOf(i + 1) + ")",
+                        column -> fitting(column, i + 1).map(type -> "Array(" + type + ")")));
             } else {
                 text.append(tokens.text(i));
                 // The arguments of a type, or the levels of a quantile, are no values.
@@ -97,6 +105,14 @@ final class LiteralRemover {
 
     private boolean isLiteral(int index) {
         return tokens.kind(index) == TokenKind.STRING || tokens.kind(index) == TokenKind.NUMBER;
+    }
+
+    /** The log has {@code _CAST(20454, 'Date')} where the query had a parameter. */
+    private boolean isBoundParameter(int index) {
+        return tokens.is(index, "_CAST")
+                && isLiteral(index + 2)
+                && tokens.is(index + 3, ',')
+                && tokens.is(index + 5, ')');
     }
 
     private boolean isListOfLiterals(int open) {
@@ -131,7 +147,7 @@ final class LiteralRemover {
     }
 
     /** It is named and typed after the column that it is compared with, if there is one. */
-    private String parameter(int index, String literal, int firstValue, boolean isList) {
+    private String parameter(int index, String literal, String ownType, Function<DataType, Optional<String>> typeFor) {
         boolean isUpperBound = tokens.is(index - 1, "AND") && tokens.is(index - 3, "BETWEEN");
         int before = isUpperBound ? index - 3 : index - 1;
         while (BEFORE_VALUE.contains(tokens.text(before).toUpperCase(Locale.ROOT))) {
@@ -150,14 +166,9 @@ final class LiteralRemover {
                                 + (isUpperBound || operator.matches("<=?")
                                         ? "_to"
                                         : operator.matches(">=?|BETWEEN") ? "_from" : "");
-        String own = isCount
-                ? "UInt64"
-                : column.filter(type -> !operator.endsWith("LIKE")
-                                && !operator.endsWith("-")
-                                && !(type.isNumber() && literal.contains(".") && !type.isDecimal()))
-                        .map(LiteralRemover::parameterType)
-                        .orElse(typeOf(firstValue));
-        String type = isList ? "Array(" + own + ")" : own;
+        String type = column.filter(unused -> !operator.endsWith("LIKE") && !operator.endsWith("-"))
+                .flatMap(typeFor)
+                .orElse(ownType);
         // An expression that stands in both SELECT and GROUP BY must stay the same.
         return names.computeIfAbsent(base + " " + type + " " + literal, key -> {
             long earlier = names.keySet().stream()
@@ -172,6 +183,12 @@ final class LiteralRemover {
                                     : " Describe this value"));
             return "{" + name + ":" + type + "}";
         });
+    }
+
+    /** A fraction does not fit the type of a column of integers. */
+    private Optional<String> fitting(DataType column, int literal) {
+        return Optional.of(parameterType(column))
+                .filter(type -> !type.contains("Int") || !tokens.text(literal).contains("."));
     }
 
     private String typeOf(int literal) {

@@ -58,9 +58,9 @@ public final class MarkdownReader extends AbstractVisitor {
 
     /** The name is the title of any text before the first heading. */
     public static List<ContextSection> sections(String name, String markdown, SourceLine file, Consumer<String> warn) {
-        // Its closing line would make a heading of the front matter.
+        // Its closing line would make a heading of the front matter, and a no-break space after ## would make none.
         String text = FRONT_MATTER
-                .matcher(markdown)
+                .matcher(markdown.replace('\u00A0', ' '))
                 .replaceFirst(found -> found.group().replaceAll("[^\n]", ""));
         MarkdownReader reader = new MarkdownReader(name, text, file, warn);
         PARSER.parse(text).accept(reader);

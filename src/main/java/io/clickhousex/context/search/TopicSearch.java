@@ -39,8 +39,10 @@ public final class TopicSearch {
     public List<TopicPassage> rank(List<TopicPassage> passages) {
         double[] scores = new double[passages.size()];
         for (String word : words) {
-            double[] fits =
-                    passages.stream().mapToDouble(passage -> fit(passage, word)).toArray();
+            String root = WordSet.root(word);
+            double[] fits = passages.stream()
+                    .mapToDouble(passage -> fit(passage, word, root))
+                    .toArray();
             double rarity = Math.log(1
                     + (double) fits.length
                             / Math.max(
@@ -60,12 +62,12 @@ public final class TopicSearch {
     }
 
     /** Of equal matches, a short title and a short body are more about the word. */
-    private static double fit(TopicPassage passage, String word) {
+    private static double fit(TopicPassage passage, String word, String root) {
         return Math.max(
-                passage.titleWords().match(word)
+                passage.titleWords().match(word, root)
                         * (2 + 2.0 / Math.max(1, passage.titleWords().size())),
-                passage.bodyWords().match(word)
-                        * (1 + 1 / Math.log(3.0 + passage.bodyWords().size())));
+                passage.bodyWords().match(word, root)
+                        * (1 + 1 / Math.sqrt(1.0 + passage.bodyWords().size())));
     }
 
     /** The first passages that fit, counted as they are sent: in a JSON array. One that has followers leaves them some room. */
@@ -94,7 +96,9 @@ public final class TopicSearch {
         List<String> pieces = BETWEEN_PIECES.splitAsStream(passage.body()).toList();
         double[] fits = pieces.stream()
                 .map(WordSet::of)
-                .mapToDouble(piece -> words.stream().mapToDouble(piece::match).sum())
+                .mapToDouble(piece -> words.stream()
+                        .mapToDouble(word -> piece.match(word, WordSet.root(word)))
+                        .sum())
                 .toArray();
         Map<Integer, String> kept = new TreeMap<>();
         int left = room - 2;

@@ -56,19 +56,24 @@ public final class WordSet {
         return List.of(sorted);
     }
 
-    /** 1 for the word itself, less for a word with another ending, and else 0. */
-    double match(String word) {
-        if (Arrays.binarySearch(sorted, word) >= 0) {
-            return 1;
+    /** 1 for the word itself, less for another word with its root, and else 0. */
+    double match(String word, String root) {
+        int found = Arrays.binarySearch(sorted, root.isEmpty() ? word : root);
+        int next = found < 0 ? -found - 1 : found;
+        if (root.isEmpty()) {
+            return found < 0 ? 0 : 1;
         }
-        boolean latin = word.charAt(0) < 0x250;
-        String root = word.substring(0, Math.min(word.length(), Math.max(latin ? 5 : 3, word.length() - 2)));
-        if ((latin && root.length() < 4) || Character.isDigit(word.charAt(word.length() - 1))) {
+        if (next == sorted.length || !sorted[next].startsWith(root)) {
             return 0;
         }
-        int found = Arrays.binarySearch(sorted, root);
-        int next = found < 0 ? -found - 1 : found;
-        return next < sorted.length && sorted[next].startsWith(root) ? 0.4 : 0;
+        return Arrays.binarySearch(sorted, next, sorted.length, word) < 0 ? 0.4 : 1;
+    }
+
+    /** What the word shares with its other forms. Empty for one that is too short to tell, or a number. */
+    static String root(String word) {
+        boolean latin = word.charAt(0) < 0x250;
+        String root = word.substring(0, Math.min(word.length(), Math.max(latin ? 5 : 3, word.length() - 2)));
+        return (latin && root.length() < 4) || Character.isDigit(word.charAt(word.length() - 1)) ? "" : root;
     }
 
     private static String withoutAccents(String text) {

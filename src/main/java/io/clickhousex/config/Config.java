@@ -118,7 +118,7 @@ public final class Config {
     /** Whether a user set one of {@link ServerSettings}, even to a value that cannot be used. */
     public boolean isGiven(Setting<?> serverSetting) {
         return server.givenIn(serverSetting).isPresent();
-}
+    }
 
     /** Those asked for, and those that {@code setup} or a profile implies. */
     public Set<Toolset> toolsets() {

@@ -81,7 +81,7 @@ final class ProfileKnowledge implements SchemaKnowledge {
 
     /** Whether it has views, and what a caller may see of them depends on who calls. */
     boolean hasOwnViews() {
-        return hasViews() && profile.logsInAsCaller();
+        return hasViews() && (profile.logsInAsCaller() || profile.mapsRoles());
     }
 
     boolean hasSharedViews() {

@@ -4,7 +4,10 @@ import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.check.Check;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.Gateways;
+import io.clickhousex.clickhouse.RoleBoundary;
+import io.clickhousex.clickhouse.tls.SystemTrust;
 import io.clickhousex.config.Config;
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.context.draft.ContextDraft;
@@ -114,7 +117,9 @@ public final class TeamContext implements AutoCloseable {
                     if (knowledge.canChange()) {
                         new StaleKnowledge(
                                         knowledge.profile(),
-                                        own.of(Optional.of(knowledge.profile().name())),
+                                        inAllRoles(
+                                                own,
+                                                Optional.of(knowledge.profile().name())),
                                         report)
                                 .examine(knowledge.folder(), toolNames);
                     }
@@ -129,14 +134,25 @@ public final class TeamContext implements AutoCloseable {
             Config config, Optional<String> profile, String database, Path folder, Consumer<String> say)
             throws IOException {
         try (Gateways own = operatorGateways(config)) {
-            new ContextDraft(own.of(profile), folder, say).write(database);
+            new ContextDraft(inAllRoles(own, profile), folder, say).write(database);
         }
     }
 
     /** Whoever runs a command holds the DSN, so has its login and may see every error in full. */
     private static Gateways operatorGateways(Config config) {
-        return new Gateways(config.withProfiles(
-                profile -> profile.with(ProfileSettings.FREE_SQL, "true").with(ProfileSettings.CREDENTIALS, "dsn")));
+        return new Gateways(
+                config.withProfiles(profile ->
+                        profile.with(ProfileSettings.FREE_SQL, "true").with(ProfileSettings.CREDENTIALS, "dsn")),
+                SystemTrust.of(Environment.ofProcess()),
+                () -> RoleBoundary.NONE);
+    }
+
+    private static Gateway inAllRoles(Gateways own, Optional<String> profile) {
+        Gateway usual = own.of(profile);
+        return usual.profile()
+                .get(ProfileSettings.ROLE_MAP)
+                .map(map -> own.inRoles(usual.profile(), map.allRoles()))
+                .orElse(usual);
     }
 
     /** Tries until the database has answered once, ever more rarely. */

@@ -19,10 +19,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /** What the doctor found. It holds no secret. */
-public record DoctorReport(List<String> warnings, List<Checkup> profiles, Optional<SignInCheckup> signIn, Optional<StaleReport> context) {
+public record DoctorReport(
+        List<String> warnings, List<Checkup> profiles, Optional<SignInCheckup> signIn, Optional<StaleReport> context) {
     public boolean isOk() {
         return signIn.flatMap(SignInCheckup::error).isEmpty()
-&& (context.isEmpty() || context.get().faults().isEmpty())
+                && (context.isEmpty() || context.get().faults().isEmpty())
                 && profiles.stream().noneMatch(profile -> profile.outcome() instanceof ConnectionOutcome.Failed);
     }
 
@@ -38,7 +39,10 @@ public record DoctorReport(List<String> warnings, List<Checkup> profiles, Option
         List<Checkup> checkups = examineAll(config);
         boolean hasContext = config.profiles().stream().anyMatch(Profile::hasTeamContext);
         return new DoctorReport(
-                config.warnings(), checkups, SignInCheckup.of(config, SystemTrust.of(Environment.ofProcess())), hasContext ? Optional.of(TeamContext.examine(config)) : Optional.empty());
+                config.warnings(),
+                checkups,
+                SignInCheckup.of(config, SystemTrust.of(Environment.ofProcess())),
+                hasContext ? Optional.of(TeamContext.examine(config)) : Optional.empty());
     }
 
     private static List<Checkup> examineAll(Config config) {

@@ -4,7 +4,6 @@ import io.clickhousex.catalog.ShardRoleCheck;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Profile;
-import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.config.setting.RoleMap;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -43,8 +41,7 @@ record MappedRoleCheck(Gateways gateways, Profile profile) {
     }
 
     private List<String> inRoles(List<String> roles, Function<GatewayCall, List<String>> check) {
-        try (GatewayCall call = gateways.inRoles(profile, roles)
-                .beginVetted(CallContext.detached())) {
+        try (GatewayCall call = gateways.inRoles(profile, roles).beginVetted(CallContext.detached())) {
             return check.apply(call);
         } catch (UserException failure) {
             return List.of("In the role " + String.join(", ", roles) + ": " + failure.getMessage());

@@ -88,7 +88,7 @@ public final class TextReport {
                 signIn.facts().entrySet().stream()
                         .map(fact -> List.of(fact.getKey().replace('_', ' '), fact.getValue()))
                         .toList());
-}
+    }
 
     private void add(StaleReport context) {
         lines.addAll(List.of("", context.faults().isEmpty() ? "Context: OK" : "Context: FAILED"));

@@ -113,7 +113,7 @@ public final class ReadPipeline {
         } catch (QueryFailure failure) {
             if (!call.profile().allowsFreeSql()) {
                 throw new UserException(failure.withoutValues().serverText());
-}
+            }
             if (failure.code() == ErrorCodes.TIMEOUT_EXCEEDED) {
                 throw frozenShard()
                         .map(cause -> new UserException("Timed out. " + cause))

@@ -8,8 +8,6 @@ import io.clickhousex.advice.tree.SqlWriter;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.ShardTopology;
 import io.clickhousex.clickhouse.GatewayCall;
-import io.clickhousex.config.setting.CheckMode;
-import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.lex.Tokens;
@@ -98,7 +96,9 @@ public final class CheckedQuery {
     }
 
     /** Whether the profile lets checks look at the data. */
-    public boolean mayProbe() { return prober.isAllowed(); }
+    public boolean mayProbe() {
+        return prober.isAllowed();
+    }
 
     /** Whether an earlier check has measured a fault. */
     public boolean isKnownToMislead() {

@@ -51,9 +51,7 @@ final class Prober {
     }
 
     Optional<ResultSample> run(String checkName, QueryTree tree, Function<SqlWriter, String> select, int maxRows) {
-        if (!isAllowed()
-                || timeLeft.isNegative()
-                || rowsLeft <= 0) {
+        if (!isAllowed() || timeLeft.isNegative() || rowsLeft <= 0) {
             return Optional.empty();
         }
         long start = System.nanoTime();
@@ -133,5 +131,8 @@ final class Prober {
                 .sum();
     }
 
-boolean isAllowed() { return call.profile().get(ProfileSettings.CHECKS) == CheckMode.MEASURE && call.profile().allowsFreeSql(); }
+    boolean isAllowed() {
+        return call.profile().get(ProfileSettings.CHECKS) == CheckMode.MEASURE
+                && call.profile().allowsFreeSql();
+    }
 }

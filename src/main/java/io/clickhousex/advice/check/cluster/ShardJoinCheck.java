@@ -29,10 +29,12 @@ public final class ShardJoinCheck implements Check {
     }
 
     @Override
-public boolean quotesNoData() { return true; }
+    public boolean quotesNoData() {
+        return true;
+    }
 
-@Override
-public boolean suspects(CheckedQuery query) {
+    @Override
+    public boolean suspects(CheckedQuery query) {
         return query.reached().readsShards()
                 && (query.words().has("(right|full)( \\w+){0,2} join")
                         || (readsLocally(query) && query.words().has("join|in|,"))

@@ -25,10 +25,12 @@ public final class ShardTableCheck implements Check {
     }
 
     @Override
-public boolean quotesNoData() { return true; }
+    public boolean quotesNoData() {
+        return true;
+    }
 
-@Override
-public boolean suspects(CheckedQuery query) {
+    @Override
+    public boolean suspects(CheckedQuery query) {
         return query.reached().tables().stream()
                 .anyMatch(table -> frontOf(query, table).isPresent());
     }

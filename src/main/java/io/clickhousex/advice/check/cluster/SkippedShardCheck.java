@@ -30,10 +30,12 @@ public final class SkippedShardCheck implements Check {
     }
 
     @Override
-public boolean quotesNoData() { return true; }
+    public boolean quotesNoData() {
+        return true;
+    }
 
-@Override
-public boolean suspects(CheckedQuery query) {
+    @Override
+    public boolean suspects(CheckedQuery query) {
         return skipsAnywhere(query)
                 ? query.reached().readsClusterFunction() || !distributed(query).isEmpty()
                 : query.reached().tables().stream()

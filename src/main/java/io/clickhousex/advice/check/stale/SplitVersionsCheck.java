@@ -24,10 +24,12 @@ public final class SplitVersionsCheck implements Check {
     }
 
     @Override
-public boolean quotesNoData() { return true; }
+    public boolean quotesNoData() {
+        return true;
+    }
 
-@Override
-public boolean suspects(CheckedQuery query) {
+    @Override
+    public boolean suspects(CheckedQuery query) {
         return query.reached().readsClusterFunction()
                 || query.reached().tables().stream()
                         .flatMap(table -> table.asDistributed().stream())

@@ -95,16 +95,20 @@ record GitHubProvider(SignInSettings settings, ProviderCalls calls) implements I
         // The address at work is often not the primary one.
         Optional<String> address = list("/user/emails", grant)
                 .filter(email -> email.path("verified").asBoolean())
-                .min(Comparator.comparing((JsonNode email) -> !isListed(subject, email))
+                .min(Comparator.comparing(
+                                (JsonNode email) -> !settings.admission().admits(holder(subject, email)))
+                        .thenComparing(email -> !hasRole(holder(subject, email)))
                         .thenComparing(email -> !email.path("primary").asBoolean()))
                 .map(email -> email.path("email").asText());
         return new Vouched(new VerifiedIdentity(subject, address, groups, Set.of()), grant);
     }
 
-    private boolean isListed(Requester.Subject subject, JsonNode email) {
-        return settings.admission()
-                .admits(new VerifiedIdentity(
-                        subject, Optional.of(email.path("email").asText()), Set.of(), Set.of()));
+    private boolean hasRole(VerifiedIdentity person) {
+        return settings.roleMaps().stream().anyMatch(map -> !map.rolesOf(person).isEmpty());
+    }
+
+    private static VerifiedIdentity holder(Requester.Subject subject, JsonNode email) {
+        return new VerifiedIdentity(subject, Optional.of(email.path("email").asText()), Set.of(), Set.of());
     }
 
     private Stream<JsonNode> list(String path, ProviderGrant grant) {

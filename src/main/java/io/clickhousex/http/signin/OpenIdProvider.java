@@ -31,11 +31,13 @@ import io.clickhousex.http.auth.TokenClaims;
 import io.clickhousex.http.exchange.WebUrl;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -46,6 +48,8 @@ import org.jspecify.annotations.Nullable;
 final class OpenIdProvider implements IdentityProvider {
     private static final String OFFLINE = "offline_access";
     private static final String GROUPS = "groups";
+    private static final String EMAIL = "email";
+    private static final Set<String> EMAIL_PROOFS = Set.of("email_verified", "xms_edov");
 
     private final SignInSettings settings;
     private final ProviderCalls calls;
@@ -101,8 +105,8 @@ final class OpenIdProvider implements IdentityProvider {
         AccessTokenResponse response = tokens(calls.grant(code, visit));
         return identify(
                 new ProviderGrant("", "", Map.of()).with(response.getTokens()),
-                idClaims(response, new Nonce(visit.nonce()))
-                        .orElseThrow(() -> new ProviderFault("The provider sent no ID token.")));
+                Optional.of(idClaims(response, new Nonce(visit.nonce()))
+                        .orElseThrow(() -> new ProviderFault("The provider sent no ID token."))));
     }
 
     @Override
@@ -118,11 +122,12 @@ final class OpenIdProvider implements IdentityProvider {
             throw OAuthRefusal.signInAgain(
                     "The provider gave no refresh token, so it cannot be asked about this sign-in.");
         }
-        return identify(grant, fresh.orElse(grant.idClaims()));
+        return identify(grant, fresh);
     }
 
     /** Many providers give the address or the groups at the UserInfo endpoint only. */
-    private Vouched identify(ProviderGrant grant, Map<String, Object> idClaims) {
+    private Vouched identify(ProviderGrant grant, Optional<Map<String, Object>> fresh) {
+        Map<String, Object> idClaims = new HashMap<>(fresh.orElse(grant.idClaims()));
         Map<String, Object> claims = new HashMap<>(userInfo()
                 .map(url ->
                         Json.MAPPER.convertValue(calls.ask(url, grant), new TypeReference<Map<String, Object>>() {}))
@@ -130,10 +135,17 @@ final class OpenIdProvider implements IdentityProvider {
         if (!claims.isEmpty() && !Objects.equals(claims.get("sub"), idClaims.get("sub"))) {
             throw new ProviderFault("The provider's UserInfo is about somebody other than its ID token.");
         }
+        // A proof holds only for the address that it came with, and a person may have changed theirs since.
+        if (!Objects.equals(idClaims.get(EMAIL), claims.get(EMAIL))) {
+            if (fresh.isEmpty() && claims.containsKey(EMAIL)) {
+                idClaims.remove(EMAIL);
+            }
+            (idClaims.containsKey(EMAIL) ? claims : idClaims).keySet().removeAll(EMAIL_PROOFS);
+        }
         Map<String, Object> kept = new HashMap<>(idClaims);
         kept.keySet().removeIf(name -> claims.containsKey(name) && !name.equals("sub"));
-        if (idClaims.containsKey("email") && !Objects.equals(idClaims.get("email"), claims.get("email"))) {
-            claims.remove("email_verified");
+        if (idClaims.containsKey(EMAIL) && !Collections.disjoint(kept.keySet(), EMAIL_PROOFS)) {
+            kept.put(EMAIL, idClaims.get(EMAIL));
         }
         claims.putAll(idClaims);
         if (claims.get("_claim_names") instanceof Map<?, ?> elsewhere && elsewhere.containsKey(GROUPS)) {

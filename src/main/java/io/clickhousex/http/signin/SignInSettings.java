@@ -15,6 +15,8 @@ import com.nimbusds.oauth2.sdk.OAuth2Error;
 import com.nimbusds.oauth2.sdk.auth.Secret;
 import com.nimbusds.oauth2.sdk.id.ClientID;
 import io.clickhousex.config.Config;
+import io.clickhousex.config.setting.ProfileSettings;
+import io.clickhousex.config.setting.RoleMap;
 import io.clickhousex.config.setting.Setting;
 import io.clickhousex.config.setting.SignInProvider;
 import io.clickhousex.core.UserException;
@@ -45,6 +47,7 @@ record SignInSettings(
         List<String> readScopes,
         Optional<String> writeScope,
         AdmissionList admission,
+        List<RoleMap> roleMaps,
         RedirectRules redirects) {
     /** The official server's too, so an app that was registered for that server needs no change. */
     static final String CALLBACK = "/auth/callback";
@@ -89,6 +92,9 @@ record SignInSettings(
                 config.get(HTTP_OAUTH_SCOPES),
                 config.get(HTTP_OAUTH_WRITE_SCOPE),
                 AdmissionList.of(config.get(HTTP_OAUTH_ALLOW), kind),
+                config.profiles().stream()
+                        .flatMap(profile -> profile.get(ProfileSettings.ROLE_MAP).stream())
+                        .toList(),
                 RedirectRules.of(config.get(HTTP_OAUTH_REDIRECT_URIS)));
     }
 

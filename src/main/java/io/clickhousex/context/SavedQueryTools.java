@@ -3,12 +3,14 @@ package io.clickhousex.context;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.advice.NoteText;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.config.setting.NameRules;
 import io.clickhousex.context.QueryCatalogue.OfferedQuery;
 import io.clickhousex.context.folder.QueryParameter;
 import io.clickhousex.context.folder.SavedQuery;
+import io.clickhousex.context.folder.ViewArgumentRule;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.query.CheckedResult;
@@ -121,9 +123,11 @@ record SavedQueryTools(QueryCatalogue catalogue, boolean severalProfiles) implem
             OfferedQuery offered, Function<QueryParameter, Optional<Object>> given, CallContext call) {
         Map<String, @Nullable Object> values = offered.query().bind(given);
         try (GatewayCall gatewayCall = offered.owner().begin(call)) {
-            CheckedResult<ReplyBuilder> result = ReadPipeline.admit(
-                            gatewayCall, offered.query().sql(), values)
-                    .run(ResultForm.SHOWN, rows -> RunQuery.inline(gatewayCall, rows));
+            ReadPipeline read = ReadPipeline.admit(gatewayCall, offered.query().sql(), values);
+            if (!gatewayCall.profile().allowsFreeSql()) {
+                ViewArgumentRule.check(offered.query(), new Catalog(gatewayCall));
+            }
+            CheckedResult<ReplyBuilder> result = read.run(ResultForm.SHOWN, rows -> RunQuery.inline(gatewayCall, rows));
             Map<String, Object> fields =
                     result.written().notesFirst(result.notes()).fields();
             // A saved query takes no snapshot.

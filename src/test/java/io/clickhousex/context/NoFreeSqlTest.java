@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
+import io.clickhousex.doctor.DoctorReport;
 import io.clickhousex.testing.Eventually;
 import io.clickhousex.testing.TestClickHouse;
 import io.clickhousex.testing.ToolCaller;
@@ -74,6 +75,8 @@ class NoFreeSqlTest {
                 "SELECT {c:Identifier} FROM team.riders",
                 "SELECT * FROM merge('team', {t:String})",
                 "SELECT dictGet({d:String}, 'name', 1)",
+                "WITH {t:String} AS a, lower(a) AS b SELECT * FROM merge('team', b)",
+                "SELECT dictGet(d, 'name', 1) FROM (SELECT {d:String} d)",
                 "SELECT joinGet('j', concat({c:String}, ''), 1)"
             })
     void aQueryWhoseCallerWouldChooseWhatToReadIsSkipped(String sql) {
@@ -81,6 +84,40 @@ class NoFreeSqlTest {
         try (ContextServer server = new ContextServer(folder, "free_sql", "false")) {
             assertThat(server.toolNames()).doesNotContain("any");
             assertThat(server.warnings).singleElement().asString().contains("any.sql:1", "free_sql=false");
+        }
+    }
+
+    @Test
+    void anArgumentMayReachAViewAsAValueButNotAsAName() {
+        TestClickHouse.shared()
+                .execute(
+                        "CREATE OR REPLACE VIEW default.passes_key AS SELECT * FROM team.rides_by(key = {k:String}, since = {d:Date})");
+        List<String> refused = List.of(
+                "SELECT * FROM team.rides_by(since = '2020-01-01', key = {v:String})",
+                "WITH lower({v:String}) AS a SELECT * FROM team.rides_by(key = a, since = '2020-01-01')",
+                "SELECT * FROM team.rides_by(equals(key, {v:String}), since = '2020-01-01')",
+                "SELECT * FROM default.passes_key(d = '2020-01-01', k = {v:String})");
+        for (int i = 0; i < refused.size(); i++) {
+            write(folder, "queries/name" + i + ".sql", refused.get(i));
+        }
+        write(folder, "queries/value.sql", "SELECT * FROM default.passes_key(k = 'status', d = {v:Date})");
+        try (ContextServer open = new ContextServer(folder);
+                ContextServer shut = new ContextServer(folder, "free_sql", "false")) {
+            for (int i = 0; i < refused.size(); i++) {
+                assertThat(shut.tools.error("name" + i, Map.of("v", "status")))
+                        .contains("'v' goes to a view", "free_sql=false");
+            }
+            assertThat(shut.data("value", Map.of("v", "2020-01-01")))
+                    .isEqualTo(open.data("name0", Map.of("v", "status")));
+            assertThat(DoctorReport.of(
+                                    ContextServer.config(TestClickHouse.shared().dsn(), folder, "free_sql", "false"))
+                            .context()
+                            .orElseThrow()
+                            .faults())
+                    .hasSameSizeAs(refused)
+                    .allMatch(fault -> fault.contains(".sql:1: 'v' goes to a view"));
+        } finally {
+            TestClickHouse.shared().execute("DROP VIEW default.passes_key");
         }
     }
 

@@ -1,6 +1,7 @@
 package io.clickhousex.context.stale;
 
 import io.clickhousex.advice.NoteText;
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
@@ -14,6 +15,7 @@ import io.clickhousex.context.folder.ParameterisedViews;
 import io.clickhousex.context.folder.SavedQuery;
 import io.clickhousex.context.folder.SavedQueryReader;
 import io.clickhousex.context.folder.SourceLine;
+import io.clickhousex.context.folder.ViewArgumentRule;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.TableName;
@@ -91,6 +93,14 @@ public record StaleKnowledge(Profile served, Gateway gateway, StaleReport report
     }
 
     private void plan(SavedQuery query) {
+        if (!served.allowsFreeSql()) {
+            try (GatewayCall call = gateway.beginVetted(CallContext.detached())) {
+                ViewArgumentRule.check(query, new Catalog(call));
+            } catch (UserException refusal) {
+                report.fault(query.source().say(refusal.getMessage()));
+                return;
+            }
+        }
         plan(query, "query", query.source());
     }
 

@@ -16,10 +16,14 @@ import org.apache.commons.lang3.math.NumberUtils;
  *
  * <p>In {@code throw} mode the engine refuses on its own estimate, which ignores LIMIT. A statement that may stop early
  * is therefore sent in {@code break} mode, which counts the rows really read, and its partial result is refused here.
+ * That count is kept by each shard for itself: a limit on the total would abandon the others in the middle of a read,
+ * which can abort an embedded node.
  */
 public record ScanEnforcement(Map<String, String> settings) {
     private static final String ROWS = "max_rows_to_read";
     private static final String MODE = "read_overflow_mode";
+    private static final String SHARD_ROWS = "max_rows_to_read_leaf";
+    private static final String SHARD_MODE = "read_overflow_mode_leaf";
     private static final ScanEnforcement NONE = new ScanEnforcement(Map.of());
 
     /** Rows are read in blocks of 65,409, so even LIMIT 1 may read this many. */
@@ -43,16 +47,32 @@ public record ScanEnforcement(Map<String, String> settings) {
         if (!allowed || (own > 0 && own <= rows)) {
             return NONE;
         }
-        // Only a response that waits for the query's end counts every row in its summary.
+        String most = Long.toString(rows);
+        if (!counted) {
+            return new ScanEnforcement(Map.of(ROWS, most, MODE, mode));
+        }
+        // Only a response that waits for the query's end counts every row in its summary. Unless the mode of the total
+        // is break too, a shard's limit goes by the estimate.
         return new ScanEnforcement(
-                counted
-                        ? Map.of(ROWS, Long.toString(rows), MODE, mode, QueryRequest.WAIT_FOR_END, "1")
-                        : Map.of(ROWS, Long.toString(rows), MODE, mode));
+                mayLimitEachShard(plan, rows)
+                        ? Map.of(SHARD_ROWS, most, SHARD_MODE, mode, MODE, mode, QueryRequest.WAIT_FOR_END, "1")
+                        : Map.of(ROWS, most, MODE, mode, QueryRequest.WAIT_FOR_END, "1"));
+    }
+
+    /** The login's own limits on a shard must stay errors. */
+    private static boolean mayLimitEachShard(SettingsPlan plan, long rows) {
+        LoginSettings login = plan.login();
+        return login.mayChange(SHARD_ROWS)
+                && login.mayChange(SHARD_MODE)
+                && (long) login.allowed(SHARD_ROWS, (double) rows) == rows
+                && plan.value(SHARD_ROWS).matches("0?")
+                && plan.value("max_bytes_to_read_leaf").matches("0?");
     }
 
     public void requireWhole(QueryExchange exchange) {
         if ("break".equals(settings.get(MODE))
-                && exchange.summary("read_rows") >= NumberUtils.toLong(settings.get(ROWS))) {
+                && exchange.summary("read_rows")
+                        >= NumberUtils.toLong(settings.getOrDefault(SHARD_ROWS, settings.get(ROWS)))) {
             throw overBudget();
         }
     }

@@ -1,12 +1,16 @@
 package io.clickhousex.advice.check;
 
 import io.clickhousex.advice.BestEffort;
+import io.clickhousex.advice.model.Constant;
+import io.clickhousex.advice.model.Expression;
+import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.advice.tree.QueryTree;
 import io.clickhousex.advice.tree.QueryTreeLoader;
 import io.clickhousex.advice.tree.ReachedTables;
 import io.clickhousex.advice.tree.SqlWriter;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.ShardTopology;
+import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
@@ -15,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that the checks can know of one query. Each part is fetched when a check first asks, and then shared. */
@@ -127,5 +132,43 @@ public final class CheckedQuery {
                 .filter(fault ->
                         !(fault instanceof Catalog.Unreadable) || call.cache().isNews(List.of("unreadable")))
                 .map(UserException::getMessage);
+    }
+
+    /** The tables to which a table function, or an engine such as Merge, passes this read on. */
+    public List<TableInfo> sourcesOf(TableScan scan) {
+        return scan.call()
+                .map(call -> catalog()
+                        .sourcesOf(
+                                scan.name().name(),
+                                call.arguments().stream()
+                                        .map(CheckedQuery::wordsOf)
+                                        .toList()))
+                .map(names -> names.stream()
+                        .flatMap(name -> catalog().table(name).stream())
+                        .toList())
+                .or(() -> tree().tableOf(scan).map(this::sourcesOf))
+                .orElse(List.of());
+    }
+
+    /** The same for a table. A materialised view under FINAL is left out, since a single node would pay for looking. */
+    public List<TableInfo> sourcesOf(TableInfo table) {
+        boolean forwards = table.engine().matches("Merge|Buffer|Alias")
+                || (table.engine().equals("MaterializedView")
+                        && reached().withoutFinal().contains(table));
+        return forwards
+                ? catalog().sourcesOf(table).stream()
+                        .flatMap(name -> catalog().table(name).stream())
+                        .toList()
+                : List.of();
+    }
+
+    /** An argument of a table function, in the form that an engine's has. */
+    private static List<String> wordsOf(Expression argument) {
+        return argument instanceof Constant constant
+                ? List.of(constant.text())
+                : Stream.concat(
+                                Stream.of(argument.function()),
+                                argument.arguments().stream().flatMap(part -> wordsOf(part).stream()))
+                        .toList();
     }
 }

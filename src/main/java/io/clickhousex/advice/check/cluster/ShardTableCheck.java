@@ -31,45 +31,59 @@ public final class ShardTableCheck implements Check {
 
     @Override
     public boolean suspects(CheckedQuery query) {
-        return query.reached().tables().stream()
-                .anyMatch(table -> frontOf(query, table).isPresent());
+        return query.reached().functions().contains("merge")
+                || query.reached().readsClusterFunction()
+                || query.reached().tables().stream()
+                        .anyMatch(table -> frontOf(query, table).isPresent());
     }
 
     @Override
     public Stream<Note> inspect(CheckedQuery query) {
         if (query.treeIfAny().isEmpty() && !query.reached().readsShards()) {
-            return query.reached().tables().stream().flatMap(table -> note(query, table, "").stream());
+            return query.reached().tables().stream()
+                    .flatMap(table -> note(query, frontOf(query, table), NoteText.table(table.name())).stream());
         }
         QueryTree tree = query.tree();
         return tree.all(TableScan.class)
                 .filter(scan -> tree.shards().sender(scan).isEmpty())
-                .flatMap(scan -> tree
-                        .tableOf(scan)
-                        .flatMap(table -> note(
-                                query,
-                                table,
-                                tree.viewOf(scan).map(ViewScan::label).orElse("")))
-                        .stream());
+                .flatMap(scan -> judge(query, scan).stream());
     }
 
-    /** A materialised view or a Merge table passes a read on. The check for unmerged rows has already looked its tables up. */
+    private static Optional<Note> judge(CheckedQuery query, TableScan scan) {
+        if (scan.call().filter(call -> call.calls("cluster.*")).isPresent()) {
+            return query.sourcesOf(scan).stream()
+                    .flatMap(source -> source.asDistributed().stream())
+                    .filter(query.topology()::isSharded)
+                    .map(front -> NoteText.table(front.name()))
+                    .map(whole -> Note.possible(whole + " already covers every shard, so " + scan.label()
+                            + " returns each row once for each node that it asks. Query " + whole + " itself."))
+                    .findFirst();
+        }
+        QueryTree tree = query.tree();
+        Optional<TableInfo> table = tree.tableOf(scan);
+        return note(
+                query,
+                table.isPresent() ? frontOf(query, table.get()) : frontOf(query, query.sourcesOf(scan).stream()),
+                tree.viewOf(scan)
+                        .map(ViewScan::label)
+                        .or(() -> table.map(read -> NoteText.table(read.name())))
+                        .orElse(scan.label()));
+    }
+
     private static Optional<DistributedTable> frontOf(CheckedQuery query, TableInfo table) {
-        boolean forwards = table.engine().matches("MaterializedView|Merge|Buffer|Alias")
-                && query.reached().withoutFinal().contains(table);
-        Stream<TableInfo> sources = forwards
-                ? query.catalog().sourcesOf(table).stream().flatMap(name -> query.catalog().table(name).stream())
-                : Stream.empty();
-        return Stream.concat(Stream.of(table), sources)
-                .flatMap(part -> part.fronts().stream())
+        return frontOf(query, Stream.concat(Stream.of(table), query.sourcesOf(table).stream()));
+    }
+
+    private static Optional<DistributedTable> frontOf(CheckedQuery query, Stream<TableInfo> parts) {
+        return parts.flatMap(part -> part.fronts().stream())
                 .filter(query.topology()::isSharded)
                 .findFirst();
     }
 
-    private static Optional<Note> note(CheckedQuery query, TableInfo table, String view) {
-        return frontOf(query, table).flatMap(front -> {
+    private static Optional<Note> note(CheckedQuery query, Optional<DistributedTable> found, String written) {
+        return found.flatMap(front -> {
             String local = NoteText.table(front.local());
             String whole = NoteText.table(front.name());
-            String written = view.isEmpty() ? NoteText.table(table.name()) : view;
             String cause = (written.equals(local) ? local : written + " reads " + local + ", which")
                     + " holds only one shard's rows";
             String mend = query.reached().readsShards()

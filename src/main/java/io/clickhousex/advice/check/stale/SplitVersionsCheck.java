@@ -31,7 +31,10 @@ public final class SplitVersionsCheck implements Check {
     @Override
     public boolean suspects(CheckedQuery query) {
         return query.reached().readsClusterFunction()
+                || (query.reached().functions().contains("merge")
+                        && query.treeIfAny().isPresent())
                 || query.reached().tables().stream()
+                        .flatMap(table -> Stream.concat(Stream.of(table), query.sourcesOf(table).stream()))
                         .flatMap(table -> table.asDistributed().stream())
                         .anyMatch(front -> scatteredBy(query, front).isPresent());
     }
@@ -71,7 +74,10 @@ public final class SplitVersionsCheck implements Check {
                                         .flatMap(table -> query.catalog().table(table.name()).stream())
                                         .flatMap(local -> local.fronts().stream())
                                         .findFirst()
-                        : Optional.empty())
+                        : query.sourcesOf(scan).stream()
+                                .flatMap(source -> source.asDistributed().stream())
+                                .filter(front -> scatteredBy(query, front).isPresent())
+                                .findFirst())
                 .flatMap(front -> scatteredBy(query, front)
                         .map(local -> new Scattered(
                                 scan,

@@ -1,8 +1,6 @@
 package io.clickhousex.advice.check.stale;
 
 import io.clickhousex.advice.check.CheckedQuery;
-import io.clickhousex.advice.model.Constant;
-import io.clickhousex.advice.model.Expression;
 import io.clickhousex.advice.model.TableScan;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.sql.lex.TableName;
@@ -11,7 +9,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Follows a read through engines that forward it, such as Distributed and Merge, to the tables that keep outdated rows. */
 final class VersionedTables {
@@ -32,11 +29,7 @@ final class VersionedTables {
         if (scan.call().isEmpty()) {
             return query.tree().tableOf(scan).map(this::behind).orElse(List.of());
         }
-        List<List<String>> arguments = scan.call().get().arguments().stream()
-                .map(VersionedTables::words)
-                .toList();
-        return query.catalog().sourcesOf(scan.name().name(), arguments).stream()
-                .flatMap(name -> query.catalog().table(name).stream())
+        return query.sourcesOf(scan).stream()
                 .flatMap(table -> behind(table).stream())
                 .toList();
     }
@@ -58,15 +51,5 @@ final class VersionedTables {
             }
         }
         return found;
-    }
-
-    /** An argument of a table function, in the form that an engine's has. */
-    private static List<String> words(Expression argument) {
-        return argument instanceof Constant constant
-                ? List.of(constant.text())
-                : Stream.concat(
-                                Stream.of(argument.function()),
-                                argument.arguments().stream().flatMap(part -> words(part).stream()))
-                        .toList();
     }
 }

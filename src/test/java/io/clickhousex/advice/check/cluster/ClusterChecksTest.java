@@ -39,6 +39,7 @@ class ClusterChecksTest {
                 "CREATE VIEW spread.here AS SELECT * FROM d.events_local",
                 "CREATE VIEW spread.paid AS SELECT * FROM d.pay FINAL",
                 "CREATE TABLE spread.merged AS d.events_local ENGINE = Merge(d, '^events_local$')",
+                "CREATE TABLE spread.all_pay AS d.pay_local ENGINE = Merge(d, '^pay$')",
                 "CREATE TABLE spread.lenient AS d.users ENGINE = Distributed(shards, d, users_local) SETTINGS skip_unavailable_shards = 1");
         Stream.of(
                         "gone VALUES (1, 1, 0), (1, 2, 1), (2, 1, 0)",
@@ -83,6 +84,11 @@ class ClusterChecksTest {
         d.pay | argMax(column, ver), GROUP BY id | (SELECT id FROM d.pay GROUP BY id) | 1000
         spread.paid | In place of spread.paid, read d.pay without FINAL | (SELECT id FROM d.pay GROUP BY id) | 1000
         cluster(shards, d.pay_local) FINAL | d.pay is sharded by rand() | (SELECT id FROM cluster(shards, d.pay_local) GROUP BY id) | 1000
+        merge('d', '^events_local') | merge(…) reads d.events_local, which | d.events | 600000
+        merge('d', '^pay$') FINAL | d.pay is sharded by rand() | (SELECT id FROM merge('d', '^pay$') GROUP BY id) | 1000
+        spread.all_pay FINAL | d.pay is sharded by rand() | (SELECT id FROM spread.all_pay GROUP BY id) | 1000
+        spread.all_pay | d.pay is sharded by rand() | (SELECT id FROM spread.all_pay GROUP BY id) | 1000
+        cluster(shards, d.users) | Query d.users itself | d.users | 100
         spread.gone FINAL | HAVING argMax(deleted, ver) = 0 | (SELECT id FROM spread.gone GROUP BY id HAVING argMax(deleted, ver) = 0) | 1
         spread.bare FINAL | argMax(column, a time or version) | (SELECT id, argMax(at, at) AS last FROM spread.bare GROUP BY id) | 1
         spread.sums FINAL | aggregates each column, GROUP BY id | (SELECT id, sum(n) AS total FROM spread.sums GROUP BY id) WHERE total = 3 | 1

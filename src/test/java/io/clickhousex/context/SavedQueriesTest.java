@@ -142,4 +142,14 @@ class SavedQueriesTest {
             assertThat(context.toolbox().instructions()).containsOnlyOnce("euros");
         }
     }
+
+    @Test
+    void anArgumentThatNamesNoFunctionIsQuotedInTheError() {
+        write(folder, "queries/reduce.sql", "SELECT arrayReduce({how:String}, [1])");
+        try (ContextServer server = new ContextServer(folder)) {
+            assertThat(server.tools.error("reduce", Map.of("how", "nosuch")))
+                    .contains("nosuch")
+                    .doesNotContain("function .");
+        }
+    }
 }

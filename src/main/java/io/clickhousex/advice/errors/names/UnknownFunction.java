@@ -22,7 +22,7 @@ public final class UnknownFunction implements ErrorKind {
     @Override
     public Optional<String> explain(FailedQuery failed) {
         ServerError error = failed.error();
-        if (!error.isUnknownFunction()) {
+        if (!error.isUnknownFunction() || error.name().isEmpty()) {
             return Optional.empty();
         }
         String name = NoteText.brief(error.name());

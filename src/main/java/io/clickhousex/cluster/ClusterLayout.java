@@ -13,10 +13,13 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableName;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -109,7 +112,7 @@ public record ClusterLayout(CatalogRow row, Optional<List<NamedCluster>> cluster
     /** The cluster that stands for the whole, if that is clear. */
     public Optional<String> chosenName() {
         List<String> candidates = clusters.isPresent()
-                ? withSeveralNodes().stream().map(NamedCluster::name).toList()
+                ? distinctClusters()
                 : distributed().stream()
                         .map(DistributedTable::cluster)
                         .distinct()
@@ -117,6 +120,20 @@ public record ClusterLayout(CatalogRow row, Optional<List<NamedCluster>> cluster
         return configured.or(() -> isCloud()
                 ? Optional.of("default")
                 : candidates.size() == 1 ? Optional.of(candidates.get(0)) : Optional.empty());
+    }
+
+    /** Clusters of the same nodes are one, under the name that most Distributed tables use. */
+    private List<String> distinctClusters() {
+        List<String> used =
+                distributed().stream().map(DistributedTable::cluster).toList();
+        return List.copyOf(withSeveralNodes().stream()
+                .collect(Collectors.toMap(
+                        cluster -> cluster.nodes().stream()
+                                .map(ClusterNode::address)
+                                .collect(Collectors.toSet()),
+                        NamedCluster::name,
+                        BinaryOperator.maxBy(Comparator.comparingInt(name -> Collections.frequency(used, name)))))
+                .values());
     }
 
     public Optional<NamedCluster> chosen() {

@@ -3,12 +3,10 @@ package io.clickhousex.catalog;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.RowSink;
-import io.clickhousex.sql.DdlReader;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Lists from the catalogue, as they are now. An empty name of a database stands for all but ClickHouse's own. */
 public record CatalogListings(GatewayCall call) {
@@ -35,12 +33,22 @@ public record CatalogListings(GatewayCall call) {
             FROM system.columns
             WHERE database = {database:String} AND table = {table:String} ORDER BY position LIMIT 1000""";
 
-    /** DDL escapes some characters of a name, so only its longest plain run is looked for. */
-    private static final String POSSIBLE_FEEDERS = """
-            SELECT database, name AS table, create_table_query AS ddl, as_select FROM system.tables
-            WHERE engine = 'MaterializedView' AND position(replaceOne(create_table_query, as_select, ''),
-                arraySort(run -> -length(run), extractAll({table:String}, '[[:word:]]+'))[1]) > 0
-            ORDER BY database, name""";
+    /** DDL escapes some characters of a name, so only names that are one word narrow the search. */
+    private static final String LINKING = """
+            SELECT database, name AS table, engine, engine_full, uuid, create_table_query, as_select,
+                loading_dependencies_database, loading_dependencies_table
+            FROM system.tables
+            WHERE (match(engine, 'View$|^(Dictionary|Merge|Buffer|Distributed|Alias)$') OR notEmpty(loading_dependencies_table))
+                AND database NOT IN ('', 'information_schema', 'INFORMATION_SCHEMA')
+                AND (engine = 'Merge' OR position(as_select, 'merge(') > 0
+                    OR arrayExists(one -> NOT match(one, '^[[:word:]]+$'), {names:Array(String)})
+                    OR hasAny(extractAll(create_table_query, '[[:word:]]+'), {names:Array(String)}))
+            ORDER BY database, name LIMIT {most:UInt32}""";
+
+    private static final String MATCHING = """
+            SELECT database, name AS table FROM system.tables
+            WHERE if({pattern:Bool}, match(database, {database:String}), database = {database:String})
+                AND match(name, {table:String}) ORDER BY database, name LIMIT 10000""";
 
     private static final String CROWDED = """
             SELECT database, name AS table, count() OVER () AS total FROM system.tables
@@ -105,6 +113,14 @@ public record CatalogListings(GatewayCall call) {
         return CatalogRow.all(call, DATABASES, Map.of("database", database));
     }
 
+    public boolean isReplicated(String database) {
+        return !CatalogRow.all(
+                        call,
+                        "SELECT name FROM system.databases WHERE name = {database:String} AND engine = 'Replicated'",
+                        Map.of("database", database))
+                .isEmpty();
+    }
+
     public List<CatalogRow> tables(String database) {
         return CatalogRow.all(call, TABLES, Map.of("database", database));
     }
@@ -113,10 +129,18 @@ public record CatalogListings(GatewayCall call) {
         return CatalogRow.all(call, COLUMNS, table.parameters());
     }
 
-    /** The materialised views that write to the table. */
-    public List<CatalogRow> feeders(TableName table) {
-        return CatalogRow.all(call, POSSIBLE_FEEDERS, table.parameters()).stream()
-                .filter(view -> DdlReader.target(view.text("ddl")).equals(Optional.of(table)))
+    /** The views, dictionaries and forwarding tables whose definitions may name one of these tables, or are theirs. */
+    public List<TableInfo> linking(List<String> names, int most) {
+        return CatalogRow.all(call, LINKING, Map.of("names", names, "most", most)).stream()
+                .map(TableInfo::new)
+                .toList();
+    }
+
+    /** The tables whose names match a pattern, in a database that may be a pattern too. */
+    public List<TableName> matching(String database, boolean isPattern, String names) {
+        return CatalogRow.all(call, MATCHING, Map.of("database", database, "pattern", isPattern, "table", names))
+                .stream()
+                .map(CatalogRow::table)
                 .toList();
     }
 

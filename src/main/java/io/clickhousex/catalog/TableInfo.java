@@ -5,6 +5,7 @@ import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /** What {@code system.tables} and {@code system.columns} say of one table. */
 public record TableInfo(CatalogRow row) {
@@ -39,6 +40,22 @@ public record TableInfo(CatalogRow row) {
     /** Empty unless this is a plain view. */
     public Optional<String> viewSelect() {
         return engine().equals("View") ? Optional.of(row.text("as_select")) : Optional.empty();
+    }
+
+    /** What a view of any kind, or a dictionary, reads. */
+    public Optional<String> select() {
+        return engine().equals("Dictionary")
+                ? DdlReader.dictionarySelect(ddl(), name().database())
+                : Optional.of(row.text("as_select")).filter(select -> engine().endsWith("View") && !select.isEmpty());
+    }
+
+    /** The materialised views that an insert sets off. */
+    public List<TableName> triggeredViews() {
+        List<String> databases = row.texts("dependencies_database");
+        List<String> tables = row.texts("dependencies_table");
+        return IntStream.range(0, tables.size())
+                .mapToObj(i -> new TableName(databases.get(i), tables.get(i)))
+                .toList();
     }
 
     /** Whether the login reads every table as if with FINAL. */

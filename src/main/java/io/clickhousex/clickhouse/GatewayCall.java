@@ -37,6 +37,7 @@ public final class GatewayCall implements AutoCloseable {
     private @Nullable Statement askedFor;
     private CallQueue.@Nullable Place place;
     private boolean borrowsPlace;
+    private @Nullable CatalogCache ownCache;
 
     GatewayCall(
             Gateway gateway, Deadline deadline, Optional<String> database, CallContext call, RoleBoundary boundary) {
@@ -75,12 +76,18 @@ public final class GatewayCall implements AutoCloseable {
     }
 
     public CatalogCache cache() {
-        return gateway.cache();
+        return ownCache == null ? gateway.cache() : ownCache;
+    }
+
+    /** From now on this call learns the catalogue anew, and keeps what it learns to itself. */
+    public void distrustCache() {
+        ownCache = new CatalogCache(System::nanoTime);
     }
 
     /** This call with less time, for work that the caller could do without. Close it before this one. */
     public GatewayCall within(Duration time) {
         GatewayCall brief = new GatewayCall(gateway, deadline.atMost(time, "a check"), database, call, boundary);
+        brief.ownCache = ownCache;
         brief.borrowsPlace = place != null || borrowsPlace;
         return brief;
     }
@@ -186,7 +193,7 @@ public final class GatewayCall implements AutoCloseable {
             throw StuckMutation.explain(failure, statement, this);
         } finally {
             // A write that failed may have run in part.
-            cache().clear();
+            gateway.cache().clear();
         }
     }
 

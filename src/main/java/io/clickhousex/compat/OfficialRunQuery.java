@@ -14,6 +14,7 @@ import io.clickhousex.core.Requester;
 import io.clickhousex.core.UserException;
 import io.clickhousex.query.CheckedResult;
 import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.query.WeighedWrite;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.UsageWarnings;
@@ -27,6 +28,7 @@ import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolReply;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +80,9 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
                 }
             }
         }
-        return write(gateway, Guard.write(sql, params, () -> gateway.maxQueryBytes(call)), call);
+        WriteStatement statement = Guard.write(sql, params, () -> gateway.maxQueryBytes(call));
+        call.requester().checkMayWrite();
+        return write(gateway, WeighedWrite.of(gateway, call, Optional.empty(), statement, params), call);
     }
 
     /** Nothing if the guard refuses it. When the catalogue could not be asked, the guard has not decided. */
@@ -113,22 +117,26 @@ record OfficialRunQuery(Gateways gateways, Setting<Integer> timeout) {
         }
     }
 
-    private ToolReply write(Gateway gateway, WriteStatement statement, CallContext call) {
-        if (statement.destructive().isPresent() && refusesDrops(gateway)) {
-            throw new UserException(statement.destructive().get()
-                    + " was not run: it is destructive. Ask the user to run it, or to set CLICKHOUSE_ALLOW_DROP=true.");
+    private ToolReply write(Gateway gateway, WeighedWrite write, CallContext call) {
+        WriteStatement statement = write.statement();
+        if (write.destructive().isPresent() && refusesDrops(gateway)) {
+            throw new UserException(write.destructive().get()
+                    + " was not run: it is destructive. Ask the user to run it, or to set CLICKHOUSE_ALLOW_DROP=true."
+                    + write.figures());
         }
-        DestructivePolicy.check(gateway.profile(), Optional.empty(), statement, call.confirmation());
+        DestructivePolicy.check(gateway.profile(), Optional.empty(), write, call.confirmation());
+        long start = System.nanoTime();
         try (GatewayCall gatewayCall = gateway.begin(call, timeout, Optional.empty())) {
-            List<String> reach = new ArrayList<>();
+            List<String> notes = new ArrayList<>();
             OfficialResult result = OfficialResult.read(JsonRows.Shape.ARRAY, gatewayCall.call(), sink -> {
-                CheckedWrite write = CheckedWrite.run(
+                CheckedWrite sent = CheckedWrite.run(
                         gatewayCall, statement, () -> gatewayCall.write(statement, JsonRows.MAX_ROWS, sink));
-                reach.addAll(write.reach());
-                return write.outcome().returned().orElse(OfficialResult.NOTHING);
+                notes.addAll(sent.reach());
+                return sent.outcome().returned().orElse(OfficialResult.NOTHING);
             });
+            notes.addAll(0, write.notesAfter(gatewayCall, Duration.ofNanos(System.nanoTime() - start)));
             return result.with(UsageWarnings.fleeting(statement.text()).stream().toList())
-                    .asTable(reach);
+                    .asTable(notes);
         }
     }
 

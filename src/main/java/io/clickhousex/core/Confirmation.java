@@ -2,7 +2,7 @@ package io.clickhousex.core;
 
 /** Asks the person behind the host. */
 public interface Confirmation {
-    Confirmation UNAVAILABLE = question -> Answer.CANNOT_ASK;
+    Confirmation UNAVAILABLE = (question, figures) -> Answer.CANNOT_ASK;
 
     /** Ends a call that will be made again with the answer. */
     class Pending extends RuntimeException {
@@ -20,6 +20,8 @@ public interface Confirmation {
     /**
      * An approval is for this very question, once. A protocol that asks between two requests ends the call here and runs
      * it again with the answer, so nothing before this may have an effect.
+     *
+     * @param figures shown after the question, and no part of what is approved, since a live table moves them
      */
-    Answer ask(String question);
+    Answer ask(String question, String figures);
 }

@@ -1,8 +1,13 @@
 package io.clickhousex.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import io.clickhousex.sql.bind.SqlLiterals;
+import io.clickhousex.sql.change.TableLayout;
+import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.sql.lex.TokenKind;
+import io.clickhousex.sql.lex.TokenSpan;
 import io.clickhousex.sql.lex.Tokens;
 import io.clickhousex.sql.lex.TypedPlaceholder;
 import java.util.ArrayList;
@@ -10,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads the SQL that ClickHouse keeps of its tables. */
 public final class DdlReader {
@@ -112,5 +118,44 @@ public final class DdlReader {
             }
         }
         return select;
+    }
+
+    /** The columns and keys of a table, or of a materialised view's own table. */
+    public static TableLayout layout(String ddl) {
+        return new TableLayout(TokenSpan.of(ddl).before("AS"));
+    }
+
+    public static boolean isRefreshable(String createView) {
+        return TokenSpan.of(createView).before("AS").has("REFRESH");
+    }
+
+    /** The select by which a dictionary loads from ClickHouse. Empty for any other source. */
+    public static Optional<String> dictionarySelect(String ddl, String home) {
+        TokenSpan source = TokenSpan.of(ddl).after("SOURCE").bracketed();
+        if (!source.first().equalsIgnoreCase("CLICKHOUSE")) {
+            return Optional.empty();
+        }
+        TokenSpan options = source.afterName().bracketed();
+        if (options.has("QUERY")) {
+            return Optional.of(options.after("QUERY").first());
+        }
+        String where = options.after("WHERE").first();
+        String columns = Stream.concat(
+                        TokenSpan.of(ddl)
+                                .startingAt(TokenSpan.of(ddl).before("(").to())
+                                .bracketed()
+                                .split(",")
+                                .stream()
+                                .map(column -> column.has("EXPRESSION")
+                                        ? column.after("EXPRESSION")
+                                                .before("HIERARCHICAL", "INJECTIVE", "IS_OBJECT_ID")
+                                                .text()
+                                        : SqlQuoting.identifier(column.first())),
+                        Stream.of(options.after("UPDATE_FIELD").first()).filter(field -> !field.isEmpty()))
+                .collect(joining(", "));
+        return Optional.of("SELECT " + columns + " FROM "
+                + new TableName(
+                        options.has("DB") ? options.after("DB").first() : home,
+                        options.after("TABLE").first()) + (where.isEmpty() ? "" : " WHERE " + where));
     }
 }

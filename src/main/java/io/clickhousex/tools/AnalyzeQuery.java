@@ -9,6 +9,8 @@ import io.clickhousex.advice.plan.IndexTrial;
 import io.clickhousex.advice.plan.PlanFindings;
 import io.clickhousex.advice.plan.ScanBudget;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.ReplyBuilder;
+import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.clickhouse.rows.TextResult;
@@ -18,11 +20,14 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.query.ReadPipeline;
+import io.clickhousex.query.WeighedWrite;
 import io.clickhousex.results.MiddleTruncation;
 import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.HypotheticalIndex;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.WriteStatement;
+import io.clickhousex.sql.rules.ReadKindRule;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
@@ -36,7 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Shows how a select would run, and what would make it cheaper. */
+/** Shows how a select would run and what would make it cheaper, or what a write would do. */
 record AnalyzeQuery(Gateways gateways) {
     private static final List<String> KNOWN_TYPES = List.of("plan", "pipeline", "syntax", "estimate", "analyze");
     private static final List<String> DEFAULT_TYPES = List.of("plan", "pipeline");
@@ -47,7 +52,7 @@ record AnalyzeQuery(Gateways gateways) {
     private static final String ESTIMATE_HEADER = "database\ttable\tparts\trows\tmarks\n";
     private static final Pattern STEP_DETAIL =
             Pattern.compile("[ │]*+(?:[\\w -]+:.*|PrimaryKey|Min-?Max|Partition|Skip|Prewhere filter)?|[ │]*│[^├└]*");
-    private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "One SELECT");
+    private static final ToolArgument SQL = ToolArgument.required("sql", JsonSchema.TEXT, "One statement");
     private static final ToolArgument TYPES = ToolArgument.optional(
             "types", JsonSchema.listOf(JsonSchema.oneOf(KNOWN_TYPES)), "Default: plan, pipeline. analyze runs it");
     private static final ToolArgument TRY_INDEX =
@@ -56,19 +61,24 @@ record AnalyzeQuery(Gateways gateways) {
     Tool tool() {
         JsonSchema result = JsonSchema.object()
                 .required("findings", JsonSchema.listOf(JsonSchema.TEXT))
+                .optional("destructive", JsonSchema.FLAG)
+                .optional("matched_rows", JsonSchema.INTEGER)
                 .optional("what_if", JsonSchema.TEXT);
         for (String type : KNOWN_TYPES) {
             result = result.optional(type, JsonSchema.TEXT);
         }
         return Tool.of("analyze_query", Tool.Effect.READS, this::call)
                 .describedAs(
-                        "[ClickHouse] Explain a SELECT. A plan lists only the key columns used; system.tables has the whole key.")
+                        "[ClickHouse] Explain a SELECT, or weigh a write or DDL without running it. A plan lists only the key columns used.")
                 .taking(SQL, PARAMETERS, DATABASE, PROFILE, TYPES, TRY_INDEX)
                 .returning(result);
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {
         List<String> types = types(arguments);
+        if (ReadKindRule.opensWrite(arguments.text(SQL))) {
+            return ToolReply.of(weigh(arguments, call));
+        }
         Optional<HypotheticalIndex> index = arguments.optionalText(TRY_INDEX).map(HypotheticalIndex::of);
         try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
@@ -87,6 +97,22 @@ record AnalyzeQuery(Gateways gateways) {
             }
             return ToolReply.of(read.explainingErrors(() -> analyze(gatewayCall, read, types, index)));
         }
+    }
+
+    private Map<String, Object> weigh(CallArguments arguments, CallContext call) {
+        Gateway gateway = gateways.of(arguments.optionalText(PROFILE), call);
+        WriteStatement statement =
+                Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
+        WeighedWrite write =
+                WeighedWrite.of(gateway, call, arguments.optionalName(DATABASE), statement, arguments.map(PARAMETERS));
+        if (write.review().syntaxError().isPresent()) {
+            throw write.review().syntaxError().get();
+        }
+        ReplyBuilder reply = new ReplyBuilder()
+                .value("findings", write.review().findings())
+                .value("destructive", write.destructive().isPresent());
+        write.review().matchedRows().ifPresent(rows -> reply.value("matched_rows", rows));
+        return reply.fields();
     }
 
     private static Map<String, Object> analyze(

@@ -7,6 +7,7 @@ import io.clickhousex.core.Confirmation;
 import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
+import io.clickhousex.query.WeighedWrite;
 import io.clickhousex.sql.WriteStatement;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -22,28 +23,31 @@ public final class DestructivePolicy {
 
     /** Returns only if the write may be sent. */
     public static void check(
-            Profile profile, Optional<String> database, WriteStatement statement, Confirmation confirmation) {
+            Profile profile, Optional<String> database, WeighedWrite write, Confirmation confirmation) {
         DestructiveMode policy = profile.get(ProfileSettings.DESTRUCTIVE);
-        if (statement.destructive().isEmpty() || policy == DestructiveMode.ALLOW) {
+        if (write.destructive().isEmpty() || policy == DestructiveMode.ALLOW) {
             return;
         }
-        String refused = statement.destructive().get() + " was not run: ";
+        String refused = write.destructive().get() + " was not run: ";
         if (policy == DestructiveMode.REFUSE) {
             throw new UserException(refused + "profile '" + profile.name()
-                    + "' refuses destructive statements. Ask the user to run it.");
+                    + "' refuses destructive statements. Ask the user to run it." + write.figures());
         }
-        switch (confirmation.ask(question(profile, database, statement))) {
+        switch (confirmation.ask(
+                visible(question(profile, database, write.statement())),
+                write.figures().isEmpty() ? "" : visible("\n\nFindings:" + write.figures()))) {
             case APPROVED -> {}
             case DECLINED -> throw new UserException(refused + "the user did not approve it. Do not retry unasked.");
             case CANNOT_ASK ->
                 throw new UserException(refused + "profile '" + profile.name()
-                        + "' needs a person's approval, and this host cannot ask for one. Ask the user to run it.");
+                        + "' needs a person's approval, and this host cannot ask for one. Ask the user to run it."
+                        + write.figures());
         }
     }
 
     private static String question(Profile profile, Optional<String> database, WriteStatement statement) {
         ConnectionOverride override = profile.override();
-        String question = "Run this destructive statement on profile '" + profile.name() + "'"
+        return "Run this destructive statement on profile '" + profile.name() + "'"
                 + override.address()
                         .map(address -> ", host " + Json.write(address))
                         .orElse("")
@@ -56,8 +60,11 @@ public final class DestructivePolicy {
                 + (statement.parameters().isEmpty()
                         ? ""
                         : "\n\nParameters: " + Json.write(new TreeMap<>(statement.parameters())));
+    }
+
+    private static String visible(String text) {
         return INVISIBLE
-                .matcher(question)
+                .matcher(text)
                 .replaceAll(found -> Matcher.quoteReplacement(
                         "<U+%04X>".formatted(found.group().codePointAt(0))));
     }

@@ -5,6 +5,7 @@ import static io.clickhousex.tools.api.ToolArgument.PARAMETERS;
 import static io.clickhousex.tools.api.ToolArgument.PROFILE;
 import static java.util.stream.Collectors.joining;
 
+import io.clickhousex.advice.change.MutationProgress;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.Gateway;
 import io.clickhousex.clickhouse.GatewayCall;
@@ -14,6 +15,7 @@ import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
+import io.clickhousex.query.WeighedWrite;
 import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.UsageWarnings;
 import io.clickhousex.sql.WriteStatement;
@@ -23,6 +25,7 @@ import io.clickhousex.tools.api.Tool;
 import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.ToolReply;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,6 +36,8 @@ record RunCommand(Gateways gateways) implements ToolProvider {
             .optional("written_rows", JsonSchema.INTEGER)
             .optional("written_bytes", JsonSchema.INTEGER)
             .required("query_id", JsonSchema.TEXT)
+            .optional("matched_rows", JsonSchema.INTEGER)
+            .optional("mutation_done", JsonSchema.FLAG)
             .optional("notes", JsonSchema.LINES);
 
     @Override
@@ -58,17 +63,25 @@ record RunCommand(Gateways gateways) implements ToolProvider {
                 Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
         List<String> notes = UsageWarnings.inWrite(
                 arguments.text(SQL), arguments.map(PARAMETERS).keySet());
+        call.requester().checkMayWrite();
+        WeighedWrite write = WeighedWrite.of(gateway, call, database, statement, arguments.map(PARAMETERS));
         // Before the clock starts, since a person may take a while.
-        DestructivePolicy.check(gateway.profile(), database, statement, call.confirmation());
+        DestructivePolicy.check(gateway.profile(), database, write, call.confirmation());
+        long start = System.nanoTime();
         try (GatewayCall gatewayCall = gateway.begin(call, ProfileSettings.WRITE_TIMEOUT, database)) {
-            CheckedWrite write = CheckedWrite.run(gatewayCall, statement, () -> gatewayCall.write(statement));
+            CheckedWrite sent = CheckedWrite.run(gatewayCall, statement, () -> gatewayCall.write(statement));
             ReplyBuilder reply = new ReplyBuilder();
-            write.written()
+            sent.written()
                     .ifPresent(written ->
                             reply.value("written_rows", written.rows()).value("written_bytes", written.bytes()));
-            return ToolReply.of(reply.value("query_id", write.outcome().queryId())
+            reply.value("query_id", sent.outcome().queryId());
+            MutationProgress progress = write.progress(gatewayCall, Duration.ofNanos(System.nanoTime() - start));
+            write.review().matchedRows().ifPresent(rows -> reply.value("matched_rows", rows));
+            progress.isDone().ifPresent(isDone -> reply.value("mutation_done", isDone));
+            return ToolReply.of(reply.notes(write.review().findings())
+                    .notes(progress.notes())
                     .notes(notes)
-                    .notes(write.notes(statement))
+                    .notes(sent.notes(statement))
                     .fields());
         }
     }

@@ -116,14 +116,17 @@ class ClusterWritesTest {
     }
 
     @Test
-    void aTableThatOnlyThisNodeHasNeedsNoNote() {
+    void aTableThatOnlyThisNodeHasNeedsNoNoteOnOtherNodes() {
         CLUSTER.query("CREATE TABLE writes.scratch (n UInt8) ENGINE = Memory");
 
         assertThat(List.of(
                         "INSERT INTO writes.scratch VALUES (1)",
                         "TRUNCATE writes.scratch",
                         "DROP TABLE writes.scratch"))
-                .allSatisfy(sql -> assertThat(run(sql).lines("notes")).isEmpty());
+                .flatMap(sql -> run(sql).lines("notes"))
+                .singleElement()
+                .asString()
+                .startsWith("TRUNCATE removes 1 of 1 rows");
     }
 
     @Test
@@ -151,7 +154,7 @@ class ClusterWritesTest {
         try (RecordingProxy relay = new RecordingProxy(CLUSTER.shard(2).dsn(Login.ADMIN));
                 ToolCaller cutOff = new ToolCaller(relay.dsn(), WRITES)) {
             relay.once("INSERT INTO", (request, link) -> link.forwardAndCut(request, 0));
-            String error = cutOff.error("run_command", Map.of("sql", "INSERT INTO writes.part SELECT 1"));
+            String error = cutOff.error("run_command", Map.of("sql", "INSERT INTO writes.part VALUES (1)"));
             CLUSTER.onEveryNode("SYSTEM FLUSH LOGS");
 
             assertThat(error).contains("outcome is unknown", "finding nothing on one proves nothing");
@@ -166,7 +169,7 @@ class ClusterWritesTest {
         try (RecordingProxy relay = new RecordingProxy(TestClickHouse.shared().dsn());
                 ToolCaller lone = new ToolCaller(relay.dsn(), WRITES)) {
             assertThat(List.of(
-                            "CREATE TABLE lone_rows (n UInt8) ENGINE = Memory",
+                            "CREATE TABLE lone_rows (n UInt8) ENGINE = Null",
                             "INSERT INTO lone_rows SELECT 1",
                             "DROP TABLE lone_rows"))
                     .allSatisfy(sql -> assertThat(lone.result("run_command", Map.of("sql", sql))

@@ -75,9 +75,9 @@ class KeeperClusterTest {
         sql(ONE, "CREATE TABLE whole ON CLUSTER shards AS part ENGINE = Distributed(shards, default, part, id)");
         sql(ONE, "INSERT INTO whole SETTINGS distributed_foreground_insert = 1 VALUES (1), (2)");
         try (ToolCaller tools = tools("shards")) {
-            String form = notes(tools, "TRUNCATE whole").get(0).replaceFirst(".*For every shard: ", "");
+            String form = String.join(" ", notes(tools, "TRUNCATE whole")).replaceFirst(".*For every shard: ", "");
 
-            assertThat(notes(tools, form)).isEmpty();
+            assertThat(notes(tools, form)).singleElement().asString().contains("all 2 rows", "on all shards");
             assertThat(sql(TWO, "SELECT count() FROM whole")).isEqualTo("0\n");
         }
     }

@@ -162,6 +162,20 @@ class OfficialWritesIT {
     }
 
     @Test
+    void aChangeThatWouldLoseValuesIsRefusedAndAnotherComesWithItsFindings() {
+        jar.query("CREATE TABLE wide ENGINE = MergeTree ORDER BY () AS SELECT 300 AS n");
+
+        assertThat(jar.error("ALTER TABLE wide MODIFY COLUMN n UInt8"))
+                .contains("CLICKHOUSE_ALLOW_DROP=true", "300 becomes 44");
+        assertThat(jar.texts("run_query", Map.of("query", "ALTER TABLE wide DETACH PARTITION ALL")))
+                .hasSize(2)
+                .startsWith(NO_ROWS)
+                .last()
+                .asString()
+                .contains("takes out 1 of 1 rows");
+    }
+
+    @Test
     void destructiveWordsInStringsNamesAndCommentsAreIgnored() {
         jar.query(
                 "CREATE TABLE words (`drop table` String, \"delete\" String) ENGINE = MergeTree ORDER BY () -- DROP TABLE x");

@@ -73,6 +73,19 @@ class DestructiveApprovalIT {
         assertThat(isIntact("a")).isTrue();
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aLossIsShownWithItsFiguresAndStaysApprovedAsTheyMove(Generation generation) {
+        DATABASE.execute("CREATE OR REPLACE TABLE approvals.c ENGINE = MergeTree ORDER BY () AS SELECT 300 AS n");
+        PendingWrite question =
+                ask(generation, Map.of("profile", "confirm", "sql", "ALTER TABLE approvals.c MODIFY COLUMN n UInt8"));
+        assertThat(question.text()).contains("1 of 1 rows of approvals.c: 300 becomes 44");
+
+        DATABASE.execute("INSERT INTO approvals.c VALUES (1)");
+        question.answer(YES);
+        assertThat(DATABASE.query("SELECT sum(n) FROM approvals.c")).isEqualTo("45\n");
+    }
+
     @Test
     void aHostThatCannotAskIsRefused() {
         for (Map<String, ?> capabilities :

@@ -143,7 +143,7 @@ public final class QueryTree {
                 : "rand64()";
     }
 
-    Stream<ColumnRef> columnsUsedOf(Relation source) {
+    public Stream<ColumnRef> columnsUsedOf(Relation source) {
         return all(Relation.class)
                 .flatMap(relation -> relation.expressions().stream())
                 .flatMap(QueryTree::columns)

@@ -16,7 +16,6 @@ import io.clickhousex.sql.lex.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** All that a query on one table needs to know. */
@@ -82,9 +81,7 @@ public final class TableDescription {
             report.note("Not listed: " + CompactText.count(columns.get(0).number("total") - lines.size(), "more column")
                     + ". Pass search with table to find one.");
         }
-        return report.put("columns", lines)
-                .put("fed_by", feeders(catalog, name), LIST_CHARS)
-                .put("feeds", dependents(definition.row()), LIST_CHARS);
+        return LineageLines.addTo(report.put("columns", lines), catalog, definition);
     }
 
     private static String head(TableInfo definition, String wholeSize) {
@@ -129,21 +126,6 @@ public final class TableDescription {
                 + (reader.isEmpty() ? "" : " read as " + reader)
                 + CompactText.comment(column.text("comment"), CLAUSE_CHARS)
                 + (values.containsKey(name) ? " | " + values.get(name) : "");
-    }
-
-    private static List<String> feeders(Catalog catalog, TableName name) {
-        return catalog.listings().feeders(name).stream()
-                .map(view -> view.table() + ": " + clause(view.text("as_select")))
-                .toList();
-    }
-
-    private static List<String> dependents(CatalogRow row) {
-        List<String> databases = row.texts("dependencies_database");
-        List<String> tables = row.texts("dependencies_table");
-        return IntStream.range(0, tables.size())
-                .mapToObj(i -> new TableName(databases.get(i), tables.get(i)).toString())
-                .sorted()
-                .toList();
     }
 
     private static String clause(String sql) {

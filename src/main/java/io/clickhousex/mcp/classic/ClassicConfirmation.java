@@ -14,11 +14,11 @@ record ClassicConfirmation(McpAsyncServerExchange exchange, Cancellation cancell
     private static final Duration POLL = Duration.ofMillis(50);
 
     @Override
-    public Answer ask(String question) {
+    public Answer ask(String question, String figures) {
         if (!showsForms(exchange.getClientCapabilities())) {
             return Answer.CANNOT_ASK;
         }
-        return exchange.createElicitation(McpSchema.ElicitFormRequest.builder(question, ApprovalForm.SCHEMA)
+        return exchange.createElicitation(McpSchema.ElicitFormRequest.builder(question + figures, ApprovalForm.SCHEMA)
                         .build())
                 .map(result ->
                         ApprovalForm.answer(result.action() == McpSchema.ElicitResult.Action.ACCEPT, result.content()))

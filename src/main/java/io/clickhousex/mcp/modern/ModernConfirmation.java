@@ -31,7 +31,7 @@ record ModernConfirmation(McpRequestContext context, McpSchema.CallToolRequest r
     }
 
     @Override
-    public Answer ask(String question) {
+    public Answer ask(String question, String figures) {
         if (!context.clientCapabilities().supportsElicitationForm()) {
             return Answer.CANNOT_ASK;
         }
@@ -48,7 +48,7 @@ record ModernConfirmation(McpRequestContext context, McpSchema.CallToolRequest r
         throw new AnswerNeeded(McpSchema.InputRequiredResult.builder()
                 .elicit(
                         KEY,
-                        McpSchema.ElicitFormRequest.builder(question, ApprovalForm.SCHEMA)
+                        McpSchema.ElicitFormRequest.builder(question + figures, ApprovalForm.SCHEMA)
                                 .build())
                 .requestState(digest + UUID.randomUUID())
                 .build());

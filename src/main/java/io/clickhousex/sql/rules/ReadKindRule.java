@@ -2,6 +2,7 @@ package io.clickhousex.sql.rules;
 
 import io.clickhousex.core.MessageTerm;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.lex.InsertHead;
 import io.clickhousex.sql.lex.KeywordSet;
 import io.clickhousex.sql.lex.Lexer;
 import io.clickhousex.sql.lex.OperandBoundaries;
@@ -9,6 +10,7 @@ import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TokenKind;
 import io.clickhousex.sql.lex.Tokens;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** A read is a select, SHOW, DESCRIBE, EXISTS, or EXPLAIN of a select, with no write attached. */
@@ -24,6 +26,18 @@ public final class ReadKindRule {
             """);
 
     private ReadKindRule() {}
+
+    /** Whether the text opens as a write or DDL does. */
+    public static boolean opensWrite(String sql) {
+        try {
+            InsertHead insert = new InsertHead();
+            Tokens head = Tokens.until(
+                    sql, Map.of(), tokens -> insert.test(tokens) || (tokens.size() == 1 && !tokens.is(0, "WITH")));
+            return insert.isInsert() || OTHER_OPENINGS.contains(head.keyword(0));
+        } catch (UserException leftToTheGuard) {
+            return false;
+        }
+    }
 
     /** Refuses a write by its first word, so that a fault further on, as in an INSERT's data, does not hide the cause. */
     public static void checkOpening(String sql) {

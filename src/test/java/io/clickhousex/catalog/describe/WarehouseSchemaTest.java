@@ -133,7 +133,9 @@ class WarehouseSchemaTest {
         assertThat(traffic.text())
                 .contains("read as sum(hits)", "read as uniqMerge(users)", "read as quantilesMerge(0.5, 0.95)(load)");
         assertThat(traffic.lines("fed_by"))
-                .singleElement()
+                .hasSize(2)
+                .endsWith("dw.events (table, via dw.daily_traffic_mv)")
+                .first()
                 .asString()
                 .startsWith("dw.daily_traffic_mv: SELECT")
                 .contains("FROM dw.events");
@@ -149,7 +151,8 @@ class WarehouseSchemaTest {
                         "'Mobile' 17%",
                         "'' 17%", "NULL 40%", "50..3049", "'ab' 100%", "cart.items Int64 100%", "length 0..3");
         assertThat(events.field("read")).isEmpty();
-        assertThat(events.lines("feeds")).containsExactly("dw.daily_traffic_mv");
+        assertThat(events.lines("feeds"))
+                .containsExactly("dw.daily_traffic_mv", "dw.daily_traffic (table, via dw.daily_traffic_mv)");
     }
 
     @Test

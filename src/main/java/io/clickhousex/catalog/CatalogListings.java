@@ -29,7 +29,8 @@ public record CatalogListings(GatewayCall call) {
             ORDER BY bytes DESC, database, name LIMIT 10000""".formatted(CHOSEN);
 
     private static final String COLUMNS = """
-            SELECT name, type, default_kind, default_expression, comment, data_compressed_bytes AS bytes, count() OVER () AS total
+            SELECT name, type, default_kind, default_expression, comment, data_compressed_bytes AS bytes,
+                compression_codec, count() OVER () AS total
             FROM system.columns
             WHERE database = {database:String} AND table = {table:String} ORDER BY position LIMIT 1000""";
 
@@ -49,6 +50,13 @@ public record CatalogListings(GatewayCall call) {
             SELECT database, name AS table FROM system.tables
             WHERE if({pattern:Bool}, match(database, {database:String}), database = {database:String})
                 AND match(name, {table:String}) ORDER BY database, name LIMIT 10000""";
+
+    /** To list the tables of another kind of database would ask an outside server. */
+    private static final String DEFINITIONS = """
+            SELECT database, name AS table, engine, as_select, create_table_query, count() OVER () AS total FROM system.tables
+            WHERE has({engines:Array(String)}, engine) AND %s AND database IN
+                (SELECT name FROM system.databases WHERE engine IN ('Atomic', 'Ordinary', 'Replicated', 'Shared', 'Memory', 'Overlay'))
+            ORDER BY engine, metadata_modification_time DESC, database, name LIMIT 2000""".formatted(CHOSEN);
 
     private static final String CROWDED = """
             SELECT database, name AS table, count() OVER () AS total FROM system.tables
@@ -107,6 +115,11 @@ public record CatalogListings(GatewayCall call) {
     /** Every table with the names of its columns. */
     public List<CatalogRow> names() {
         return CatalogRow.all(call, NAMES, Map.of());
+    }
+
+    /** Those of the tables with these engines, by engine and then the newest first, each with their {@code total}. */
+    public List<CatalogRow> definitions(String... engines) {
+        return CatalogRow.all(call, DEFINITIONS, Map.of("database", "", "engines", List.of(engines)));
     }
 
     public List<CatalogRow> databases(String database) {

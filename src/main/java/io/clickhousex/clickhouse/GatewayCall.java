@@ -86,6 +86,11 @@ public final class GatewayCall implements AutoCloseable {
 
     /** This call with less time, for work that the caller could do without. Close it before this one. */
     public GatewayCall within(Duration time) {
+        return within(time, database);
+    }
+
+    /** The same with another default database. */
+    public GatewayCall within(Duration time, Optional<String> database) {
         GatewayCall brief = new GatewayCall(gateway, deadline.atMost(time, "a check"), database, call, boundary);
         brief.ownCache = ownCache;
         brief.borrowsPlace = place != null || borrowsPlace;

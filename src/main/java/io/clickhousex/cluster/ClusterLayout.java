@@ -186,7 +186,7 @@ public record ClusterLayout(CatalogRow row, Optional<List<NamedCluster>> cluster
     }
 
     /** Whether ClickHouse itself carries changes in this database to every node. */
-    boolean replicatesChangesIn(String database) {
+    public boolean replicatesChangesIn(String database) {
         return isCloud() || row.texts("replicated_databases").contains(database);
     }
 

@@ -22,6 +22,10 @@ final class EngineFiles {
               <table>query_log</table>
               <flush_interval_milliseconds>1000</flush_interval_milliseconds>
             </query_log>
+            <query_views_log>
+              <database>system</database>
+              <table>query_views_log</table>
+            </query_views_log>
             """;
 
     // The two settings are on in clickhouse-local and off in a server.

@@ -10,6 +10,7 @@ import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.transport.QueryFailure;
+import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.status.StatusScope.Cases;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -26,39 +28,35 @@ public final class ServerHealth {
     private static final int NO_KEEPER = 139;
     private static final int NODE_CHARS = 600;
     private static final int PROBLEM_CHARS = 2_800;
-    private static final int SHAPE_CHARS = 1_300;
+    private static final int ERROR_CHARS = 500;
+    private static final int REPLY_CHARS = 4_850;
 
     private static final String SERVER = "SELECT version() AS version, uptime() AS uptime";
 
-    /** A shape has no literals, so it shows nobody's data. */
-    private static final String SHAPES = """
-            SELECT count() AS runs, countIf(exception_code != 0) AS failed, sum(query_duration_ms) AS millis,
-                sum(read_rows) AS rows, max(memory_usage) AS memory, normalizeQuery(any(query)) AS shape
-            FROM %s WHERE event_date >= yesterday() AND event_time > now() - 3600 AND type != 'QueryStart'
-                AND is_initial_query AND arrayExists(name -> name NOT IN ('system', '_table_function'), databases)
-            GROUP BY normalized_query_hash ORDER BY millis DESC LIMIT 5""";
-
     private final GatewayCall call;
+    private final int hours;
     private final CatalogRow server;
     private final StatusScope scope;
     private final Map<String, List<String>> unseenByCause = new LinkedHashMap<>();
 
     /** A test passes a database of look-alike tables, to stage what one healthy server cannot show. */
-    ServerHealth(GatewayCall call, String systemDatabase) {
+    ServerHealth(GatewayCall call, String systemDatabase, int hours) {
+        this.hours = hours;
         this.call = call;
         server = CatalogRow.all(call, SERVER, Map.of()).get(0);
-        scope = new StatusScope(call, systemDatabase);
+        scope = new StatusScope(call, systemDatabase, hours);
     }
 
-    public static ReplyBuilder of(GatewayCall call) {
-        return new ServerHealth(call, "system").report();
+    public static ReplyBuilder of(GatewayCall call, int hours) {
+        return new ServerHealth(call, "system", hours).report();
     }
 
     /** The system tables that the status of a cluster reads, and that need a grant. */
     public static List<String> systemTables() {
         return Stream.concat(
                         Stream.of("clusters", "query_log"),
-                        HealthCheck.IN_CLUSTER.stream().map(HealthCheck::table))
+                        Stream.concat(HealthCheck.IN_CLUSTER.stream(), PipelineChecks.ALL.stream())
+                                .map(HealthCheck::table))
                 .toList();
     }
 
@@ -66,9 +64,12 @@ public final class ServerHealth {
         List<Started> checks = new ArrayList<>();
         scope.checks()
                 .forEach(check ->
-                        checks.add(new Started(check.subject(), check.table(), scope.start(() -> scope.cases(check)))));
+                        checks.add(new Started(check.subject(), check.table(), scope.start(() -> casesOf(check)))));
         scope.startComparingTables().ifPresent(cases -> checks.add(new Started("columns", "columns", cases)));
-        Supplier<List<CatalogRow>> shapes = scope.start(() -> scope.pooled(SHAPES, "query_log"));
+        Supplier<List<CatalogRow>> shapes = scope.start(() -> scope.pooled(LogSummary.COSTLIEST, "query_log"));
+        Supplier<List<CatalogRow>> errors = scope.start(() -> scope.pooled(LogSummary.ERRORS, "query_log"));
+        ReplyBuilder report = new ReplyBuilder();
+        checks.add(new Started(BrokenViews.SUBJECT, "tables", () -> brokenViews(report)));
         Map<Started, Cases> found = new LinkedHashMap<>();
         List<String> fine = new ArrayList<>();
         for (Started check : checks) {
@@ -86,34 +87,79 @@ public final class ServerHealth {
                 }
             }
         }
-        ReplyBuilder report = new ReplyBuilder();
         scope.caveat().ifPresent(report::note);
         List<String> problems = new ArrayList<>(CompactText.within(scope.deadNodes(), NODE_CHARS));
         if (problems.size() < scope.deadNodes().size()) {
             report.note(
                     "Not listed: " + (scope.deadNodes().size() - problems.size()) + " more nodes that do not answer.");
         }
-        found.forEach((check, cases) -> {
-            List<String> kept = CompactText.within(cases.lines(), PROBLEM_CHARS / found.size());
-            problems.addAll(kept);
-            long unlisted = cases.unlisted() + cases.lines().size() - kept.size();
-            if (unlisted > 0) {
-                report.note("Not listed: " + unlisted + " more in system." + check.table() + ".");
-            }
-        });
-        return report.put("problems", problems)
+        problems.addAll(fitted(found, PROBLEM_CHARS - Json.write(problems).length(), report));
+        List<String> costliest = fromLog("costliest queries", shapes, LogSummary::costly);
+        report.put("problems", problems)
                 .put("fine", String.join(", ", fine))
-                .put("costliest_last_hour", costliest(shapes))
+                .put("errors", CompactText.within(fromLog("errors", errors, LogSummary::error), ERROR_CHARS))
                 .put(
                         "not_seen",
                         unseenByCause.entrySet().stream()
                                 .map(cause -> String.join(", ", cause.getValue()) + ": " + cause.getKey())
                                 .toList(),
-                        600)
+                        800)
                 .put(
                         "server",
                         "ClickHouse " + server.text("version") + ", up " + CompactText.seconds(server.number("uptime")))
                 .put("cluster", scope.coverage());
+        return report.put(
+                hours == 1 ? "costliest_last_hour" : "costliest",
+                costliest,
+                REPLY_CHARS - Json.write(report.fields()).length());
+    }
+
+    /** Each kind of problem gets a line before any gets a second. */
+    private static List<String> fitted(Map<Started, Cases> found, int maxChars, ReplyBuilder report) {
+        List<String> byTurns = new ArrayList<>();
+        for (int turn = 0; turn < StatusScope.MAX_CASES; turn++) {
+            for (Cases cases : found.values()) {
+                cases.lines().stream().skip(turn).findFirst().ifPresent(byTurns::add);
+            }
+        }
+        List<String> kept = CompactText.within(byTurns, maxChars);
+        List<String> problems = new ArrayList<>();
+        List<String> unlisted = new ArrayList<>();
+        found.forEach((check, cases) -> {
+            List<String> own = cases.lines().stream().filter(kept::contains).toList();
+            problems.addAll(own);
+            long more = cases.unlisted() + cases.lines().size() - own.size();
+            if (more > 0) {
+                unlisted.add(more + " more "
+                        + (check.subject().equals(BrokenViews.SUBJECT)
+                                ? "broken views"
+                                : "in system." + check.table()));
+            }
+        });
+        if (!unlisted.isEmpty()) {
+            report.note("Not listed: " + String.join(", ", unlisted) + ".");
+        }
+        return problems;
+    }
+
+    private Cases casesOf(HealthCheck check) {
+        try {
+            return scope.cases(check);
+        } catch (QueryFailure failure) {
+            if (!check.equals(PipelineChecks.THROWING_VIEWS)) {
+                throw failure;
+            }
+            return scope.cases(PipelineChecks.FAILED_INSERTS);
+        }
+    }
+
+    private Cases brokenViews(ReplyBuilder report) {
+        BrokenViews views = new BrokenViews(call);
+        if (views.unchecked() > 0) {
+            report.note("Not examined: " + CompactText.count(views.unchecked(), "view")
+                    + ", for lack of a grant or time, or as the read guard refuses the SQL.");
+        }
+        return new Cases(scope.onThisNode(views.lines()), 0);
     }
 
     private record Started(String subject, String table, Supplier<Cases> cases) {}
@@ -131,22 +177,14 @@ public final class ServerHealth {
         }
     }
 
-    private List<String> costliest(Supplier<List<CatalogRow>> shapes) {
+    private List<String> fromLog(
+            String subject, Supplier<List<CatalogRow>> rows, Function<CatalogRow, String> wording) {
         try {
-            return CompactText.within(
-                    shapes.get().stream().map(ServerHealth::shape).toList(), SHAPE_CHARS);
+            return rows.get().stream().map(wording).toList();
         } catch (UserException failure) {
-            unseen("costliest queries", "query_log", failure);
+            unseen(subject, "query_log", failure);
             return List.of();
         }
-    }
-
-    private static String shape(CatalogRow row) {
-        return row.number("millis") + " ms in " + CompactText.count(row.number("runs"), "run")
-                + (row.number("failed") > 0 ? " (" + row.number("failed") + " failed)" : "")
-                + ", read " + CompactText.rows(row.number("rows")) + ", peak " + CompactText.bytes(row.number("memory"))
-                + ": "
-                + CompactText.prose(row.text("shape"), 180);
     }
 
     private void unseen(String subject, String table, UserException failure) {

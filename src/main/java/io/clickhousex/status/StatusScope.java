@@ -21,17 +21,19 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The nodes that one report covers: all that answer, or else the one that was asked. */
 final class StatusScope {
     private static final Duration CLUSTER_TIME = Duration.ofSeconds(15);
     private static final Duration REFUSAL_TIME = Duration.ofSeconds(1);
-    private static final int MAX_CASES = 100;
+    static final int MAX_CASES = 100;
     private static final int MAX_NAMED_NODES = 3;
     private static final String COUNTED = "SELECT *, count() OVER () AS total FROM (%s) LIMIT " + MAX_CASES;
 
     private final GatewayCall call;
     private final String systemDatabase;
+    private final int hours;
 
     /** Empty for a server that stands alone, of which a report names no node. */
     private final Optional<ClusterLayout> layout;
@@ -42,7 +44,8 @@ final class StatusScope {
     /** The lines on the worst cases, and how many more there are. */
     record Cases(List<String> lines, long unlisted) {}
 
-    StatusScope(GatewayCall call, String systemDatabase) {
+    StatusScope(GatewayCall call, String systemDatabase, int hours) {
+        this.hours = hours;
         this.call = call;
         this.systemDatabase = systemDatabase;
         layout = ClusterLayout.of(call).filter(ClusterLayout::hasOtherNodes);
@@ -61,7 +64,10 @@ final class StatusScope {
     }
 
     List<HealthCheck> checks() {
-        return layout.isPresent() ? HealthCheck.IN_CLUSTER : HealthCheck.ALL;
+        return Stream.concat(
+                        (layout.isPresent() ? HealthCheck.IN_CLUSTER : HealthCheck.ALL).stream(),
+                        PipelineChecks.ALL.stream())
+                .toList();
     }
 
     /** Across a cluster all checks run at once, so that a frozen node is waited for only once. */
@@ -142,13 +148,19 @@ final class StatusScope {
 
     private List<CatalogRow> ask(String select) {
         if (covered.isEmpty()) {
-            return CatalogRow.all(call, select, Map.of("system", systemDatabase));
+            return CatalogRow.all(call, select, Map.of("system", systemDatabase, "hours", hours));
         }
         try (GatewayCall brief = call.within(CLUSTER_TIME)) {
             return RollCall.ask(
                     brief,
                     select,
-                    Map.of("system", systemDatabase, "cluster", covered.get().name()));
+                    Map.of(
+                            "system",
+                            systemDatabase,
+                            "hours",
+                            hours,
+                            "cluster",
+                            covered.get().name()));
         }
     }
 

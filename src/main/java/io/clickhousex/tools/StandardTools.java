@@ -30,6 +30,7 @@ public final class StandardTools {
         }
         if (toolsets.contains(Toolset.STATUS)) {
             providers.add(new ServerStatus(gateways));
+            providers.add(new ReviewTable(gateways));
         }
         if (gateways.profiles().stream().anyMatch(Profile::allowsWrites)) {
             providers.add(new RunCommand(gateways));

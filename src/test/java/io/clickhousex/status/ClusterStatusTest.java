@@ -132,7 +132,7 @@ class ClusterStatusTest {
                         .of(Optional.empty())
                         .begin(CallContext.detached(), ProfileSettings.QUERY_TIMEOUT, Optional.empty())) {
             assertThat(new Result(Json.write(
-                                    new ServerHealth(call, "staged").report().fields()))
+                                    new ServerHealth(call, "staged", 1).report().fields()))
                             .lines("problems"))
                     .containsExactly(
                             "On " + FIRST + ", " + SECOND
@@ -149,5 +149,15 @@ class ClusterStatusTest {
         try (ToolCaller tools = new ToolCaller(dsn, fields)) {
             return tools.call("server_status", Map.of());
         }
+    }
+
+    @Test
+    void aBrokenPipelineIsNamedWithItsNode() {
+        CLUSTER.onEveryNode(
+                "CREATE DATABASE staged", "CREATE TABLE staged.t ENGINE = MergeTree ORDER BY () AS SELECT 1 AS n");
+        CLUSTER.shard(2).query("ALTER TABLE staged.t DETACH PARTITION ALL");
+
+        assertThat(status(CLUSTER.dsn(Login.READONLY_1), Map.of()).lines("problems"))
+                .anyMatch(line -> line.startsWith("On " + SECOND + ": staged.t has 1 detached part"));
     }
 }

@@ -41,7 +41,13 @@ class ToolCatalogueTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SCHEMA, describe_schema", "STATUS, server_status", "EXPORT, export_query", "CONTEXT, get_context"})
+    @CsvSource({
+        "SCHEMA, describe_schema",
+        "STATUS, server_status",
+        "STATUS, review_table",
+        "EXPORT, export_query",
+        "CONTEXT, get_context"
+    })
     void aToolThatIsOffIsNeitherListedNorMentioned(Toolset toolset, String name) {
         Toolbox without = toolbox(Map.of(), EnumSet.complementOf(EnumSet.of(toolset)));
 

@@ -5,6 +5,7 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.sql.HypotheticalIndex;
 import io.clickhousex.sql.ReadStatement;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 
 /** Measures a skip index without building it. */
@@ -34,6 +35,26 @@ public final class IndexTrial {
         TableFacts table = estimate.table(reads.get(0))
                 .orElseThrow(() -> new UserException(
                         "try_index needs a login that can see " + reads.get(0).source() + " in system.tables."));
+        return sentence(report(call, estimate, table, index), table);
+    }
+
+    /** The share of its granules that the select would still read. Empty if the engine could not measure it. */
+    static OptionalDouble shareLeft(
+            GatewayCall call, ScanEstimate estimate, TableFacts table, HypotheticalIndex index) {
+        String report = report(call, estimate, table, index);
+        if (values(report, "skip_ratio").isEmpty()) {
+            return OptionalDouble.of(1);
+        }
+        List<String> granules = values(report, "marks");
+        // The report's baseline has the parts that a real read skips by their statistics.
+        double before = Math.min(Double.parseDouble(granules.get(0)), (double)
+                estimate.plan().reads().stream().mapToLong(TableRead::granules).sum());
+        return values(report, "source").contains("empirical")
+                ? OptionalDouble.of(Math.min(1, Double.parseDouble(granules.get(1)) / Math.max(1, before)))
+                : OptionalDouble.empty();
+    }
+
+    private static String report(GatewayCall call, ScanEstimate estimate, TableFacts table, HypotheticalIndex index) {
         // The engine builds the index in memory over every row in range, whatever the LIMIT.
         ScanBudget.require(call, estimate, estimate.mostRows(), "try_index");
         // Behind a balancer, each declaration reaches one more node, on any of which the measuring may land.
@@ -42,9 +63,9 @@ public final class IndexTrial {
                 call.declare(
                         index.declareOn(table.name().database(), table.name().name()));
             }
-            String report = call.text(ScanBudget.counted(call, index.measure(select)));
+            String report = call.text(ScanBudget.counted(call, index.measure(estimate.select())));
             if (!report.contains("No hypothetical indexes defined")) {
-                return sentence(report, table);
+                return report;
             }
         }
         throw new UserException(

@@ -5,11 +5,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A skip index, as its table's definition gives it. */
-record SkipIndex(String name, String expression, String type) {
+public record SkipIndex(String name, String expression, String type) {
     private static final Pattern DEFINITION = Pattern.compile("(?s)(`[^`]+`|\\S+) (.+) TYPE (.+)");
 
     /** From {@code name expression TYPE type}. Nothing for a projection. */
-    static Optional<SkipIndex> of(String definition) {
+    public static Optional<SkipIndex> of(String definition) {
         Matcher parts = DEFINITION.matcher(definition);
         return parts.matches()
                 ? Optional.of(new SkipIndex(parts.group(1).replace("`", ""), parts.group(2), parts.group(3)))

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.clickhousex.catalog.ActivePart;
 import io.clickhousex.catalog.Catalog;
+import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.DistributedTable;
 import io.clickhousex.catalog.ShardTopology;
@@ -27,7 +28,7 @@ import java.util.stream.LongStream;
  * @param how where the rows come from, for the reader
  * @param leastRows with fewer, it has not found the rows that it was made for
  */
-record SampleSource(String sql, Map<String, Object> parameters, String how, long leastRows) {
+public record SampleSource(String sql, Map<String, Object> parameters, String how, long leastRows) {
     private static final int MAX_PLACES = 64;
     private static final String FIRST_ROWS = "the first only, so biased";
 
@@ -36,7 +37,7 @@ record SampleSource(String sql, Map<String, Object> parameters, String how, long
             ".*MergeTree|Memory|(Tiny|Stripe)?Log|Distributed|Merge|Buffer|Join|EmbeddedRocksDB|Dictionary|(Materialized)?View";
 
     /** The ways to sample a table, best first. Each throws {@link UserException} if there is none. */
-    static List<Supplier<Optional<SampleSource>>> of(
+    public static List<Supplier<Optional<SampleSource>>> of(
             GatewayCall call, TableInfo table, String columns, Map<String, Object> names, long budget) {
         requireSafe(table);
         Map<String, Object> parameters = new HashMap<>(names);
@@ -64,6 +65,30 @@ record SampleSource(String sql, Map<String, Object> parameters, String how, long
                 () -> OffsetSample.spread(all, Map.of(0L, table.row().number("total_rows")), Optional.of(table), budget)
                         .ifWithin(call, budget),
                 first);
+    }
+
+    /** The figures of a sample, beside its number of {@code sampled rows}. */
+    public record Taken(SampleSource source, CatalogRow row) {}
+
+    /** From the first way that finds its rows, or else the last. */
+    public static Taken take(GatewayCall call, List<Supplier<Optional<SampleSource>>> ways, String figures) {
+        Optional<Taken> taken = Optional.empty();
+        for (Supplier<Optional<SampleSource>> way : ways) {
+            taken = way.get()
+                    .map(source -> new Taken(
+                            source,
+                            CatalogRow.all(
+                                            call,
+                                            "SELECT count() AS `sampled rows`, " + figures + " FROM (" + source.sql
+                                                    + ")",
+                                            source.parameters)
+                                    .get(0)));
+            if (taken.filter(one -> one.row.number("sampled rows") >= one.source.leastRows)
+                    .isPresent()) {
+                break;
+            }
+        }
+        return taken.orElseThrow();
     }
 
     static UserException overBudget(long budget) {

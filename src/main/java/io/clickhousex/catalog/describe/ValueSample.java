@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What the columns of a table hold, from one query over a sample. */
@@ -51,7 +50,7 @@ final class ValueSample {
         long budget = Math.min(
                 ROW_BUDGET, call.profile().get(ProfileSettings.MAX_SCAN_ROWS).orElse(ROW_BUDGET));
         try {
-            Taken taken = take(
+            SampleSource.Taken taken = SampleSource.take(
                     call,
                     SampleSource.of(
                             call,
@@ -93,28 +92,5 @@ final class ValueSample {
             report.note("No sample: " + CompactText.cause(failure));
             return Map.of();
         }
-    }
-
-    private record Taken(SampleSource source, CatalogRow row) {}
-
-    /** From the first way that finds its rows, or else the last. */
-    private static Taken take(GatewayCall call, List<Supplier<Optional<SampleSource>>> ways, String figures) {
-        Optional<Taken> taken = Optional.empty();
-        for (Supplier<Optional<SampleSource>> way : ways) {
-            taken = way.get()
-                    .map(source -> new Taken(
-                            source,
-                            CatalogRow.all(
-                                            call,
-                                            "SELECT count() AS `sampled rows`, " + figures + " FROM (" + source.sql()
-                                                    + ")",
-                                            source.parameters())
-                                    .get(0)));
-            if (taken.filter(one -> one.row.number("sampled rows") >= one.source.leastRows())
-                    .isPresent()) {
-                break;
-            }
-        }
-        return taken.orElseThrow();
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class CheckBenchmark {
     private static final String LARGE_TABLE = """
             CREATE TABLE dw.clicks ENGINE = MergeTree ORDER BY (ts, user_id) AS
-            SELECT toDateTime('2026-01-01', 'UTC') + intDiv(number, 10) AS ts, toUInt64(cityHash64(number) % 5000) AS user_id,
+            SELECT toDateTime('2026-01-01', 'UTC') + intDiv(number, 10) AS ts, cityHash64(toUInt64(intHash32(number) % 5000)) AS user_id,
                    toLowCardinality(['view', 'click', 'buy'][1 + number % 3]) AS kind, toUInt16(number % 977) AS millis,
                    if(number % 7 = 0, NULL, toUInt8(number % 5)) AS score
             FROM numbers_mt(100000000)""";

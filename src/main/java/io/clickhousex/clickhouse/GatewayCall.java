@@ -102,8 +102,8 @@ public final class GatewayCall implements AutoCloseable {
         deadline.check();
     }
 
-    /** A little more time once this call's own has run out, to find out why. Close it before this one. */
-    public GatewayCall afterwards(Duration time) {
+    /** A brief look with a clock of its own, which neither this call's deadline nor a waking server moves. Close it before this one. */
+    public GatewayCall forExactly(Duration time) {
         GatewayCall later = new GatewayCall(
                 gateway, Deadline.after(time, "a check", call.cancellation()), database, call, boundary);
         later.skipQueue();

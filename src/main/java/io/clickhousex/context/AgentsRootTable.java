@@ -43,8 +43,7 @@ record AgentsRootTable(List<ContextSection> sections, Optional<String> gap) {
 
     static AgentsRootTable of(GatewayCall call) {
         return call.cache().recall(List.of("agents root"), () -> {
-            try (GatewayCall brief = call.within(PATIENCE)) {
-                brief.skipQueue();
+            try (GatewayCall brief = call.forExactly(PATIENCE)) {
                 return NAMES.stream()
                         .flatMap(name -> new Catalog(brief).table(name).stream())
                         .findFirst()

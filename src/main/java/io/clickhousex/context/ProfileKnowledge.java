@@ -100,8 +100,7 @@ final class ProfileKnowledge implements SchemaKnowledge {
     /** None for a caller whose login is missing or refused. */
     List<SavedQuery> viewsOf(CallContext caller) {
         try (GatewayCall call = begin(caller.with(message -> {}, Confirmation.UNAVAILABLE));
-                GatewayCall brief = call.within(VIEWS_PATIENCE)) {
-            brief.skipQueue();
+                GatewayCall brief = call.forExactly(VIEWS_PATIENCE)) {
             return call.cache()
                     .recall(
                             List.of("view tools"),

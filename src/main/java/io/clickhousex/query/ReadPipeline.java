@@ -130,7 +130,7 @@ public final class ReadPipeline {
     }
 
     private Optional<String> frozenShard() {
-        try (GatewayCall later = call.afterwards(ROLL_CALL_TIME);
+        try (GatewayCall later = call.forExactly(ROLL_CALL_TIME);
                 GatewayCall brief = later.within(LOOKUP_TIME)) {
             ReachedTables reached =
                     new ReachedTables(new Catalog(brief), Tokens.of(statement.text(), statement.parameters()));

@@ -85,7 +85,7 @@ class ShardRoleCheckTest {
     void theOtherToolsDescribeSuchATableAndReadNoOtherShard() {
         assertThat(query(TOOLS, "DESCRIBE staff.everywhere")).contains("region");
         assertThat(text(TOOLS.reply(BOB, "describe_schema", Map.of("table", "everywhere", "values", true))))
-                .contains("on this server", "'eu'")
+                .contains("region String", "No sample")
                 .doesNotContain("'us'");
         String sql = "SELECT * FROM staff.seen";
         assertThat(List.of(

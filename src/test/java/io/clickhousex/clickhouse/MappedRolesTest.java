@@ -36,9 +36,7 @@ class MappedRolesTest {
     @Test
     void grantsAndRowPoliciesFollowThePersonAndReplaceTheDsnsRoles() {
         try (ToolCaller tools = new ToolCaller(StaffTables.dsn("mapped") + "&role=hr&role=us", MAPPED)) {
-            assertThat(query(tools, person("bob", "europe"), REGIONS))
-                    .contains("\\neu")
-                    .doesNotContain("us");
+            assertThat(query(tools, person("bob", "europe"), REGIONS)).contains("\"data\":\"r\\r\\neu\\r\\n\"");
             assertThat(query(tools, person("cy", "america", "europe"), REGIONS)).contains("eu+us+us");
             assertThat(query(tools, person("ann"), "SELECT count() FROM pay.notes"))
                     .contains("row_count");

@@ -17,6 +17,7 @@ class ClusterChoiceTest {
     @CsvSource({
         "a:1 b:2, 0, , b",
         "a:2 b:2, 0, , ",
+        "a:2 a_secret:2, 0, , a",
         "a:2 b:2, 0, a, a",
         "a:2 b:2, 0, c, ",
         "all_groups.default:4 default:2, 1, , default",
@@ -29,7 +30,8 @@ class ClusterChoiceTest {
                 .map(size -> new NamedCluster(
                         size[0],
                         LongStream.range(0, Long.parseLong(size[1]))
-                                .mapToObj(n -> new ClusterNode(size[0], 1, "node" + n, 9000, n == 0, 0))
+                                .mapToObj(
+                                        n -> new ClusterNode(size[0], 1, size[0].substring(0, 1) + n, 9000, n == 0, 0))
                                 .toList()))
                 .toList();
         ClusterLayout layout = new ClusterLayout(

@@ -106,7 +106,7 @@ class DeadShardTest {
     void anUnknownClusterGetsThoseThatExist() {
         try (ToolCaller tools = new ToolCaller(CLUSTER.dsn())) {
             assertThat(tools.error("SELECT * FROM cluster(prod, system.one)"))
-                    .contains("'prod' not found", "The clusters are: shards, unsharded.");
+                    .contains("'prod' not found", "The clusters are: shards, unsharded, with_secret.");
         }
     }
 }

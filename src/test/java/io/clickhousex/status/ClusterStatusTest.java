@@ -66,7 +66,7 @@ class ClusterStatusTest {
         assertThat(status(CLUSTER.dsn(), Map.of("cluster", "it's")).lines("notes"))
                 .singleElement()
                 .asString()
-                .contains("the view of one node", "no cluster", "The clusters are: shards, unsharded.");
+                .contains("the view of one node", "no cluster", "The clusters are: shards, unsharded, with_secret.");
     }
 
     @Test

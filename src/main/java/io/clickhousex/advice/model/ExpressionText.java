@@ -3,6 +3,7 @@ package io.clickhousex.advice.model;
 import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.sql.lex.SqlQuoting;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 
@@ -69,8 +70,13 @@ final class ExpressionText {
             case "isNotNull" -> of(call.argument(0)) + " IS NOT NULL";
             case "anyLast" -> (call.window().isPresent() ? "last_value" : "anyLast") + list(call.arguments());
             case "arrayElement" -> of(call.argument(0)) + "[" + of(call.argument(1)) + "]";
-            // The engine wraps a typed parameter in it.
-            case "_CAST" -> of(call.argument(0));
+            // The engine wraps a typed parameter in it, and gives a date as its number.
+            case "_CAST" ->
+                call.type().is("Date", "Date32")
+                                && call.argument(0) instanceof Constant day
+                                && day.literal().matches("-?\\d+")
+                        ? "'" + LocalDate.ofEpochDay(Long.parseLong(day.literal())) + "'"
+                        : of(call.argument(0));
             default ->
                 call.function() + (call.parameters().isEmpty() ? "" : list(call.parameters())) + list(call.arguments());
         };

@@ -36,11 +36,13 @@ public final class NameRules {
     public static Setting<?> nearest(List<Setting<?>> settings, String key) {
         LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
         String typed = fold(shown(key));
-        // Distance alone would match "timeout" to "dsn", because both are short.
+        // Distance alone would match "timeout" to "dsn", because both are short. Of the names that hold it,
+        // the one declared first is the most used.
         return settings.stream()
                 .min(Comparator.<Setting<?>, Boolean>comparing(
                                 setting -> !setting.key().contains(typed))
-                        .thenComparing(setting -> distance.apply(typed, setting.key())))
+                        .thenComparing(
+                                setting -> setting.key().contains(typed) ? 0 : distance.apply(typed, setting.key())))
                 .orElseThrow();
     }
 }

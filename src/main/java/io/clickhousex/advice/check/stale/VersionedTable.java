@@ -21,10 +21,12 @@ import java.util.regex.Pattern;
  * A table that keeps outdated rows until a merge.
  *
  * @param keys the columns that all versions of a row share
+ * @param partialSums the columns that a merge adds up
  * @param version the column that tells the newest row, or empty
  * @param deletion the sign or {@code is_deleted} column, or empty
  */
-record VersionedTable(TableName name, String engine, Set<String> keys, String version, String deletion) {
+record VersionedTable(
+        TableName name, String engine, Set<String> keys, String version, String deletion, Set<String> partialSums) {
     /** Where the engine has no version, its users order by one of their own. */
     private static final Pattern OWN_VERSION = Pattern.compile("(?i)(.*_)?(v|ver|version|rev|revision|seq|offset|lsn)");
 
@@ -51,10 +53,21 @@ record VersionedTable(TableName name, String engine, Set<String> keys, String ve
                                 && DataType.of(column.type()).isTemporal()))
                 .map(TableInfo.Column::name)
                 .collect(toSet());
+        Set<String> partialSums = table.columns().stream()
+                .filter(column ->
+                        !keys.contains(column.name()) && isAddedUp(DataType.of(column.type()), table.engine()))
+                .map(TableInfo.Column::name)
+                .collect(toSet());
         return Optional.of(
                 table.engine().contains("Collapsing")
-                        ? new VersionedTable(table.name(), table.engine(), keys, second, first)
-                        : new VersionedTable(table.name(), table.engine(), keys, first, second));
+                        ? new VersionedTable(table.name(), table.engine(), keys, second, first, partialSums)
+                        : new VersionedTable(table.name(), table.engine(), keys, first, second, partialSums));
+    }
+
+    private static boolean isAddedUp(DataType type, String engine) {
+        return type.name().equals("SimpleAggregateFunction")
+                ? type.argument(0).name().startsWith("sum")
+                : type.is("AggregateFunction") || (type.isNumber() && engine.contains("Summing"));
     }
 
     boolean collapses() {
@@ -89,11 +102,7 @@ record VersionedTable(TableName name, String engine, Set<String> keys, String ve
     Set<ValueTaint> taints(ColumnRef column) {
         String name = column.name();
         if (addsUp()) {
-            DataType type = column.type();
-            boolean isPartial = type.name().equals("SimpleAggregateFunction")
-                    ? type.argument(0).name().startsWith("sum")
-                    : type.is("AggregateFunction") || (type.isNumber() && engine.contains("Summing"));
-            return isPartial && !keys.contains(name)
+            return partialSums.contains(name)
                     ? EnumSet.of(ValueTaint.STALE, ValueTaint.SIGNED)
                     : EnumSet.noneOf(ValueTaint.class);
         }

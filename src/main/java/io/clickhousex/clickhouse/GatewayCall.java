@@ -149,6 +149,11 @@ public final class GatewayCall implements AutoCloseable {
         return outcome;
     }
 
+    /** Streams the whole result in the format Native, and returns the notes on it. Throws if a limit has cut it. */
+    public List<String> whole(ReadStatement statement, ByteSink sink) {
+        return relearning(statement, session -> session.whole(statement, database, deadline, sink), true);
+    }
+
     /** The whole result as text, with NULL as the empty string. For queries of ours whose size is known. */
     public List<List<String>> rows(ReadStatement statement) {
         return relearning(statement, session -> session.rows(statement, database, deadline), true);

@@ -63,6 +63,26 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         return new ParquetOutcome(rows, truncated, totals.expected(deadline), own.notes());
     }
 
+    /** All of a result in the engine's own binary form, or an error. Returns the notes on it. */
+    List<String> whole(ReadStatement statement, Optional<String> database, Deadline callDeadline, ByteSink sink) {
+        SettingsPlan own = plan.of(statement);
+        own.limits().requireFits(statement);
+        Deadline deadline = own.tighten(callDeadline);
+        send(statement, database, deadline, QueryRequest.NATIVE, exchange -> {
+            own.limits().requireWhole(exchange);
+            long rows = exchange.summary("result_rows");
+            own.requested().requireFewReturned(rows);
+            if (rows >= own.limits().maxRows() || rows > own.requested().resultRows()) {
+                throw new UserException(
+                        "A row limit of the login or the query cut the result. Select fewer rows, or use another profile.");
+            }
+            return sink.take(exchange.body());
+        });
+        // The server ends a query quietly at its own deadline, if the login says so.
+        deadline.check();
+        return own.notes();
+    }
+
     /** All of a result, or an error. */
     List<List<String>> rows(ReadStatement statement, Optional<String> database, Deadline deadline) {
         TextResult table = new TextResult();
@@ -95,6 +115,10 @@ record LoginSession(RequestSender sender, RequestSender writer, SettingsPlan pla
         Map<String, String> settings = new HashMap<>(own.forRead(database, deadline));
         if (format.equals(QueryRequest.PARQUET)) {
             ParquetTypeSetting.addAll(settings, plan.login());
+        }
+        if (format.equals(QueryRequest.NATIVE) && own.limitsRows()) {
+            // Only then does the summary count every row.
+            settings.put(QueryRequest.WAIT_FOR_END, "1");
         }
         settings.putAll(scan.settings());
         settings.putAll(statement.session());

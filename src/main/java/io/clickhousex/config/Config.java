@@ -52,6 +52,14 @@ public final class Config {
         }
         List<String> all = new ArrayList<>(sourceWarnings);
         profiles.values().forEach(profile -> all.addAll(profile.warnings()));
+        for (Profile profile : profiles.values()) {
+            for (String other : profile.sharesWith()) {
+                if (!profiles.containsKey(other)) {
+                    all.add(profile.source(ProfileSettings.SHARE_WITH) + ": share_with of profile '" + profile.name()
+                            + "' names '" + NameRules.shown(other) + "', which is no profile.");
+                }
+            }
+        }
         all.addAll(server.warnings(ServerSettings.ALL, "the server"));
         warnings = List.copyOf(all);
     }

@@ -144,6 +144,14 @@ public final class Profile {
         }
     }
 
+    /** The names of the other profiles to which its rows may go. */
+    public List<String> sharesWith() {
+        return get(ProfileSettings.SHARE_WITH).stream()
+                .map(NameRules::fold)
+                .distinct()
+                .toList();
+    }
+
     public boolean logsInAsCaller() {
         return get(ProfileSettings.CREDENTIALS) == LoginMode.CALLER;
     }

@@ -1,6 +1,8 @@
 package io.clickhousex.core;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ public final class AuditRecord {
     private @Nullable Long rows;
     private @Nullable String warning;
     private boolean askedFor;
+    private final List<String> inputProfiles = new ArrayList<>();
 
     public void used(String profileName) {
         profile = profileName;
@@ -29,6 +32,11 @@ public final class AuditRecord {
             askedFor = isAskedFor;
             rows = null;
         }
+    }
+
+    /** Rows of this other profile were read for the call. */
+    public void tookInput(String profileName) {
+        inputProfiles.add(profileName);
     }
 
     public void counted(long count) {
@@ -49,6 +57,7 @@ public final class AuditRecord {
     }
 
     public ObjectNode addTo(ObjectNode line) {
+        inputProfiles.forEach(source -> line.withArrayProperty("input_profiles").add(source));
         return line.put("profile", profile).put("query_id", queryId).put("rows", rows);
     }
 }

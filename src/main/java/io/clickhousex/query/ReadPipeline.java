@@ -1,5 +1,6 @@
 package io.clickhousex.query;
 
+import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.check.Check;
 import io.clickhousex.advice.check.CheckRunner;
 import io.clickhousex.advice.check.CheckedQuery;
@@ -13,6 +14,7 @@ import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.GatewayCall;
+import io.clickhousex.clickhouse.rows.DiscardingSink;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
 import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.clickhouse.transport.ErrorCodes;
@@ -23,6 +25,7 @@ import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.RowSource;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.InputTable;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.UsageWarnings;
 import io.clickhousex.sql.lex.TableName;
@@ -43,6 +46,7 @@ public final class ReadPipeline {
     private static final Duration LOOKUP_TIME = Duration.ofSeconds(2);
 
     private static final Duration ROLL_CALL_TIME = Duration.ofSeconds(10);
+    private static final long SAMPLED_INPUT_BYTES = 1 << 20;
 
     private final GatewayCall call;
     private final ReadStatement statement;
@@ -56,9 +60,16 @@ public final class ReadPipeline {
 
     /** Throws a {@link UserException} if the guard refuses the text. */
     public static ReadPipeline admit(GatewayCall call, String sql, Map<String, ? extends @Nullable Object> parameters) {
+        return admit(call, sql, parameters, List.of());
+    }
+
+    /** The same for a read of these temporary tables. */
+    public static ReadPipeline admit(
+            GatewayCall call, String sql, Map<String, ? extends @Nullable Object> parameters, List<InputTable> inputs) {
         return new ReadPipeline(
                 call,
-                explainingRefusal(call, sql, () -> Guard.read(sql, parameters, new Catalog(call))),
+                explainingRefusal(call, sql, () -> Guard.read(sql, parameters, new Catalog(call)))
+                        .with(inputs),
                 UsageWarnings.inRead(sql, parameters.keySet()));
     }
 
@@ -91,6 +102,23 @@ public final class ReadPipeline {
                 Stream.concat(
                                 notes(StandardChecks.of(call, statement, form), read.sample).stream(),
                                 usageNotes.stream())
+                        .toList());
+    }
+
+    /** Has the spooler make an input of the read. The checks see its first rows, where they can be had again cheaply. */
+    public CheckedResult<InputTable> spool(Function<ReadStatement, InputTable> spooler) {
+        InputTable table = explainingErrors(() -> spooler.apply(ScanBudget.admit(call, statement)));
+        Optional<ResultSample> sample = table.rows().bytes() > SAMPLED_INPUT_BYTES
+                ? Optional.empty()
+                : BestEffort.quietly(() -> Optional.of(ResultSample.of(
+                        DiscardingSink.ROWS, sink -> call.readAside(table.selectAll(), Long.MAX_VALUE, sink))));
+        return new CheckedResult<>(
+                table,
+                Stream.of(
+                                notes(StandardChecks.of(call, statement, ResultForm.INPUT), sample),
+                                usageNotes,
+                                table.notes())
+                        .flatMap(List::stream)
                         .toList());
     }
 
@@ -146,7 +174,10 @@ public final class ReadPipeline {
 
     private List<String> notes(List<Check> checks, Optional<ResultSample> result) {
         try (GatewayCall brief = briefCall(call)) {
-            return CheckRunner.notes(checks, new CheckedQuery(brief, statement, result));
+            return Stream.concat(
+                            CheckRunner.notes(checks, new CheckedQuery(brief, statement, result)).stream(),
+                            statement.inputNotes().stream())
+                    .toList();
         }
     }
 

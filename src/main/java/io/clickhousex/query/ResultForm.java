@@ -7,5 +7,7 @@ public enum ResultForm {
     /** Text in a file, where states are kept whole. */
     SAVED,
     /** JSON, which names the fields of a tuple itself. */
-    JSON
+    JSON,
+    /** Exact values that another statement reads, and nobody is shown. */
+    INPUT
 }

@@ -52,6 +52,9 @@ final class StandardChecks {
             call.attached(Check.class).ifPresent(checks::add);
             checks.addAll(ofAnswer());
         }
+        if (form == ResultForm.INPUT) {
+            return checks;
+        }
         if (form == ResultForm.SHOWN) {
             checks.add(new AggregateStateCheck());
         }

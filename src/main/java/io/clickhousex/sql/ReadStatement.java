@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A statement that only reads, and only inside the database. */
 public final class ReadStatement implements Statement {
@@ -34,6 +35,7 @@ public final class ReadStatement implements Statement {
     private final Optional<ScanLimit> scanLimit;
     private final Map<String, String> session;
     private final List<FileRereading> rereadings;
+    private final List<InputTable> inputs;
 
     ReadStatement(
             String text,
@@ -41,7 +43,7 @@ public final class ReadStatement implements Statement {
             ReadKind kind,
             boolean formatDropped,
             Map<String, String> settings) {
-        this(text, parameters, kind, formatDropped, settings, Optional.empty(), Map.of(), List.of());
+        this(text, parameters, kind, formatDropped, settings, Optional.empty(), Map.of(), List.of(), List.of());
     }
 
     private ReadStatement(
@@ -52,7 +54,9 @@ public final class ReadStatement implements Statement {
             Map<String, String> settings,
             Optional<ScanLimit> scanLimit,
             Map<String, String> session,
-            List<FileRereading> rereadings) {
+            List<FileRereading> rereadings,
+            List<InputTable> inputs) {
+        this.inputs = inputs;
         this.rereadings = rereadings;
         this.scanLimit = scanLimit;
         this.session = session;
@@ -98,16 +102,18 @@ public final class ReadStatement implements Statement {
             throw new IllegalStateException("Only a select can be explained, not " + kind);
         }
         return new ReadStatement(
-                how.prefix() + " " + text,
-                parameters,
-                ReadKind.EXPLAIN,
-                formatDropped,
-                without(how == ExplainKind.ANALYZE ? OF_RESULT : OF_RUN));
+                        how.prefix() + " " + text,
+                        parameters,
+                        ReadKind.EXPLAIN,
+                        formatDropped,
+                        without(how == ExplainKind.ANALYZE ? OF_RESULT : OF_RUN))
+                .with(inputs);
     }
 
     /** The names and types of this select's columns. */
     public ReadStatement describe() {
-        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, ReadKind.DESCRIBE, false, without(OF_RUN));
+        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, ReadKind.DESCRIBE, false, without(OF_RUN))
+                .with(inputs);
     }
 
     /** The select that sending this would run: itself, or the one under EXPLAIN ANALYZE. */
@@ -136,7 +142,7 @@ public final class ReadStatement implements Statement {
     /** The limit holds for the statement returned, and not for those derived from it. */
     public ReadStatement within(ScanLimit limit) {
         return new ReadStatement(
-                text, parameters, kind, formatDropped, settings, Optional.of(limit), session, rereadings);
+                text, parameters, kind, formatDropped, settings, Optional.of(limit), session, rereadings, inputs);
     }
 
     /** For a look at every node, which reports by itself those that are missing. The login must be free to change these settings. */
@@ -150,7 +156,8 @@ public final class ReadStatement implements Statement {
     }
 
     ReadStatement inSession(Map<String, String> urlParameters) {
-        return new ReadStatement(text, parameters, kind, formatDropped, settings, scanLimit, urlParameters, rereadings);
+        return new ReadStatement(
+                text, parameters, kind, formatDropped, settings, scanLimit, urlParameters, rereadings, inputs);
     }
 
     /** How each file is read, once one of them is read otherwise than the caller wrote. */
@@ -160,12 +167,41 @@ public final class ReadStatement implements Statement {
 
     ReadStatement rereading(String newText, List<FileRereading> files) {
         return new ReadStatement(
-                newText, parameters, kind, formatDropped, settings, scanLimit, session, List.copyOf(files));
+                newText, parameters, kind, formatDropped, settings, scanLimit, session, List.copyOf(files), inputs);
+    }
+
+    @Override
+    public List<InputTable> inputs() {
+        return inputs;
+    }
+
+    /** The same, with these tables too. They go with every statement that is derived from it and names them. */
+    public ReadStatement with(List<InputTable> more) {
+        return more.isEmpty()
+                ? this
+                : new ReadStatement(
+                        text,
+                        parameters,
+                        kind,
+                        formatDropped,
+                        settings,
+                        scanLimit,
+                        session,
+                        rereadings,
+                        Stream.concat(inputs.stream(), more.stream()).toList());
+    }
+
+    /** The rows of this select, under the very names that {@link #describe} gives their columns. */
+    public ReadStatement asSubquery() {
+        return rereading("SELECT * FROM (" + text + "\n)", rereadings);
     }
 
     /** Another select that is made from parts of this one. */
     ReadStatement select(String part) {
-        return new ReadStatement(part, parameters, ReadKind.SELECT, false, without(OF_RESULT));
+        ReadStatement select = new ReadStatement(part, parameters, ReadKind.SELECT, false, without(OF_RESULT));
+        return select.with(inputs.stream()
+                .filter(input -> InputTable.isNamedIn(select, input.name()))
+                .toList());
     }
 
     private Map<String, String> without(List<AllowedSetting> dropped) {

@@ -1,5 +1,6 @@
 package io.clickhousex.sql;
 
+import java.util.List;
 import java.util.Map;
 
 /** One statement that has passed the guard. */
@@ -9,4 +10,17 @@ public sealed interface Statement permits ReadStatement, WriteStatement, KillSta
 
     /** The values that the text uses, each ready to be sent verbatim as the URL parameter {@code param_<name>}. */
     Map<String, String> parameters();
+
+    /** The temporary tables that must be sent with it. */
+    default List<InputTable> inputs() {
+        return List.of();
+    }
+
+    /** The notes on those tables. */
+    default List<String> inputNotes() {
+        return inputs().stream()
+                .flatMap(input -> input.notes().stream())
+                .distinct()
+                .toList();
+    }
 }

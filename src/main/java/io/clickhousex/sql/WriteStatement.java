@@ -3,6 +3,7 @@ package io.clickhousex.sql;
 import io.clickhousex.sql.lex.InsertHead;
 import io.clickhousex.sql.lex.OperandBoundaries;
 import io.clickhousex.sql.lex.Tokens;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,8 +14,15 @@ public final class WriteStatement implements Statement {
     private final String text;
     private final Map<String, String> parameters;
     private final Optional<String> destructive;
+    private final List<InputTable> inputs;
 
     WriteStatement(String text, Map<String, String> parameters, Optional<String> destructive) {
+        this(text, parameters, destructive, List.of());
+    }
+
+    private WriteStatement(
+            String text, Map<String, String> parameters, Optional<String> destructive, List<InputTable> inputs) {
+        this.inputs = inputs;
         this.text = text;
         this.parameters = Map.copyOf(parameters);
         this.destructive = destructive;
@@ -28,6 +36,16 @@ public final class WriteStatement implements Statement {
     @Override
     public Map<String, String> parameters() {
         return parameters;
+    }
+
+    @Override
+    public List<InputTable> inputs() {
+        return inputs;
+    }
+
+    /** The same, reading these tables. */
+    public WriteStatement with(List<InputTable> tables) {
+        return new WriteStatement(text, parameters, destructive, List.copyOf(tables));
     }
 
     public boolean isInsert() {

@@ -1,5 +1,7 @@
 package io.clickhousex.tools;
 
+import static java.util.stream.Collectors.joining;
+
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.DestructiveMode;
 import io.clickhousex.config.setting.ProfileSettings;
@@ -59,7 +61,10 @@ public final class DestructivePolicy {
                         .orElse("") + "?\n\n" + statement.text()
                 + (statement.parameters().isEmpty()
                         ? ""
-                        : "\n\nParameters: " + Json.write(new TreeMap<>(statement.parameters())));
+                        : "\n\nParameters: " + Json.write(new TreeMap<>(statement.parameters())))
+                + statement.inputs().stream()
+                        .map(input -> "\n\n" + input.label() + ", from " + input.origin())
+                        .collect(joining());
     }
 
     private static String visible(String text) {

@@ -56,7 +56,8 @@ record ExportQuery(Gateways gateways, Path usualFolder) implements ToolProvider 
         String name = arguments.text(FILE).strip();
         try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, ProfileSettings.SNAPSHOT_TIMEOUT, arguments.optionalName(DATABASE))) {
-            ReadPipeline read = ReadPipeline.admit(gatewayCall, arguments.text(SQL), arguments.map(PARAMETERS));
+            ReadPipeline read =
+                    ReadPipeline.admit(gatewayCall, arguments.text(SQL), arguments.map(PARAMETERS), arguments.inputs());
             Path folder = gatewayCall
                     .profile()
                     .get(ProfileSettings.EXPORT_DIR)

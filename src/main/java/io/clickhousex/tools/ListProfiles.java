@@ -23,9 +23,14 @@ record ListProfiles(Gateways gateways) {
             .required("allow_write", JsonSchema.FLAG);
 
     Tool tool() {
+        boolean shares = gateways.profiles().stream()
+                .anyMatch(profile -> !profile.sharesWith().isEmpty());
         return Tool.of("list_profiles", Tool.Effect.READS, this::call)
                 .describedAs("[ClickHouse] List connections.")
-                .returning(JsonSchema.object().required("result", JsonSchema.listOf(ENTRY)));
+                .returning(JsonSchema.object()
+                        .required(
+                                "result",
+                                JsonSchema.listOf(shares ? ENTRY.optional("share_with", JsonSchema.LINES) : ENTRY)));
     }
 
     private ToolReply call(CallArguments arguments, CallContext call) {
@@ -56,6 +61,9 @@ record ListProfiles(Gateways gateways) {
         entry.put("name", profile.name());
         profile.get(ProfileSettings.DESCRIPTION).ifPresent(text -> entry.put("description", text));
         entry.put("allow_write", profile.allowsWrites());
+        if (!profile.sharesWith().isEmpty()) {
+            entry.put("share_with", profile.sharesWith());
+        }
         return entry;
     }
 }

@@ -59,8 +59,9 @@ record RunCommand(Gateways gateways) implements ToolProvider {
                     + ".");
         }
         Optional<String> database = arguments.optionalName(DATABASE);
-        WriteStatement statement =
-                Guard.write(arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call));
+        WriteStatement statement = Guard.write(
+                        arguments.text(SQL), arguments.map(PARAMETERS), () -> gateway.maxQueryBytes(call))
+                .with(arguments.inputs());
         List<String> notes = UsageWarnings.inWrite(
                 arguments.text(SQL), arguments.map(PARAMETERS).keySet());
         call.requester().checkMayWrite();
@@ -80,6 +81,7 @@ record RunCommand(Gateways gateways) implements ToolProvider {
             progress.isDone().ifPresent(isDone -> reply.value("mutation_done", isDone));
             return ToolReply.of(reply.notes(write.review().findings())
                     .notes(progress.notes())
+                    .notes(statement.inputNotes())
                     .notes(notes)
                     .notes(sent.notes(statement))
                     .fields());

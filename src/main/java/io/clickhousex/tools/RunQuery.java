@@ -53,7 +53,8 @@ public record RunQuery(Gateways gateways, SnapshotStore snapshots) {
         var timeout = snapshot ? ProfileSettings.SNAPSHOT_TIMEOUT : ProfileSettings.QUERY_TIMEOUT;
         try (GatewayCall gatewayCall = gateways.of(arguments.optionalText(PROFILE), call)
                 .begin(call, timeout, arguments.optionalName(DATABASE))) {
-            ReadPipeline read = ReadPipeline.admit(gatewayCall, arguments.text(SQL), arguments.map(PARAMETERS));
+            ReadPipeline read =
+                    ReadPipeline.admit(gatewayCall, arguments.text(SQL), arguments.map(PARAMETERS), arguments.inputs());
             CheckedResult<ReplyBuilder> result = read.run(
                     ResultForm.SHOWN, rows -> snapshot ? snapshot(gatewayCall, rows) : inline(gatewayCall, rows));
             ReplyBuilder reply = result.written().notesFirst(result.notes());

@@ -38,6 +38,10 @@ public final class StandardTools {
         if (toolsets.contains(Toolset.EXPORT)) {
             providers.add(new ExportQuery(gateways, exports));
         }
+        if (gateways.profiles().stream()
+                .anyMatch(profile -> !profile.sharesWith().isEmpty())) {
+            providers.replaceAll(provider -> new TakingInputs(provider, gateways));
+        }
         return Toolbox.of(instructions(toolsets), providers);
     }
 

@@ -1,6 +1,9 @@
 package io.clickhousex.advice.errors;
 
+import static java.util.stream.Collectors.joining;
+
 import io.clickhousex.advice.BestEffort;
+import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.errors.clauses.AliasAfterFinal;
 import io.clickhousex.advice.errors.clauses.AliasHidesColumn;
 import io.clickhousex.advice.errors.clauses.ClauseOrder;
@@ -32,10 +35,12 @@ import io.clickhousex.advice.errors.types.ValueAsText;
 import io.clickhousex.advice.errors.types.WrongCall;
 import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.files.FileNotes;
+import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.cluster.ClusterErrors;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.Tokens;
 import io.clickhousex.sql.lex.UnknownWord;
 import java.util.List;
@@ -88,6 +93,26 @@ public record ErrorExplainer(Catalog catalog) {
 
     /** The failure in better words, or else as it is. */
     public UserException explain(ReadStatement statement, QueryFailure failure) {
+        UserException worded = reword(statement, failure);
+        if (failure.code() != ErrorCodes.UNKNOWN_IDENTIFIER
+                || statement.inputs().isEmpty()) {
+            return worded;
+        }
+        // The catalogue does not know them.
+        return new UserException(worded.getMessage().replace(" system.columns lists the columns.", "")
+                + statement.inputs().stream()
+                        .map(input -> " " + input.label() + " has "
+                                + NoteText.brief(
+                                        input.columns().keySet().stream()
+                                                .map(SqlQuoting::name)
+                                                .collect(joining(", ")),
+                                        400)
+                                + ".")
+                        .distinct()
+                        .collect(joining()));
+    }
+
+    private UserException reword(ReadStatement statement, QueryFailure failure) {
         ServerError error = new ServerError(failure.code(), failure.serverText(), "");
         UserException worded = reword(
                         error,

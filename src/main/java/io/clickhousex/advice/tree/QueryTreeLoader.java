@@ -1,5 +1,7 @@
 package io.clickhousex.advice.tree;
 
+import static java.util.stream.Collectors.joining;
+
 import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.model.ViewScan;
 import io.clickhousex.catalog.Catalog;
@@ -11,6 +13,7 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.sql.DdlReader;
 import io.clickhousex.sql.ExplainKind;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.InputTable;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.TableReferences;
 import io.clickhousex.sql.UnrunSubqueries;
@@ -85,7 +88,10 @@ public final class QueryTreeLoader implements TreeReader.Context {
                 select.text(),
                 call.database().orElse(""),
                 Json.write(new TreeMap<>(select.parameters())),
-                Json.write(new TreeMap<>(select.settings())));
+                Json.write(new TreeMap<>(select.settings())),
+                select.inputs().stream()
+                        .map(input -> input.name() + " " + input.structure())
+                        .collect(joining(";")));
         return call.cache().recall(key, TreeNode.class, () -> fetch(UnrunSubqueries.formsOf(select)), TreeNode::parse);
     }
 
@@ -93,12 +99,22 @@ public final class QueryTreeLoader implements TreeReader.Context {
         try {
             QueryTreeSink sink = new QueryTreeSink();
             call.readPlan(forms.get(0).explain(ExplainKind.RESOLVED_TREE), sink);
-            return sink.text();
+            return withInputNames(sink.text());
         } catch (QueryFailure failure) {
             if (forms.size() == 1) {
                 throw failure;
             }
             return fetch(forms.subList(1, forms.size()));
         }
+    }
+
+    /** The engine gives an input a random name, by which no probe could read it. */
+    private String withInputNames(String dump) {
+        String named = dump;
+        for (InputTable input : statement.inputs()) {
+            named = named.replaceAll(
+                    "table_name: _temporary\\S+, temporary_table_name: (" + input.name() + ")\\b", "table_name: $1");
+        }
+        return named;
     }
 }

@@ -264,7 +264,8 @@ public final class SqlWriter {
                 tree.shards().together(table).map(DistributedTable::name).orElse(table.name());
         return table.call()
                 .map(this::of)
-                .orElse(SqlQuoting.identifier(name.database()) + "." + SqlQuoting.identifier(name.name()));
+                .orElse((name.database().isEmpty() ? "" : SqlQuoting.identifier(name.database()) + ".")
+                        + SqlQuoting.identifier(name.name()));
     }
 
     private static void require(boolean canBeWritten) {

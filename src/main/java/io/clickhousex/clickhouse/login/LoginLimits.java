@@ -85,6 +85,11 @@ public final class LoginLimits {
             throw QuerySizeRule.exceeded(maxText);
         }
         long maxValue = orDefault("http_max_field_value_size", 128 << 10);
+        if (!statement.inputs().isEmpty() && statement.text().getBytes(UTF_8).length > maxValue) {
+            throw new UserException(
+                    "A statement with an input or a workbook is limited to ClickHouse's http_max_field_value_size of "
+                            + maxValue + " bytes. Shorten it.");
+        }
         long maxUrl = orDefault("http_max_uri_size", 1 << 20);
         long url = OTHER_URL_BYTES;
         for (Map.Entry<String, String> parameter : statement.parameters().entrySet()) {

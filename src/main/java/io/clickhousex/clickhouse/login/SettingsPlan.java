@@ -116,6 +116,11 @@ public final class SettingsPlan {
         return limits.tighten(requested.tighten(deadline));
     }
 
+    /** Whether the login or the statement caps the rows of a result. */
+    public boolean limitsRows() {
+        return Math.min(limits.maxRows(), requested.resultRows()) < Long.MAX_VALUE;
+    }
+
     public LoginSettings login() {
         return login;
     }

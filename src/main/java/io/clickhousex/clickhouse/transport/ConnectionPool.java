@@ -66,6 +66,7 @@ final class ConnectionPool {
     CloseableHttpClient httpClient(boolean keepAlive) {
         HttpClientBuilder builder = HttpClientBuilder.create()
                 .setConnectionManager(pool)
+                .addExecInterceptorFirst("own body", DriverInternals::replaceBody)
                 .addResponseInterceptorLast(new ErrorPrefixFixer())
                 .disableAutomaticRetries()
                 .disableRedirectHandling()

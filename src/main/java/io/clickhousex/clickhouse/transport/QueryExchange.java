@@ -56,8 +56,13 @@ public final class QueryExchange implements AutoCloseable {
     void send(ScheduledExecutorService timer) {
         watchdog = timer.scheduleWithFixedDelay(
                 this::watch, Deadline.TICK_MILLIS, Deadline.TICK_MILLIS, TimeUnit.MILLISECONDS);
-        QueryResponse answer =
-                client.query(request.statement().text(), driverSettings()).join();
+        QuerySettings settings = driverSettings();
+        String text = request.statement().text();
+        QueryResponse answer = request.statement().inputs().isEmpty()
+                ? client.query(text, settings).join()
+                : DriverInternals.sendWithBody(
+                        ExternalData.form(request, settings),
+                        () -> client.query(text, settings).join());
         response = DriverInternals.response(answer);
         body = new ResponseBody(answer.getInputStream(), header("X-ClickHouse-Exception-Tag"));
     }

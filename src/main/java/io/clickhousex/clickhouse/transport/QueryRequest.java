@@ -12,6 +12,7 @@ import java.util.Map;
 public record QueryRequest(Statement statement, Map<String, String> settings, String format) {
     public static final String TSV = "TabSeparatedWithNamesAndTypes";
     public static final String PARQUET = "Parquet";
+    public static final String NATIVE = "Native";
     public static final String WAIT_FOR_END = "wait_end_of_query";
     public static final String CANCEL_ON_CLOSE = "cancel_http_readonly_queries_on_client_close";
 

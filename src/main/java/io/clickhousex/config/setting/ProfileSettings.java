@@ -87,6 +87,12 @@ public final class ProfileSettings {
             "wake_timeout_seconds",
             positiveInt(120, 600),
             "Time for an idle service to wake, on top of a call's own time");
+    public static final Setting<List<String>> SHARE_WITH = declare(
+            "share_with", SettingType.words(), "The profiles whose statements may take this one's rows as `inputs`");
+    public static final Setting<Long> INPUT_MAX_BYTES = declare(
+            "input_max_bytes",
+            positiveLong(256L << 20, 1L << 30),
+            "Size of the `inputs` that one statement gives or takes");
 
     public static final List<Setting<?>> ALL = List.copyOf(DECLARED);
 

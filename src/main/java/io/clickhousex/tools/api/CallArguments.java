@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.MiddleTruncation;
+import io.clickhousex.sql.InputTable;
 import io.clickhousex.sql.lex.TableName;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ public final class CallArguments {
     private static final int SHOWN_CHARS = 60;
 
     private final Map<String, ? extends @Nullable Object> given;
+    private final List<InputTable> inputs;
 
     /**
      * A misspelt name is refused, because ignoring {@code profil} would answer from the wrong server. Other names are
@@ -28,6 +30,7 @@ public final class CallArguments {
      */
     CallArguments(List<ToolArgument> declared, Map<String, ? extends @Nullable Object> given) {
         this.given = given;
+        this.inputs = List.of();
         given.forEach((name, value) -> {
             if (value != null
                     && declared.stream().noneMatch(known -> known.name().equals(name))
@@ -37,6 +40,21 @@ public final class CallArguments {
                         + (names.isEmpty() ? "This tool takes none." : "Use: " + names + "."));
             }
         });
+    }
+
+    private CallArguments(Map<String, ? extends @Nullable Object> given, List<InputTable> inputs) {
+        this.given = given;
+        this.inputs = inputs;
+    }
+
+    /** The same, once the argument {@code inputs} has been read into tables. */
+    public CallArguments with(List<InputTable> tables) {
+        return new CallArguments(given, tables);
+    }
+
+    /** The temporary tables of the call's statement. */
+    public List<InputTable> inputs() {
+        return inputs;
     }
 
     /** Exactly as sent. */
@@ -93,12 +111,17 @@ public final class CallArguments {
         return entries;
     }
 
+    /** A lone value stands for a list of one. */
+    public List<?> list(ToolArgument argument) {
+        Object value = decoded(argument);
+        return value instanceof List<?> list ? list : value == null ? List.of() : List.of(value);
+    }
+
     /** Lower-case names, from a list or from one comma-separated string. */
     public List<String> names(ToolArgument argument) {
-        Object value = decoded(argument);
-        List<?> items = value instanceof List<?> list ? list : value == null ? List.of() : List.of(value);
+
         List<String> names = new ArrayList<>();
-        for (Object item : items) {
+        for (Object item : list(argument)) {
             if (!(item instanceof String text)) {
                 throw misfit(argument, "a list of strings");
             }

@@ -16,7 +16,7 @@ final class MisnamedArgument {
     private static final Set<String> MEANINGFUL = KeywordSet.of("""
             profile connection server host cluster dsn database db dbname schema table sql query statement
             parameters params args bindings settings filter where like search pattern columns limit offset rows
-            format snapshot timeout dry dryrun readonly
+            format snapshot timeout dry dryrun readonly inputs
             """);
 
     private MisnamedArgument() {}
@@ -27,7 +27,9 @@ final class MisnamedArgument {
         return words.stream().anyMatch(MEANINGFUL::contains)
                 || declared.stream()
                         .map(argument -> String.join("", words(argument.name())))
-                        .anyMatch(real -> isNear(whole, real) || words.stream().anyMatch(word -> isSlip(word, real)));
+                        .anyMatch(real -> isNear(whole, real)
+                                // Hosts add names such as chatInput.
+                                || words.stream().anyMatch(word -> !word.equals("input") && isSlip(word, real)));
     }
 
     private static boolean isNear(String typed, String real) {

@@ -52,6 +52,8 @@ class ProfileSettingsTest {
             Field.optional("export_dir", "out/files", Path.of("out/files")),
             new Field("export_max_bytes", 1L << 30, "5000000000", 5_000_000_000L),
             Field.optional("export_keep_days", "30", 30L),
+            new Field("share_with", List.of(), "default", List.of("default")),
+            new Field("input_max_bytes", 256L << 20, "1000", 1000L),
             Field.cap("max_concurrent_queries", 32, 1_000),
             Field.optional("max_scan_rows", "5000000000", 5_000_000_000L),
             new Field("checks", CheckMode.MEASURE, "schema", CheckMode.SCHEMA),

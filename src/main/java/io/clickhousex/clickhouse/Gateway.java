@@ -104,11 +104,12 @@ public final class Gateway {
             engine.lostTables().filter(notice -> engine.isLossUntold()).ifPresent(call.audit()::warn);
         }
         return new GatewayCall(
-                this,
-                deadline(timeout, call),
-                database,
-                call,
-                profile.mapsRoles() ? boundaries.get() : RoleBoundary.NONE);
+                        this,
+                        deadline(timeout, call),
+                        database,
+                        call,
+                        profile.mapsRoles() ? boundaries.get() : RoleBoundary.NONE)
+                .reportingProgress();
     }
 
     /** The login's {@code max_query_size}, for a write whose own clock has not started. */
@@ -127,6 +128,10 @@ public final class Gateway {
 
     Optional<String> lostTables() {
         return engine == null ? Optional.empty() : engine.lostTables();
+    }
+
+    SharedThreads threads() {
+        return threads;
     }
 
     CatalogCache cache() {

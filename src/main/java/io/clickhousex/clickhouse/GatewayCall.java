@@ -38,15 +38,25 @@ public final class GatewayCall implements AutoCloseable {
     private CallQueue.@Nullable Place place;
     private boolean borrowsPlace;
     private @Nullable CatalogCache ownCache;
+private @Nullable ProgressTrigger progress;
 
     GatewayCall(
             Gateway gateway, Deadline deadline, Optional<String> database, CallContext call, RoleBoundary boundary) {
         this.boundary = boundary;
         this.call = call;
         this.gateway = gateway;
-        this.deadline = deadline.witnessedBy((statement, id) -> call.audit().sent(id, statement.equals(askedFor)));
-        this.database = database;
-    }
+        this.deadline = deadline.witnessedBy(this::sending); this.database = database; }
+
+/** For the call itself, and not for the checks within it. */
+GatewayCall reportingProgress() {
+ progress = call.isWatched() ? new ProgressTrigger(gateway, call.progress()) : null;
+ return this;
+}
+
+private void sending(Statement statement, String queryId) {
+ call.audit().sent(queryId, statement.equals(askedFor));
+ if (progress != null) { progress.sending(queryId); }
+}
 
     public Profile profile() {
         return gateway.profile();
@@ -217,6 +227,7 @@ public final class GatewayCall implements AutoCloseable {
 
     @Override
     public void close() {
+if (progress != null) { progress.end(); }
         if (place != null) {
             place.leave();
             place = null;

@@ -17,12 +17,15 @@ public record CallContext(
         MemoryBudget.Lease memory,
         HostLimit hostLimit) {
 
+    /** The progress of a call whose host asked for none. */
+    public static final Consumer<String> UNWATCHED = message -> {};
+
     /** As a transport begins it, with no way yet to report or to ask. */
     public static CallContext begin(Requester requester, MemoryBudget budget, HostLimit hostLimit) {
         Cancellation cancellation = new Cancellation();
         return new CallContext(
                 cancellation,
-                message -> {},
+                UNWATCHED,
                 Confirmation.UNAVAILABLE,
                 requester,
                 ConnectionOverride.NONE,
@@ -45,6 +48,11 @@ public record CallContext(
     public CallContext with(Consumer<String> reporter, Confirmation asker) {
         return new CallContext(
                 cancellation, reporter, asker, requester, connection, new AuditRecord(), memory, hostLimit);
+    }
+
+    /** Whether anybody hears of its progress. */
+    public boolean isWatched() {
+        return !progress.equals(UNWATCHED);
     }
 
     public CallContext withConnection(ConnectionOverride other) {

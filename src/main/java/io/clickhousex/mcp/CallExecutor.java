@@ -38,7 +38,8 @@ public final class CallExecutor {
                 try {
                     T result;
                     try (heartbeat) {
-                        result = handler.apply(scope.with(heartbeat::say, confirmation));
+                        result = handler.apply(scope.with(
+                                listener.isPresent() ? heartbeat::say : CallContext.UNWATCHED, confirmation));
                     }
                     sink.success(result);
                 } catch (RuntimeException e) {

@@ -20,6 +20,7 @@ public final class ProgressHeartbeat implements AutoCloseable {
     private String message = "Running";
     private int step;
     private boolean closed;
+    private boolean saidSinceBeat;
 
     ProgressHeartbeat(ScheduledExecutorService timer, Optional<Listener> listener, Cancellation cancellation) {
         this.listener = listener;
@@ -29,7 +30,8 @@ public final class ProgressHeartbeat implements AutoCloseable {
 
     synchronized void say(String latest) {
         message = latest;
-        beat();
+        saidSinceBeat = true;
+        report();
     }
 
     @Override
@@ -39,6 +41,13 @@ public final class ProgressHeartbeat implements AutoCloseable {
     }
 
     private synchronized void beat() {
+        if (!saidSinceBeat) {
+            report();
+        }
+        saidSinceBeat = false;
+    }
+
+    private void report() {
         if (listener.isPresent() && !closed && !cancellation.isCancelled()) {
             listener.get().report(++step, message);
         }

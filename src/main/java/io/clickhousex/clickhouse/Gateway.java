@@ -17,8 +17,10 @@ import io.clickhousex.core.Cancellation;
 import io.clickhousex.core.ConnectionOverride;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.Guard;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -132,6 +134,10 @@ public final class Gateway {
 
     SharedThreads threads() {
         return threads;
+    }
+
+    Path engineFolder(Deadline deadline) {
+        return Objects.requireNonNull(engine).folder(deadline);
     }
 
     CatalogCache cache() {

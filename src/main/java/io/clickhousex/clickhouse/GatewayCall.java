@@ -20,6 +20,7 @@ import io.clickhousex.core.UserException;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.Statement;
 import io.clickhousex.sql.WriteStatement;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -45,18 +46,22 @@ private @Nullable ProgressTrigger progress;
         this.boundary = boundary;
         this.call = call;
         this.gateway = gateway;
-        this.deadline = deadline.witnessedBy(this::sending); this.database = database; }
+        this.deadline = deadline.witnessedBy(this::sending);
+        this.database = database;
+    }
 
-/** For the call itself, and not for the checks within it. */
-GatewayCall reportingProgress() {
- progress = call.isWatched() ? new ProgressTrigger(gateway, call.progress()) : null;
- return this;
-}
+    /** For the call itself, and not for the checks within it. */
+    GatewayCall reportingProgress() {
+        progress = call.isWatched() ? new ProgressTrigger(gateway, call.progress()) : null;
+        return this;
+    }
 
-private void sending(Statement statement, String queryId) {
- call.audit().sent(queryId, statement.equals(askedFor));
- if (progress != null) { progress.sending(queryId); }
-}
+    private void sending(Statement statement, String queryId) {
+        call.audit().sent(queryId, statement.equals(askedFor));
+        if (progress != null) {
+            progress.sending(queryId);
+        }
+    }
 
     public Profile profile() {
         return gateway.profile();
@@ -221,13 +226,20 @@ private void sending(Statement statement, String queryId) {
         return gateway.session(deadline).plan().limits().maxQueryBytes();
     }
 
+    /** The private folder of an embedded profile's engine, which is removed with the engine. */
+    public Path engineFolder() {
+        return gateway.engineFolder(deadline);
+    }
+
     public Optional<EmbeddedDsn> embedded() {
         return profile().isEmbedded() ? profile().dsn().embedded() : Optional.empty();
     }
 
     @Override
     public void close() {
-if (progress != null) { progress.end(); }
+        if (progress != null) {
+            progress.end();
+        }
         if (place != null) {
             place.leave();
             place = null;

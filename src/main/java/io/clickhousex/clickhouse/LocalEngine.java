@@ -13,6 +13,7 @@ import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.core.CallContext;
 import io.clickhousex.core.UserException;
 import io.clickhousex.embedded.ProfileEngine;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -74,6 +75,10 @@ final class LocalEngine {
         RequestSender reader = new RequestSender(caller, reading, run.clients(), threads);
         RequestSender writer = new RequestSender(caller, writing, run.clients(), threads);
         return new LoginSession(reader, writer, new SettingsPlan(LoginProbe.ask(reader, reading, deadline), reading));
+    }
+
+    Path folder(Deadline deadline) {
+        return await(deadline).started().engine().folder();
     }
 
     /** Whether the session was made with an engine that has since died. */

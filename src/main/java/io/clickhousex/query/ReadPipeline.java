@@ -175,7 +175,8 @@ public final class ReadPipeline {
     private List<String> notes(List<Check> checks, Optional<ResultSample> result) {
         try (GatewayCall brief = briefCall(call)) {
             return Stream.concat(
-                            CheckRunner.notes(checks, new CheckedQuery(brief, statement, result)).stream(),
+                            CheckRunner.notes(checks, new CheckedQuery(brief, statement, result)).stream()
+                                    .map(statement::inCallersWords),
                             statement.inputNotes().stream())
                     .toList();
         }

@@ -7,7 +7,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,6 +61,31 @@ public record FileRereading(FileRead read, FileRead sent, List<String> filled, L
         return copied == 0
                 ? statement
                 : statement.rereading(text + statement.text().substring(copied) + clause, List.copyOf(chosen.values()));
+    }
+
+    /** The statement with an input in the place of each call for which one is made, under the name that is offered. */
+    public static ReadStatement asInputs(
+            ReadStatement statement, BiFunction<FileRead, String, Optional<InputTable>> convert) {
+        Tokens tokens = Tokens.of(statement.text(), statement.parameters());
+        Map<FileRead, InputTable> inputs = new LinkedHashMap<>();
+        StringBuilder text = new StringBuilder();
+        int copied = 0;
+        for (var call : FileRead.calls(tokens).entrySet()) {
+            // No caller's input may start with an underscore.
+            Optional<InputTable> input = Optional.ofNullable(inputs.get(call.getValue()))
+                    .or(() -> convert.apply(call.getValue(), "_sheet" + (inputs.size() + 1)));
+            if (input.isPresent()) {
+                inputs.put(call.getValue(), input.get());
+                text.append(statement.text(), copied, tokens.start(call.getKey()))
+                        .append(input.get().name());
+                copied = tokens.end(tokens.partner(call.getKey() + 1));
+            }
+        }
+        return inputs.isEmpty()
+                ? statement
+                : statement
+                        .rereading(text + statement.text().substring(copied), List.of())
+                        .with(List.copyOf(inputs.values()));
     }
 
     /** With the settings that make the engine right or quick, and need no note. */

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
 /** A statement that only reads, and only inside the database. */
@@ -189,6 +190,17 @@ public final class ReadStatement implements Statement {
                         session,
                         rereadings,
                         Stream.concat(inputs.stream(), more.stream()).toList());
+    }
+
+    /** A text on this statement, with the caller's own words for the tables that we named. */
+    public String inCallersWords(String message) {
+        String worded = message;
+        for (InputTable input : inputs) {
+            worded = input.name().startsWith("_")
+                    ? worded.replaceAll("\\b" + input.name() + "\\b", Matcher.quoteReplacement(input.label()))
+                    : worded;
+        }
+        return worded;
     }
 
     /** The rows of this select, under the very names that {@link #describe} gives their columns. */

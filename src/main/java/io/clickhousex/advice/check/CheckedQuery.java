@@ -65,7 +65,8 @@ public final class CheckedQuery {
 
     public ReachedTables reached() {
         if (reached == null) {
-            reached = new ReachedTables(catalog(), Tokens.of(statement.text(), statement.parameters()));
+            reached = new ReachedTables(
+                    catalog(), Tokens.of(statement.text(), statement.parameters()), statement.inputs());
         }
         return reached;
     }

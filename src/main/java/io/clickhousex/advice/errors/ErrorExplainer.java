@@ -99,7 +99,9 @@ public record ErrorExplainer(Catalog catalog) {
             return worded;
         }
         // The catalogue does not know them.
-        return new UserException(worded.getMessage().replace(" system.columns lists the columns.", "")
+        return new UserException(statement
+                        .inCallersWords(worded.getMessage())
+                        .replace(" system.columns lists the columns.", "")
                 + statement.inputs().stream()
                         .map(input -> " " + input.label() + " has "
                                 + NoteText.brief(

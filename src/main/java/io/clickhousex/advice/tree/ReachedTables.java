@@ -4,6 +4,7 @@ import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.DistributedTable;
 import io.clickhousex.catalog.TableInfo;
 import io.clickhousex.core.UserException;
+import io.clickhousex.sql.InputTable;
 import io.clickhousex.sql.TableReferences;
 import io.clickhousex.sql.lex.TableName;
 import io.clickhousex.sql.lex.Tokens;
@@ -21,6 +22,7 @@ public final class ReachedTables {
     private static final int MAX_TABLES = 200;
 
     private final Catalog catalog;
+    private final List<TableName> inputs;
     private final List<Tokens> texts = new ArrayList<>();
     private final Map<TableName, Optional<TableInfo>> looked = new LinkedHashMap<>();
     private final Set<TableName> unseen = new LinkedHashSet<>();
@@ -29,7 +31,14 @@ public final class ReachedTables {
     private Optional<UserException> fault = Optional.empty();
 
     public ReachedTables(Catalog catalog, Tokens select) {
+        this(catalog, select, List.of());
+    }
+
+    /** An input counts as a table function, since the catalogue does not know it. */
+    public ReachedTables(Catalog catalog, Tokens select, List<InputTable> inputs) {
         this.catalog = catalog;
+        this.inputs =
+                inputs.stream().map(input -> new TableName("", input.name())).toList();
         try {
             follow(select, false);
         } catch (UserException refusedOrLate) {
@@ -94,6 +103,10 @@ public final class ReachedTables {
         functions.addAll(references.functions());
         withoutFinal.addAll(references.withoutFinal());
         for (TableName name : references.tables()) {
+            if (inputs.contains(name)) {
+                functions.add("input");
+                continue;
+            }
             if (looked.containsKey(name) || isSystem(name)) {
                 continue;
             }

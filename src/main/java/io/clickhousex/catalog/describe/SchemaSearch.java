@@ -51,7 +51,7 @@ public final class SchemaSearch {
     }
 
     /** A plural finds the singular too. */
-    private static List<String> words(String text) {
+    public static List<String> words(String text) {
         List<String> words = BETWEEN_WORDS
                 .splitAsStream(text.toLowerCase(Locale.ROOT))
                 .filter(word -> !word.isEmpty())

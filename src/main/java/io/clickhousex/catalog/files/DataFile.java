@@ -92,6 +92,11 @@ record DataFile(GatewayCall call, String path, FileRead read) {
         return plain.matches("(?s).*\\.\\w+") ? plain.substring(plain.lastIndexOf('.') + 1) : "";
     }
 
+    /** Unless the statement gives it a format. */
+    boolean isWorkbook() {
+        return read.format().isEmpty() && path.split(" *::", 2)[0].matches("(?is).*\\.xls[xm]");
+    }
+
     boolean hasGuessedTypes() {
         return kind() != Kind.OTHER && !read.givesColumns();
     }

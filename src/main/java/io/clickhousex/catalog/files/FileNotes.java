@@ -216,8 +216,13 @@ public final class FileNotes {
     }
 
     private static List<DataFile.Match> matches(DataFile file) {
+        return matches(file, MAX_FILES_A_GLOB);
+    }
+
+    /** None where the engine would fail for want of a file. */
+    static List<DataFile.Match> matches(DataFile file, int most) {
         try {
-            return file.matches(MAX_FILES_A_GLOB);
+            return file.matches(most);
         } catch (QueryFailure failure) {
             if (failure.code() != CANNOT_STAT && !failure.serverText().contains("doesn't exist")) {
                 throw failure;

@@ -2,24 +2,24 @@ package io.clickhousex.catalog.files;
 
 import static java.util.stream.Collectors.joining;
 
-import io.clickhousex.catalog.Catalog;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.catalog.ReplyBuilder;
 import io.clickhousex.catalog.describe.SchemaSearch;
 import io.clickhousex.catalog.files.layout.TypeGuessCheck;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ResultColumn;
+import io.clickhousex.clickhouse.rows.TextResult;
 import io.clickhousex.clickhouse.transport.QueryFailure;
 import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.core.UserException;
-import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.FileRead;
+import io.clickhousex.sql.InputTable;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.TableReferences;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -69,15 +69,20 @@ public record FileSchema(GatewayCall call, Path folder) {
                 .note("Query a file or a glob by its path, as in FROM 'a.csv'.");
     }
 
-    /** Adds the files whose path holds one of the words. */
+    /** Adds the files whose path holds one of the words, and then their columns that do. */
     private ReplyBuilder addMatchesTo(ReplyBuilder matches, String search) {
         List<String> words = List.of(search.toLowerCase(Locale.ROOT).strip().split("[\\s,]+"));
-        return add(
-                        matches,
-                        "matches",
-                        listing ->
-                                listing.named(name -> words.stream().anyMatch(name.toLowerCase(Locale.ROOT)::contains)))
-                .note("Files are searched by path, not by column.");
+        add(
+                matches,
+                "matches",
+                listing -> listing.named(name -> words.stream().anyMatch(name.toLowerCase(Locale.ROOT)::contains)));
+        return folder.getNameCount() == 0
+                ? matches
+                : FolderContents.addMatches(
+                        call,
+                        FolderListing.of(call.embedded().orElseThrow()).variedFirst(),
+                        SchemaSearch.words(search),
+                        matches);
     }
 
     /** A name that could be a table's or a file's is the table's. */
@@ -87,14 +92,16 @@ public record FileSchema(GatewayCall call, Path folder) {
             try {
                 return table.get();
             } catch (UserException noSuchTable) {
-                if (!FolderListing.holdsData(name)) {
+                if (!FolderListing.holdsData(name.split(" *::", 2)[0])) {
                     throw noSuchTable;
                 }
             }
         }
         String path = quoted ? name.substring(1, name.length() - 1).replace("\\'", "'") : name;
-        ReadStatement select = IntendedReading.of(
-                call, Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), new Catalog(call)));
+        ReadStatement select = IntendedReading.allOf(call, path);
+        if (!select.inputs().isEmpty()) {
+            return describeSheet(new WorkbookPath(new DataFile(call, FileRead.of(path))), select, values);
+        }
         try {
             ReplyBuilder report = describe(IntendedReading.firstFile(call, select), values);
             FileNotes.on(call, select).forEach(report::note);
@@ -104,17 +111,33 @@ public record FileSchema(GatewayCall call, Path folder) {
         }
     }
 
+    private ReplyBuilder describeSheet(WorkbookPath path, ReadStatement select, boolean values) {
+        InputTable sheet = select.inputs().get(0);
+        TextResult sample = new TextResult();
+        List<ResultColumn> columns =
+                call.readAside(select, values ? SAMPLE_ROWS : 1, sample).columns();
+        List<String> sheets = path.sheets().entrySet().stream()
+                .map(other -> other.getKey() + (other.getValue().hidden() ? " hidden" : ""))
+                .toList();
+        return describe(sheet.label(), path.books(), columns, sample.rows(), values)
+                .put("tables", sheets, LIST_CHARS)
+                .notes(sheet.notes());
+    }
+
     private static ReplyBuilder describe(DataFile file, boolean values) {
-        List<ResultColumn> columns = file.columns();
+        return describe(file.shown(), file, file.columns(), values ? file.firstRows(SAMPLE_ROWS) : List.of(), values);
+    }
+
+    private static ReplyBuilder describe(
+            String shown, DataFile file, List<ResultColumn> columns, List<List<String>> rows, boolean values) {
         List<DataFile.Match> files = file.matches(FolderListing.MAX_ENTRIES);
-        List<List<String>> rows = values ? file.firstRows(SAMPLE_ROWS) : List.of();
         List<String> lines = IntStream.range(0, columns.size())
                 .mapToObj(i -> line(columns.get(i)) + (values ? " | " + values(rows, i) : ""))
                 .toList();
         return new ReplyBuilder()
                 .put(
                         "table",
-                        file.shown() + " " + CompactText.count(files.size(), "file") + " "
+                        shown + " " + CompactText.count(files.size(), "file") + " "
                                 + CompactText.bytes(files.stream()
                                         .mapToLong(DataFile.Match::bytes)
                                         .sum()))
@@ -143,12 +166,13 @@ public record FileSchema(GatewayCall call, Path folder) {
                                 : "");
     }
 
-    private ReplyBuilder add(ReplyBuilder report, String key, Function<FolderListing, List<String>> choose) {
+    private ReplyBuilder add(
+            ReplyBuilder report, String key, Function<FolderListing, List<FolderListing.Entry>> choose) {
         if (folder.getNameCount() == 0) {
             return report.note("Files are not listed, as any on this machine may be read.");
         }
         FolderListing listing = FolderListing.of(call.embedded().orElseThrow());
-        List<String> all = choose.apply(listing);
+        List<String> all = FolderContents.lines(call, choose.apply(listing));
         List<String> shown = CompactText.within(all, LIST_CHARS);
         if (shown.size() < all.size()) {
             report.note("Not listed: " + (all.size() - shown.size()) + " smaller files. Pass search.");

@@ -14,7 +14,10 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -27,7 +30,7 @@ final class FolderListing extends SimpleFileVisitor<Path> {
     private static final int MAX_UNFOLDED = 12;
     private static final Set<String> EXTENSIONS = Set.of(
             "arrow", "avro", "csv", "json", "jsonl", "ndjson", "npy", "orc", "parquet", "tab", "tsv", "txt", "xls",
-            "xlsx", "log", "zip", "tar", "sqlite", "sqlite3", "duckdb", "ods");
+            "xlsx", "xlsm", "log", "zip", "tar", "sqlite", "sqlite3", "duckdb", "ods");
 
     private final Path root;
     private final Predicate<Path> isClosed;
@@ -35,7 +38,8 @@ final class FolderListing extends SimpleFileVisitor<Path> {
     private final List<Entry> files = new ArrayList<>();
     private int entries;
 
-    private record Entry(String name, int files, long bytes) {
+    /** A file, or a glob of several. */
+    record Entry(String name, int files, long bytes) {
         /** The glob for this file and its like in the same folder. */
         String family() {
             return name.replaceFirst("[^/]*?(?=\\.\\w+(\\.(gz|zst|xz|bz2|lz4|br))?$)", "*");
@@ -73,8 +77,8 @@ final class FolderListing extends SimpleFileVisitor<Path> {
     }
 
     /** Largest first. Many files of one kind in one folder become a glob. */
-    List<String> folded() {
-        return lines(files.stream().collect(groupingBy(Entry::family)).entrySet().stream()
+    List<Entry> folded() {
+        return largestFirst(files.stream().collect(groupingBy(Entry::family)).entrySet().stream()
                 .flatMap(family -> family.getValue().size() <= MAX_UNFOLDED
                         ? family.getValue().stream()
                         : Stream.of(new Entry(
@@ -95,8 +99,19 @@ final class FolderListing extends SimpleFileVisitor<Path> {
                 .toList();
     }
 
-    List<String> named(Predicate<String> test) {
-        return lines(files.stream().filter(file -> test.test(file.name())));
+    /** Single files, with each family's first before any family's second, since a search may not reach them all. */
+    List<Entry> variedFirst() {
+        Map<String, Integer> seen = new HashMap<>();
+        Map<Entry, Integer> turns = new LinkedHashMap<>();
+        largestFirst(files.stream()).forEach(file -> turns.put(file, seen.merge(file.family(), 1, Integer::sum)));
+        return turns.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    List<Entry> named(Predicate<String> test) {
+        return largestFirst(files.stream().filter(file -> test.test(file.name())));
     }
 
     @Override
@@ -131,12 +146,11 @@ final class FolderListing extends SimpleFileVisitor<Path> {
     }
 
     private static boolean isHidden(Path path) {
-        return path.getFileName().toString().matches("\\..*|node_modules|_temporary|__MACOSX");
+        return path.getFileName().toString().matches("\\..*|~\\$.*|node_modules|_temporary|__MACOSX");
     }
 
-    private static List<String> lines(Stream<Entry> entries) {
+    private static List<Entry> largestFirst(Stream<Entry> entries) {
         return entries.sorted(comparing(Entry::bytes).reversed().thenComparing(Entry::name))
-                .map(Entry::line)
                 .toList();
     }
 }

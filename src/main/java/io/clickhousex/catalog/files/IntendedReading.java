@@ -1,13 +1,17 @@
 package io.clickhousex.catalog.files;
 
+import io.clickhousex.catalog.Catalog;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.FileRead;
 import io.clickhousex.sql.FileRereading;
+import io.clickhousex.sql.Guard;
 import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,9 +26,21 @@ public final class IntendedReading {
 
     /** Throws a {@link UserException} for a kind of file that the engine cannot read. */
     public static ReadStatement of(GatewayCall call, ReadStatement statement) {
-        return call.embedded().flatMap(EmbeddedDsn::files).isEmpty()
-                ? statement
-                : FileRereading.apply(statement, read -> choose(new DataFile(call, read)));
+        if (call.embedded().flatMap(EmbeddedDsn::files).isEmpty()) {
+            return statement;
+        }
+        ReadStatement withSheets = FileRereading.asInputs(
+                statement,
+                (read, name) -> Optional.of(new DataFile(call, read))
+                        .filter(DataFile::isWorkbook)
+                        .map(file -> new WorkbookPath(file).table(name)));
+        return FileRereading.apply(withSheets, read -> choose(new DataFile(call, read)));
+    }
+
+    /** A select of all that one path holds. */
+    static ReadStatement allOf(GatewayCall call, String path) {
+        return of(
+                call, Guard.read("SELECT * FROM file(" + SqlQuoting.literal(path) + ")", Map.of(), new Catalog(call)));
     }
 
     /** One for each file that was read otherwise than written. */
@@ -106,8 +122,8 @@ public final class IntendedReading {
     private static void requireReadable(DataFile file) {
         String archive = DataFile.extension(file.path().split(" *::", 2)[0]);
         String fault = switch (archive) {
-            case "xls", "xlsx", "xlsm", "ods", "numbers" ->
-                " is a workbook, which the engine cannot read. Save the sheet as CSV.";
+            case "xls", "xlsx", "xlsb", "ods", "numbers" ->
+                " is a kind of workbook that is not read here. Save it as .xlsx, or the sheet as CSV.";
             case "zip", "7z", "rar" -> " is an archive that the engine cannot open. Unpack it.";
             case "sqlite", "sqlite3", "db", "duckdb" ->
                 " is another program's database, which is not read here. Export its tables as CSV or Parquet.";

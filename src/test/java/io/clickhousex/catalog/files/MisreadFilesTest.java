@@ -33,7 +33,7 @@ class MisreadFilesTest {
                 arguments("wide.jsonl.gz", JSON.getBytes(UTF_16LE), "is UTF-16"),
                 arguments("latin.csv", CSV.getBytes(ISO_8859_1), "is not UTF-8 (line 2)"),
                 named("empty.csv", "", "is empty"),
-                named("book.xlsx", "PK", "Save the sheet as CSV"),
+                named("book.xls", "PK", "Save it as .xlsx"),
                 named("names.csv", "Who,Where\nAnn,Rome\n", "use file('names.csv', 'CSVWithNames')"),
                 named(
                         "total.csv",

@@ -1,0 +1,126 @@
+package io.clickhousex.catalog.files.workbook;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * Where a sheet's table starts, and what its columns are called.
+ *
+ * @param titles how many of the sheet's rows stand above the table
+ * @param names by the index of the column; none if the table has no header
+ */
+record SheetHeader(int titles, Map<Integer, String> names) {
+    /** How many rows tell. */
+    static final int ROWS = 40;
+
+    private static final int MOST_TITLES = 10;
+
+    static SheetHeader of(List<SheetRow> head) {
+        int titles = 0;
+        for (int row = 1; row < Math.min(head.size(), MOST_TITLES + 1); row++) {
+            titles = startsTable(head, row) ? row : titles;
+        }
+        Map<Integer, String> names = new TreeMap<>();
+        if (!head.isEmpty() && isHeader(head.get(titles), head.subList(titles + 1, head.size()))) {
+            List<SheetCell> cells = head.get(titles).cells();
+            for (int column = 0; column < cells.size(); column++) {
+                if (cells.get(column).hasValue()) {
+                    names.put(
+                            column,
+                            unused(
+                                    StringUtils.normalizeSpace(cells.get(column).text())
+                                            .strip(),
+                                    names.values()));
+                }
+            }
+        }
+        return new SheetHeader(titles, names);
+    }
+
+    /** How many of the sheet's rows are not data. */
+    int rows() {
+        return titles + (names.isEmpty() ? 0 : 1);
+    }
+
+    String name(int column) {
+        String given = names.get(column);
+        return given == null ? unused("c" + (column + 1), names.values()) : given;
+    }
+
+    private static String unused(String name, Collection<String> taken) {
+        String free = name;
+        for (int copy = 2; taken.contains(free); copy++) {
+            free = name + "_" + copy;
+        }
+        return free;
+    }
+
+    /** Whether all rows above this one are titles: words that are much narrower than the table, or set off from it. */
+    private static boolean startsTable(List<SheetRow> head, int index) {
+        SheetRow row = head.get(index);
+        List<SheetRow> above = head.subList(0, index);
+        List<SheetRow> below = head.subList(index + 1, head.size());
+        boolean isSetOff = row.number() > above.get(index - 1).number() + 1;
+        int width = row.width();
+        if (head.stream().allMatch(any -> any.width() == 1)) {
+            return startsColumn(above, row, below, isSetOff);
+        }
+        int usual = below.stream()
+                .mapToInt(SheetRow::width)
+                .sorted()
+                .skip(below.size() / 2)
+                .findFirst()
+                .orElse(0);
+        if (width < 2 || usual == 1 || usual > width + 1 || !(row.isAllWords() || isHeader(row, below))) {
+            return false;
+        }
+        int widestTitle =
+                row.isAllWords() && isSetOff && width > 2 ? Math.max(2, width / 2) : Math.max(1, (width - 1) / 2);
+        return above.stream()
+                .allMatch(title -> title.width() <= widestTitle
+                        // A table of two columns may leave the first without a name.
+                        && (width > 2 || isSetOff || title.start() <= row.start()));
+    }
+
+    /** In a single column only the kind of the values, or a phrase and a gap, tell a title from the header. */
+    private static boolean startsColumn(List<SheetRow> above, SheetRow row, List<SheetRow> below, boolean isSetOff) {
+        return row.isAllWords()
+                && !below.isEmpty()
+                && above.stream().allMatch(SheetRow::isAllWords)
+                && (below.stream().noneMatch(SheetRow::isAllWords)
+                        || (isSetOff
+                                && above.size() <= 2
+                                && above.get(0).values().get(0).text().strip().contains(" ")));
+    }
+
+    /** Besides words, a header may hold years or dates in rising order. */
+    private static boolean isHeader(SheetRow row, List<SheetRow> below) {
+        if (row.isAllWords()) {
+            return true;
+        }
+        List<SheetCell> others =
+                row.values().stream().filter(cell -> !cell.isText()).toList();
+        List<String> periods = others.stream().map(SheetCell::text).toList();
+        boolean arePeriods = periods.stream().allMatch(text -> text.matches("(19|20)\\d\\d(-.*)?"))
+                && periods.equals(periods.stream().distinct().sorted().toList());
+        boolean differsFromData = !below.isEmpty()
+                && IntStream.range(0, row.cells().size())
+                        .anyMatch(column -> row.at(column).hasValue()
+                                && below.stream()
+                                        .anyMatch(data -> data.at(column).hasValue())
+                                && below.stream()
+                                        .noneMatch(
+                                                data -> shape(data.at(column)).equals(shape(row.at(column)))));
+        return arePeriods && differsFromData;
+    }
+
+    private static String shape(SheetCell cell) {
+        return cell.kind() == SheetCell.Kind.WHOLE && cell.text().matches("(19|20)\\d\\d")
+                ? "year"
+                : cell.kind().name();
+    }
+}

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** A table's name is no path. The embedded engine, and a Filesystem or S3 database, would open the file. */
 public final class PathRule {
     private static final Pattern PATH = Pattern.compile(
-            "[/\\\\*?{]|(?i)\\.(arrows?|avro|bin|br|bson|bz2|csv|gz|jsonl?|lz4|md|msgpk|ndjson|npy|orc|parquet|sql|tskv|tsv|txt|xml|xz|ya?ml|zst)$");
+            "[/\\\\*?{]|(?i)\\.(arrows?|avro|bin|br|bson|bz2|csv|gz|jsonl?|lz4|md|msgpk|ndjson|npy|orc|parquet|sql|tskv|tsv|txt|xls[xm]|xml|xz|ya?ml|zst)$");
     private static final Pattern IN_FUNCTION = Pattern.compile("(?i)(global)?(not)?(null)?in(IgnoreSet)?");
     private static final Pattern TAKES_NAME =
             Pattern.compile("(?i)loop|mergeTree(Index|Projection|TextIndex|AnalyzeIndexes)|hasColumnInTable");

@@ -47,7 +47,7 @@ class WorkbooksTest {
                 .endsWith("/08001,08001,2026-01-02,2026-01-02 18:00:00,36:00:00,true,12,0.30000000000000004,"
                         + "é".repeat(100) + "!");
         assertThat(rows("SELECT toTypeName(day), toTypeName(n) FROM 'typés.xlsx'"))
-                .endsWith("/Nullable(Date32),Nullable(Int64)");
+                .endsWith("/Nullable(Date32),Nullable(UInt32)");
         assertThat(FILES.said("SELECT * FROM 'typés.xlsx'")).isEmpty();
     }
 
@@ -89,6 +89,7 @@ class WorkbooksTest {
                 .contains("first sheet, 'Sales'", "'book.xlsx :: Q1 targets'");
         assertThat(FILES.said("SELECT * FROM 'book.xlsx :: Q2'")).contains("no sheet 'Q2'", "'Q1 targets'");
         assertThat(FILES.said("SELECT town FROM 'book.xlsx'")).contains("'book.xlsx' has id, city, amount.");
+        assertThat(rows("SELECT count() AS n FROM `book.xlsx`")).isEqualTo("n/2");
         assertThat(rows("DESCRIBE 'book.xlsx'")).contains("amount,Nullable(Float64)");
         assertThat(describe(Map.of()).lines("tables"))
                 .anySatisfy(line -> assertThat(line)
@@ -96,7 +97,7 @@ class WorkbooksTest {
                         .endsWith("sheets 'Sales', 'Q1 targets', 'Lookup' (hidden)"));
         ToolCaller.Result sheet = describe(Map.of("table", "book.xlsx :: Q1 targets", "values", true));
         assertThat(sheet.lines("columns"))
-                .containsExactly("city Nullable(String) | 'Rome'", "quota Nullable(Int64) | '9'");
+                .containsExactly("city Nullable(String) | 'Rome'", "quota Nullable(UInt32) | '9'");
         assertThat(sheet.lines("tables")).contains("'book.xlsx :: Sales'");
     }
 
@@ -155,6 +156,22 @@ class WorkbooksTest {
     }
 
     @Test
+    void wholeNumbersJoinToSignedAndUnsignedIds() throws IOException {
+        save(
+                "ids/all.xlsx",
+                book -> fill(book.newWorksheet("Data"), "id,long,signed,typed/4000000000,9007199254740993,,31.01.2026")
+                        .value(1, 2, -1));
+        assertThat(
+                        rows(
+                                "SELECT long, signed FROM 'ids/all.xlsx' s JOIN numbers(4000000000, 1) n ON n.number = s.id JOIN (SELECT toInt64(4000000000) AS i) t ON t.i = s.id"))
+                .endsWith("/9007199254740993,-1");
+        assertThat(rows("SELECT (4000000000, 9007199254740993, -1, '31.01.2026') IN `ids/all.xlsx` AS found"))
+                .isEqualTo("found/1");
+        assertThat(FILES.said("SELECT typed FROM 'ids/all.xlsx'"))
+                .contains("typed as text, such as '31.01.2026' in row 2");
+    }
+
+    @Test
     void aWorkbookOutsideTheFolderStaysOutOfReach(@TempDir Path outside) throws IOException {
         save("inside.xlsx", book -> fill(book.newWorksheet("Data"), TABLE));
         Path other = Files.copy(FILES.folder().resolve("inside.xlsx"), outside.resolve("other.xlsx"));
@@ -186,7 +203,7 @@ class WorkbooksTest {
         for (int row = 0; row < rows.length; row++) {
             String[] cells = rows[row].split(",", -1);
             for (int column = 0; column < cells.length; column++) {
-                if (cells[column].matches("[\\d.]+")) {
+                if (cells[column].matches("\\d+(\\.\\d+)?")) {
                     sheet.value(row, column, new BigDecimal(cells[column]));
                 } else if (!cells[column].isEmpty()) {
                     sheet.value(row, column, cells[column]);

@@ -28,9 +28,10 @@ final class InputProfiles implements BeforeAllCallback, AfterAllCallback {
         SERVER.execute("SYSTEM STOP MERGES inputs.users");
         SERVER.execute("INSERT INTO inputs.users VALUES (1, 'free')");
         SERVER.execute("INSERT INTO inputs.users VALUES (1, 'paid')");
-        String all = "Default, writer, budget, small, narrow";
+        String all = "Default, writer, budget, small, narrow, closed";
         tools = new ToolCaller(Config.of(List.of(
                 profile("default", Login.READONLY_1, Map.of()),
+                profile("closed", Login.ADMIN, Map.of("share_with", all, "free_sql", "false")),
                 profile("narrow", Login.READONLY_1_SELECT_ONLY, Map.of()),
                 profile("source", Login.READONLY_1, Map.of("share_with", all)),
                 profile(

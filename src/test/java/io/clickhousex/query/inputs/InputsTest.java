@@ -66,6 +66,18 @@ class InputsTest {
     }
 
     @Test
+    void signedIdsAreLedToAJoinWithUnsignedOnes() {
+        String signed = "SELECT toInt64(2) AS id";
+        String sql = "SELECT count() FROM inputs.orders o JOIN t ON o.id = %s";
+        assertThat(PROFILES.tools().error("run_query", arguments("default", sql.formatted("t.id"), "source", signed)))
+                .contains("toUInt64", "toInt128");
+        for (String mend : List.of("toUInt64(t.id)", "toInt128(t.id)")) {
+            assertThat(PROFILES.data(arguments("default", sql.formatted(mend), "source", signed)))
+                    .isEqualTo("1");
+        }
+    }
+
+    @Test
     void aTimeKeepsItsInstantBetweenZones() {
         assertThat(PROFILES.data(arguments(
                         "default",

@@ -80,6 +80,14 @@ class RefusedInputsTest {
     }
 
     @Test
+    void aProfileWithoutFreeSqlNeitherGivesNorTakes() {
+        assertThat(PROFILES.tools().error("run_query", arguments("default", "SELECT * FROM t", "closed", IDS)))
+                .contains("free_sql=false");
+        assertThat(PROFILES.tools().error("run_query", arguments("closed", "SELECT * FROM t", "source", IDS)))
+                .contains("free_sql=false");
+    }
+
+    @Test
     void rowsGoOnlyWhereTheirProfileSharesThem() {
         assertThat(PROFILES.tools().error("run_query", arguments("source", "SELECT * FROM t", "default", IDS)))
                 .contains("share_with of profile 'default' does not list 'source'", "Swap");

@@ -20,6 +20,11 @@ public final class MixedTypes implements ErrorKind {
         if (!error.is(ServerError.NO_COMMON_TYPE) && !error.cause().startsWith("Can't infer common type")) {
             return Optional.empty();
         }
+        if (error.cause().matches("(?s).*types (UInt64, Int64|Int64, UInt64)\\b.*")) {
+            // A file's numbers are signed and a table's ids mostly not, and toFloat64 would round them.
+            return Optional.of(error.cause().replaceFirst(" because .*", ".")
+                    + " Convert the Int64 side with toUInt64, or with toInt128 if it may be negative.");
+        }
         for (RuleMatch match : EQUALITY.matches(failed.sql())) {
             String left = ColumnTypes.bare(failed.columns().typeOf(match.from("x"), match.to("x")));
             String right = ColumnTypes.bare(failed.columns().typeOf(match.from("y"), match.to("y")));

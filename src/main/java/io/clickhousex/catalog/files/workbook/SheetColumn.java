@@ -16,14 +16,24 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** One column: first the type that holds all its cells, and then those cells in the format RowBinary. */
 final class SheetColumn {
+    private static final long LARGEST_UINT32 = (1L << 32) - 1;
+    private static final long LARGEST_EXACT_FLOAT = 1L << 53;
+
+    /** A number or a date as people type them, but no code with a leading zero and no long id. */
+    private static final Pattern TYPED_VALUE = Pattern.compile(
+            "[-$€£]?(0|[1-9]\\d{0,14}|[1-9]\\d{0,2}([,.\\h]\\d{3}){1,4})([.,]\\d+)?\\h?[%$€£]?|\\d{1,2}[-/.]\\d{1,2}[-/.]\\d{4}");
+
     private final String name;
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     private final Map<Kind, String> examples = new EnumMap<>(Kind.class);
     private boolean hasMillis;
-    private boolean hasLongWhole;
+    private long least;
+    private long greatest;
+    private boolean isAllTypedAsText = true;
     private long errors;
     private Kind common = Kind.EMPTY;
 
@@ -37,7 +47,14 @@ final class SheetColumn {
         }
         errors += cell.kind() == Kind.ERROR ? 1 : 0;
         hasMillis |= cell.value() instanceof LocalDateTime time && time.get(ChronoField.MILLI_OF_SECOND) != 0;
-        hasLongWhole |= cell.value() instanceof Long whole && Math.abs(whole) > 1L << 53;
+        if (cell.value() instanceof Long whole) {
+            least = Math.min(least, whole);
+            greatest = Math.max(greatest, whole);
+        }
+        if (isAllTypedAsText && cell.hasValue()) {
+            isAllTypedAsText =
+                    cell.isText() && TYPED_VALUE.matcher(cell.text().strip()).matches();
+        }
         common = cell.hasValue() ? widened(common, cell.kind()) : common;
     }
 
@@ -45,7 +62,7 @@ final class SheetColumn {
     String type() {
         return "Nullable("
                 + switch (common) {
-                    case WHOLE -> "Int64";
+                    case WHOLE -> wholeType();
                     case FRACTION -> "Float64";
                     case DAY -> "Date32";
                     case MOMENT -> "DateTime64(" + (hasMillis ? 3 : 0) + ", 'UTC')";
@@ -67,6 +84,10 @@ final class SheetColumn {
             findings.add(column + " is text, as its cells are of several kinds: " + mixed.get(0) + ", but "
                     + mixed.get(mixed.size() - 1) + ". Convert it with toFloat64OrNull or toDate32OrNull.");
         }
+        if (common == Kind.TEXT && isAllTypedAsText) {
+            findings.add(column + " holds numbers or dates that were typed as text, such as " + examples.get(Kind.TEXT)
+                    + ", so it sorts and compares as text.");
+        }
         if (errors > 0) {
             findings.add(column + " has " + CompactText.count(errors, "error") + ", such as " + examples.get(Kind.ERROR)
                     + ", read as NULL.");
@@ -86,7 +107,13 @@ final class SheetColumn {
         }
         Object value = cell.value();
         switch (common) {
-            case WHOLE -> out.writeLong(Long.reverseBytes((Long) value));
+            case WHOLE -> {
+                if (wholeType().equals("UInt32")) {
+                    out.writeInt(Integer.reverseBytes(((Long) value).intValue()));
+                } else {
+                    out.writeLong(Long.reverseBytes((Long) value));
+                }
+            }
             case FRACTION -> out.writeLong(Long.reverseBytes(Double.doubleToLongBits(((Number) value).doubleValue())));
             case DAY ->
                 out.writeInt(Integer.reverseBytes(
@@ -97,6 +124,11 @@ final class SheetColumn {
             case FLAG -> out.writeBoolean((Boolean) value);
             default -> writeText(cell.text().getBytes(UTF_8), out);
         }
+    }
+
+    /** ClickHouse joins UInt32 to any integer, but not Int64 to UInt64, which is the usual type of an id. */
+    private String wholeType() {
+        return least < 0 ? "Int64" : greatest > LARGEST_UINT32 ? "UInt64" : "UInt32";
     }
 
     private static void writeText(byte[] text, DataOutputStream out) throws IOException {
@@ -114,7 +146,7 @@ final class SheetColumn {
         }
         Set<Kind> both = EnumSet.of(known, next);
         // A float would round a long whole number.
-        if (both.equals(EnumSet.of(Kind.WHOLE, Kind.FRACTION)) && !hasLongWhole) {
+        if (both.equals(EnumSet.of(Kind.WHOLE, Kind.FRACTION)) && Math.max(greatest, -least) <= LARGEST_EXACT_FLOAT) {
             return Kind.FRACTION;
         }
         return both.equals(EnumSet.of(Kind.DAY, Kind.MOMENT)) ? Kind.MOMENT : Kind.TEXT;

@@ -39,7 +39,7 @@ public final class GatewayCall implements AutoCloseable {
     private CallQueue.@Nullable Place place;
     private boolean borrowsPlace;
     private @Nullable CatalogCache ownCache;
-private @Nullable ProgressTrigger progress;
+    private @Nullable ProgressTrigger progress;
 
     GatewayCall(
             Gateway gateway, Deadline deadline, Optional<String> database, CallContext call, RoleBoundary boundary) {

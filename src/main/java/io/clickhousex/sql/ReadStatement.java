@@ -192,6 +192,13 @@ public final class ReadStatement implements Statement {
                         Stream.concat(inputs.stream(), more.stream()).toList());
     }
 
+    /** The same for a statement that may need only some of them, which spares sending the others. */
+    public ReadStatement withThoseNamed(List<InputTable> offered) {
+        return with(offered.stream()
+                .filter(input -> InputTable.isNamedIn(this, input.name()))
+                .toList());
+    }
+
     /** A text on this statement, with the caller's own words for the tables that we named. */
     public String inCallersWords(String message) {
         String worded = message;
@@ -210,10 +217,7 @@ public final class ReadStatement implements Statement {
 
     /** Another select that is made from parts of this one. */
     ReadStatement select(String part) {
-        ReadStatement select = new ReadStatement(part, parameters, ReadKind.SELECT, false, without(OF_RESULT));
-        return select.with(inputs.stream()
-                .filter(input -> InputTable.isNamedIn(select, input.name()))
-                .toList());
+        return new ReadStatement(part, parameters, ReadKind.SELECT, false, without(OF_RESULT)).withThoseNamed(inputs);
     }
 
     private Map<String, String> without(List<AllowedSetting> dropped) {

@@ -14,6 +14,7 @@ import io.clickhousex.clickhouse.rows.TextResult;
 import io.clickhousex.core.UserException;
 import io.clickhousex.sql.DdlReader;
 import io.clickhousex.sql.Guard;
+import io.clickhousex.sql.InputTable;
 import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.change.ChangeTarget;
 import io.clickhousex.sql.lex.SqlQuoting;
@@ -33,6 +34,7 @@ public final class ChangeProbe {
 
     private final GatewayCall call;
     private final Map<String, ? extends @Nullable Object> parameters;
+    private final List<InputTable> inputs;
     private final TableLineage lineage;
     private final Map<String, ProbeRow> answers = new HashMap<>();
     private final Map<String, UserException> failures = new HashMap<>();
@@ -41,7 +43,8 @@ public final class ChangeProbe {
     /** A column of a select. */
     public record Output(String name, String type) {}
 
-    ChangeProbe(GatewayCall call, Map<String, ? extends @Nullable Object> parameters) {
+    ChangeProbe(GatewayCall call, Map<String, ? extends @Nullable Object> parameters, List<InputTable> inputs) {
+        this.inputs = inputs;
         this.call = call;
         this.parameters = parameters;
         lineage = new TableLineage(catalog());
@@ -129,10 +132,11 @@ public final class ChangeProbe {
     }
 
     private ReadStatement admit(String select) {
-        return Guard.select("/* mcp-clickhousex probe: change */ " + select, parameters, catalog());
+        return Guard.select("/* mcp-clickhousex probe: change */ " + select, parameters, catalog())
+                .withThoseNamed(inputs);
     }
 
     private ReachedTables reached(ReadStatement select) {
-        return new ReachedTables(catalog(), Tokens.of(select.text(), select.parameters()));
+        return new ReachedTables(catalog(), Tokens.of(select.text(), select.parameters()), select.inputs());
     }
 }

@@ -51,7 +51,7 @@ public record ChangeReview(
         } catch (UserException failure) {
             return unread(statement, HazardRunner.measurable(call, failure));
         }
-        ChangeProbe probe = new ChangeProbe(call, parameters);
+        ChangeProbe probe = new ChangeProbe(call, parameters, statement.inputs());
         HazardRunner runner = new HazardRunner(hazards, probe);
         Optional<String> harm = Optional.empty();
         for (Change change : changes) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clickhousex.core.Json;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.ToolCaller;
+import io.clickhousex.tools.api.ToolReply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -127,6 +128,16 @@ class InputsTest {
             Files.delete(Path.of(result.field("path")));
             assertThat(result.field("row_count")).isEqualTo("3");
         }
+    }
+
+    @Test
+    void theChecksBeforeAWriteMeasureTheInput() {
+        SERVER.execute("CREATE TABLE inputs.tiny (n UInt8) ENGINE = MergeTree ORDER BY n");
+        ToolReply reply = PROFILES.tools()
+                .reply(
+                        "run_command",
+                        arguments("writer", "INSERT INTO inputs.tiny SELECT n FROM t", "source", "SELECT 300 AS n"));
+        assertThat(reply.texts().get(0)).contains("300", "UInt8").doesNotContain("Not measured");
     }
 
     @Test

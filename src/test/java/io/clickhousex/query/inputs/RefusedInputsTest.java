@@ -122,7 +122,7 @@ class RefusedInputsTest {
                         "CREATE OR REPLACE TABLE inputs.users ENGINE = Log AS SELECT * FROM t",
                         "source",
                         IDS),
-                CallContext.detached().with(message -> {}, question -> {
+                CallContext.detached().with(message -> {}, (question, findings) -> {
                     questions.add(question);
                     return Confirmation.Answer.DECLINED;
                 }));

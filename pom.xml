@@ -259,6 +259,20 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The chart library. ChartPage names this version too. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>echarts</artifactId>
+      <version>5.3.1</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <!-- Its script holds them. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -434,7 +448,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <includes>*LICENSE*,*NOTICE*,META-INF/*LICENSE*,META-INF/*NOTICE*,META-INF/AL2.0,META-INF/LGPL2.1</includes>
+              <includes>*LICENSE*,*NOTICE*,META-INF/*LICENSE*,META-INF/*NOTICE*,META-INF/AL2.0,META-INF/LGPL2.1,**/webjars/**/LICENSE*,**/webjars/**/NOTICE</includes>
               <outputDirectory>${licences.folder}</outputDirectory>
               <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
               <stripVersion>true</stripVersion>
@@ -521,6 +535,12 @@
                     <exclude>net/jpountz/util/*/**/*lz4-java.*</exclude>
                     <exclude>%regex[com/sun/jna/(?!(linux|darwin)-(x86-64|aarch64)/)[^/]+/.*jnidispatch.*]</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:echarts</artifact>
+                  <includes>
+                    <include>**/dist/echarts.min.js</include>
+                  </includes>
                 </filter>
                 <!-- These load classes by name, which minimizeJar cannot follow. -->
                 <filter>

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
  * What a call carries besides its arguments.
  *
  * @param progress tells the host what a slow call is doing
+ * @param showsApps whether the host has said that it shows the views of MCP Apps
  */
 public record CallContext(
         Cancellation cancellation,
@@ -15,7 +16,8 @@ public record CallContext(
         ConnectionOverride connection,
         AuditRecord audit,
         MemoryBudget.Lease memory,
-        HostLimit hostLimit) {
+        HostLimit hostLimit,
+        boolean showsApps) {
 
     /** The progress of a call whose host asked for none. */
     public static final Consumer<String> UNWATCHED = message -> {};
@@ -31,7 +33,8 @@ public record CallContext(
                 ConnectionOverride.NONE,
                 new AuditRecord(),
                 budget.lease(cancellation),
-                hostLimit);
+                hostLimit,
+                false);
     }
 
     /** For a request that shares the heap with no other, and whose host has no limit. */
@@ -47,7 +50,7 @@ public record CallContext(
     /** As a handler gets it. Each run has a record of its own. */
     public CallContext with(Consumer<String> reporter, Confirmation asker) {
         return new CallContext(
-                cancellation, reporter, asker, requester, connection, new AuditRecord(), memory, hostLimit);
+                cancellation, reporter, asker, requester, connection, new AuditRecord(), memory, hostLimit, showsApps);
     }
 
     /** Whether anybody hears of its progress. */
@@ -56,6 +59,12 @@ public record CallContext(
     }
 
     public CallContext withConnection(ConnectionOverride other) {
-        return new CallContext(cancellation, progress, confirmation, requester, other, audit, memory, hostLimit);
+        return new CallContext(
+                cancellation, progress, confirmation, requester, other, audit, memory, hostLimit, showsApps);
+    }
+
+    public CallContext showingApps(boolean shows) {
+        return new CallContext(
+                cancellation, progress, confirmation, requester, connection, audit, memory, hostLimit, shows);
     }
 }

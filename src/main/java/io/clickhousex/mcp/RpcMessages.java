@@ -76,4 +76,17 @@ public final class RpcMessages {
                 : meta(request).path("io.modelcontextprotocol/clientInfo");
         return info.path("name").asText();
     }
+
+    /** Whether the request declares the extension MCP Apps, in the same two places. */
+    public static boolean declaresApps(JsonNode request) {
+        JsonNode capabilities = method(request).equals("initialize")
+                ? request.path("params").path("capabilities")
+                : meta(request).path("io.modelcontextprotocol/clientCapabilities");
+        return capabilities
+                .path("extensions")
+                .path("io.modelcontextprotocol/ui")
+                .path("mimeTypes")
+                .valueStream()
+                .anyMatch(type -> type.asText().replace(" ", "").equals("text/html;profile=mcp-app"));
+    }
 }

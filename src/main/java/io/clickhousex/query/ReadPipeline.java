@@ -16,6 +16,7 @@ import io.clickhousex.catalog.files.IntendedReading;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.DiscardingSink;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.clickhouse.rows.ResultColumn;
 import io.clickhousex.clickhouse.rows.RowSink;
 import io.clickhousex.clickhouse.transport.ErrorCodes;
 import io.clickhousex.clickhouse.transport.QueryFailure;
@@ -56,6 +57,13 @@ public final class ReadPipeline {
         this.call = call;
         this.statement = IntendedReading.of(call, admitted);
         this.usageNotes = usageNotes;
+    }
+
+    /** Its files are already read as they were meant. */
+    private ReadPipeline(ReadPipeline inner, ReadStatement outer) {
+        call = inner.call;
+        statement = outer;
+        usageNotes = List.of();
     }
 
     /** Throws a {@link UserException} if the guard refuses the text. */
@@ -120,6 +128,23 @@ public final class ReadPipeline {
                                 table.notes())
                         .flatMap(List::stream)
                         .toList());
+    }
+
+    /** The columns of a select, without running it. */
+    public List<ResultColumn> columns() {
+        return explainingErrors(() -> call.rows(ScanBudget.admit(call, statement.describe()))).stream()
+                .map(row -> new ResultColumn(row.get(0), row.get(1)))
+                .toList();
+    }
+
+    /** For a select of ours that holds this one's text. It passes the guard again, and has the caller's settings. */
+    public ReadPipeline around(String sql, Map<String, ? extends @Nullable Object> parameters) {
+        return new ReadPipeline(this, Guard.around(statement, sql, parameters, new Catalog(call)));
+    }
+
+    /** Runs a select that {@link #around} made. The checks belong to the caller's own. */
+    public ReadOutcome readUnchecked(RowSink sink) {
+        return explainingErrors(() -> call.read(ScanBudget.admit(call, statement), Long.MAX_VALUE, sink));
     }
 
     /** The notes that need no result. */

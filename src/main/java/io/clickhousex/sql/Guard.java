@@ -102,6 +102,13 @@ public final class Guard {
         return asked.select(admitted.text());
     }
 
+    /** A select of ours that holds the text of a caller's, so its placeholders take the caller's values again. */
+    public static ReadStatement around(
+            ReadStatement asked, String sql, Map<String, ? extends @Nullable Object> parameters, GuardContext context) {
+        ReadStatement admitted = requireSelect(read(sql, parameters, context, false));
+        return asked.select(admitted.text(), admitted.parameters());
+    }
+
     /** One of our own catalogue queries, under the same rules. */
     public static ReadStatement internal(String constantSql, Map<String, ?> parameters) {
         return read(constantSql, parameters, GuardContext.NONE);

@@ -113,7 +113,9 @@ public final class ReadStatement implements Statement {
 
     /** The names and types of this select's columns. */
     public ReadStatement describe() {
-        return new ReadStatement("DESCRIBE (" + text + "\n)", parameters, ReadKind.DESCRIBE, false, without(OF_RUN))
+        // DESCRIBE heeds the settings of a file's format only in a subquery.
+        String select = rereadings.isEmpty() ? text : "SELECT * FROM (" + text + "\n)";
+        return new ReadStatement("DESCRIBE (" + select + "\n)", parameters, ReadKind.DESCRIBE, false, without(OF_RUN))
                 .with(inputs);
     }
 
@@ -217,7 +219,11 @@ public final class ReadStatement implements Statement {
 
     /** Another select that is made from parts of this one. */
     ReadStatement select(String part) {
-        return new ReadStatement(part, parameters, ReadKind.SELECT, false, without(OF_RESULT)).withThoseNamed(inputs);
+        return select(part, parameters);
+    }
+
+    ReadStatement select(String part, Map<String, String> bound) {
+        return new ReadStatement(part, bound, ReadKind.SELECT, false, without(OF_RESULT)).withThoseNamed(inputs);
     }
 
     private Map<String, String> without(List<AllowedSetting> dropped) {

@@ -10,12 +10,12 @@ import io.clickhousex.tools.api.ToolProvider;
 import java.util.List;
 
 /** The three tools that are always on. */
-record CoreTools(Gateways gateways, SnapshotStore snapshots) implements ToolProvider {
+record CoreTools(Gateways gateways, SnapshotStore snapshots, boolean canSummarize) implements ToolProvider {
     @Override
     public List<Tool> tools() {
         return List.of(
                 new ListProfiles(gateways).tool(),
-                new RunQuery(gateways, snapshots).tool(),
+                new RunQuery(gateways, snapshots, canSummarize).tool(),
                 new AnalyzeQuery(gateways).tool());
     }
 

@@ -19,6 +19,7 @@ import io.clickhousex.results.RowSource;
 import io.clickhousex.results.snapshot.PendingSnapshot;
 import io.clickhousex.results.snapshot.Snapshot;
 import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.sql.rules.ReadKind;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.Tool;
@@ -26,7 +27,7 @@ import io.clickhousex.tools.api.ToolArgument;
 import io.clickhousex.tools.api.ToolReply;
 
 /** Runs one read, and returns its rows inline or as a snapshot. */
-public record RunQuery(Gateways gateways, SnapshotStore snapshots) {
+public record RunQuery(Gateways gateways, SnapshotStore snapshots, boolean canSummarize) {
     private static final ToolArgument SQL = ToolArgument.required(
             "sql", JsonSchema.TEXT, "One SELECT, SHOW, DESCRIBE, EXISTS or EXPLAIN; safe SETTINGS last");
     private static final ToolArgument SNAPSHOT =
@@ -60,6 +61,11 @@ public record RunQuery(Gateways gateways, SnapshotStore snapshots) {
             ReplyBuilder reply = result.written().notesFirst(result.notes());
             if (read.statement().formatDropped()) {
                 reply.note("FORMAT was ignored: results are always CSV.");
+            }
+            if (canSummarize
+                    && read.statement().kind() == ReadKind.SELECT
+                    && reply.fields().containsKey("truncated")) {
+                reply.note("These are only the first rows. summarize_query describes them all.");
             }
             return ToolReply.of(reply.fields());
         }

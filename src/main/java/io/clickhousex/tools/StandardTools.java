@@ -4,8 +4,10 @@ import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.tools.analysis.SummarizeQuery;
 import io.clickhousex.tools.api.ToolProvider;
 import io.clickhousex.tools.api.Toolbox;
+import io.clickhousex.tools.chart.ChartQuery;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +26,8 @@ public final class StandardTools {
 
     public static Toolbox toolbox(Gateways gateways, SnapshotStore snapshots, Path exports, Set<Toolset> toolsets) {
         // Each is made behind its condition, so that a set that is off loads no class.
-        List<ToolProvider> providers = new ArrayList<>(List.of(new CoreTools(gateways, snapshots)));
+        List<ToolProvider> providers =
+                new ArrayList<>(List.of(new CoreTools(gateways, snapshots, toolsets.contains(Toolset.ANALYSIS))));
         if (toolsets.contains(Toolset.SCHEMA)) {
             providers.add(new DescribeSchema(gateways));
         }
@@ -37,6 +40,12 @@ public final class StandardTools {
         }
         if (toolsets.contains(Toolset.EXPORT)) {
             providers.add(new ExportQuery(gateways, exports));
+        }
+        if (toolsets.contains(Toolset.ANALYSIS)) {
+            providers.add(new SummarizeQuery(gateways));
+        }
+        if (toolsets.contains(Toolset.CHART)) {
+            providers.add(new ChartQuery(gateways, exports));
         }
         if (gateways.profiles().stream()
                 .anyMatch(profile -> !profile.sharesWith().isEmpty())) {

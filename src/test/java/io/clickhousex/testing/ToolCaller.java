@@ -68,7 +68,15 @@ public final class ToolCaller implements AutoCloseable {
 
     private ToolCaller(Config config, Path folder) {
         gateways = new Gateways(config, SystemTrust.of(Environment.ofProcess()), ShardRoleCheck::new);
-        toolbox = StandardTools.toolbox(gateways, new SnapshotStore(folder), folder, EnumSet.allOf(Toolset.class));
+        toolbox = StandardTools.toolbox(
+                gateways, new SnapshotStore(folder), folder, EnumSet.complementOf(EnumSet.of(Toolset.ANALYSIS)));
+    }
+
+    /** Has the tool set {@code analysis} instead, which is otherwise off because it adds a note to each truncated result. */
+    public ToolCaller summarizing() {
+        Path unused = Path.of("unused");
+        use(StandardTools.toolbox(gateways, new SnapshotStore(unused), unused, EnumSet.of(Toolset.ANALYSIS)));
+        return this;
     }
 
     /** A result's text. */

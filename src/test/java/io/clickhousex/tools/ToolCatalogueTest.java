@@ -46,7 +46,9 @@ class ToolCatalogueTest {
         "STATUS, server_status",
         "STATUS, review_table",
         "EXPORT, export_query",
-        "CONTEXT, get_context"
+        "CONTEXT, get_context",
+        "ANALYSIS, summarize_query",
+        "CHART, chart_query"
     })
     void aToolThatIsOffIsNeitherListedNorMentioned(Toolset toolset, String name) {
         Toolbox without = toolbox(Map.of(), EnumSet.complementOf(EnumSet.of(toolset)));

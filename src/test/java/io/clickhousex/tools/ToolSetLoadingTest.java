@@ -6,6 +6,8 @@ import io.clickhousex.clickhouse.Gateways;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.setting.Toolset;
 import io.clickhousex.results.snapshot.SnapshotStore;
+import io.clickhousex.tools.analysis.SummarizeQuery;
+import io.clickhousex.tools.chart.ChartQuery;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -29,7 +31,9 @@ class ToolSetLoadingTest {
                                     DescribeSchema.class,
                                     ServerStatus.class,
                                     RunCommand.class,
-                                    ExportQuery.class)
+                                    ExportQuery.class,
+                                    SummarizeQuery.class,
+                                    ChartQuery.class)
                             .filter(classes::hasLoaded))
                     .containsExactly(CoreTools.class, ServerStatus.class);
         }

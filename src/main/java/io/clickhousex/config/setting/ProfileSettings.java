@@ -71,8 +71,8 @@ public final class ProfileSettings {
             "Patterns such as `reports.*`, of parameterised views that become tools");
     public static final Setting<Boolean> FREE_SQL =
             declare("free_sql", flagOn(), "If false, the profile offers only its saved queries and its context");
-    public static final Setting<Optional<Path>> EXPORT_DIR =
-            declare("export_dir", path(), "The folder of export_query, in place of ~/.cache/mcp-clickhousex/exports");
+    public static final Setting<Optional<Path>> EXPORT_DIR = declare(
+            "export_dir", path(), "The folder of exports and charts, in place of ~/.cache/mcp-clickhousex/exports");
     public static final Setting<Long> EXPORT_MAX_BYTES =
             declare("export_max_bytes", positiveLong(1L << 30, 1L << 40), "Size of an exported file");
 

@@ -12,7 +12,9 @@ public final class ServerSettings {
     private static final List<Setting<?>> DECLARED = new ArrayList<>();
 
     public static final Setting<Set<Toolset>> TOOLSETS = declare(
-            "toolsets", SettingType.subset(Toolset.class), "Further tools: schema, status, export, context or all");
+            "toolsets",
+            SettingType.subset(Toolset.class),
+            "Further tools: schema, status, export, context, analysis, chart or all");
 
     public static final Setting<Optional<Path>> SNAPSHOT_DIR = declare(
             "snapshot_dir",

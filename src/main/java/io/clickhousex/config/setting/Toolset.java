@@ -5,5 +5,7 @@ public enum Toolset {
     SCHEMA,
     STATUS,
     EXPORT,
-    CONTEXT
+    CONTEXT,
+    ANALYSIS,
+    CHART
 }

@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 
 /** The calls in flight: it limits them for each caller, finds the one to cancel, and waits for all at the end. */
 public final class InFlightCalls {
+    /** Ends the session id of a host that declared MCP Apps, so that any replica knows. */
+    public static final String SHOWS_APPS = "-apps";
+
     private static final Duration POLL = Duration.ofMillis(20);
 
     private final Set<Call> calls = ConcurrentHashMap.newKeySet();
@@ -70,7 +73,12 @@ public final class InFlightCalls {
                         session.orElse(""),
                         String.valueOf(exchange.request().getHeader("User-Agent")));
                 HostLimit hostLimit = HostLimit.of(hostNames, Optional.empty());
-                byId.put(request.path("id"), new Part(CallContext.begin(exchange.requester(), budget, hostLimit)));
+                boolean showsApps =
+                        RpcMessages.declaresApps(request) || session.orElse("").endsWith(SHOWS_APPS);
+                byId.put(
+                        request.path("id"),
+                        new Part(CallContext.begin(exchange.requester(), budget, hostLimit)
+                                .showingApps(showsApps)));
             }
         }
 

@@ -37,7 +37,11 @@ public record ClassicEndpoint(Toolbox toolbox, ClassicServer server, InFlightCal
             return;
         }
         if (RpcMessages.method(body).equals(McpSchema.METHOD_INITIALIZE)) {
-            response.setHeader(SESSION, HostLimit.knownName(RpcMessages.hostName(body)) + UUID.randomUUID());
+            response.setHeader(
+                    SESSION,
+                    HostLimit.knownName(RpcMessages.hostName(body))
+                            + UUID.randomUUID()
+                            + (RpcMessages.declaresApps(body) ? InFlightCalls.SHOWS_APPS : ""));
         }
         boolean wantsProgress = RpcMessages.meta(body).hasNonNull("progressToken")
                 && String.valueOf(exchange.request().getHeader("Accept")).contains("text/event-stream");

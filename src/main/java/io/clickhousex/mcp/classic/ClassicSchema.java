@@ -77,7 +77,7 @@ public final class ClassicSchema {
                         text -> McpSchema.TextContent.builder(text).build())
                 .toList();
         return new McpSchema.CallToolResult(
-                content, reply.isError(), reply.structured().orElse(null), null);
+                content, reply.isError(), reply.structured().orElse(null), SdkDefaults.meta(reply.meta()));
     }
 
     public static McpSchema.ReadResourceResult read(Toolbox toolbox, String uri, CallContext call) {

@@ -62,7 +62,7 @@ record ModernTools(Toolbox toolbox, CallExecutor calls, Predicate<String> spend)
         try {
             ToolReply reply = toolbox.call(tool, Objects.requireNonNullElse(request.arguments(), Map.of()), call);
             McpSchema.CallToolResult.Builder result =
-                    McpSchema.CallToolResult.builder().isError(reply.isError());
+                    McpSchema.CallToolResult.builder().isError(reply.isError()).meta(SdkDefaults.meta(reply.meta()));
             reply.texts()
                     .forEach(text -> result.addContent(
                             McpSchema.TextContent.builder(text).build()));

@@ -49,8 +49,9 @@ final class InFlightRequests {
     private volatile boolean ending;
 
     /** Empty if the id is taken. */
-    synchronized Optional<Request> add(Object id, HostLimit hostLimit, ReplyTarget target) {
-        Request request = new Request(id, CallContext.begin(Requester.LOCAL, budget, hostLimit), target);
+    synchronized Optional<Request> add(Object id, HostLimit hostLimit, boolean showsApps, ReplyTarget target) {
+        Request request = new Request(
+                id, CallContext.begin(Requester.LOCAL, budget, hostLimit).showingApps(showsApps), target);
         if (requests.putIfAbsent(id, request) != null) {
             return Optional.empty();
         }

@@ -27,6 +27,7 @@ final class MessageRouter {
     private @Nullable ClassicStdio classic;
     private @Nullable ModernStdio modern;
     private String greetingHost = "";
+    private boolean greetingDeclaredApps;
 
     MessageRouter(Toolbox toolbox, InFlightRequests inFlight, MessageWriter writer) {
         this.toolbox = toolbox;
@@ -86,7 +87,10 @@ final class MessageRouter {
         } else if (work.isEmpty()) {
             target.refuse(id, INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers.");
         } else {
-            inFlight.add(id, hostLimit(method, message), target)
+            greetingDeclaredApps =
+                    method.equals("initialize") ? RpcMessages.declaresApps(message) : greetingDeclaredApps;
+            boolean showsApps = isModern ? RpcMessages.declaresApps(message) : greetingDeclaredApps;
+            inFlight.add(id, hostLimit(method, message), showsApps, target)
                     .ifPresentOrElse(
                             pending -> run(id, pending, work.get()),
                             () -> target.refuse(id, INVALID_REQUEST, "This id is in use. Send a new one."));

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 public record ExportLink(String id, String name) {
     public static final String FOLDER = "/exports/";
 
+    private static final String PAGE = "html";
     private static final Pattern PATH = Pattern.compile(FOLDER + "([0-9a-f]{32})/([^/]+)");
     /** Proxies and shells give other characters a meaning. */
     private static final Pattern UNSAFE = Pattern.compile("[^\\p{L}\\p{M}\\p{N}._-]");
@@ -27,16 +28,19 @@ public record ExportLink(String id, String name) {
     public static ExportLink create(String file) {
         ExportFormat.of(file);
         ExportFolder.requirePlain(file);
-        return new ExportLink(
-                UUID.randomUUID().toString().replace("-", ""),
-                UNSAFE.matcher(file).replaceAll("_"));
+        return new ExportLink(newId(), UNSAFE.matcher(file).replaceAll("_"));
+    }
+
+    /** For a page of ours, whose name is plain already. */
+    public static ExportLink ofPage(String stem) {
+        return new ExportLink(newId(), stem + "." + PAGE);
     }
 
     /** Takes a URL's decoded path. */
     public static Optional<ExportLink> parse(String path) {
         Matcher parts = PATH.matcher(path);
         try {
-            ExportFormat.of(path);
+            extension(path);
             return parts.matches() ? Optional.of(new ExportLink(parts.group(1), parts.group(2))) : Optional.empty();
         } catch (UserException noExport) {
             return Optional.empty();
@@ -52,6 +56,14 @@ public record ExportLink(String id, String name) {
     }
 
     public String fileName(RemoteCaller owner) {
-        return owner.fileName(id + name) + "." + ExportFormat.of(name).name().toLowerCase(Locale.ROOT);
+        return owner.fileName(id + name) + "." + extension(name);
+    }
+
+    private static String newId() {
+        return UUID.randomUUID().toString().replace("-", "");
+    }
+
+    private static String extension(String name) {
+        return name.endsWith("." + PAGE) ? PAGE : ExportFormat.of(name).name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,8 +1,11 @@
 package io.clickhousex.results.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.clickhouse.rows.ParquetOutcome;
 import io.clickhousex.clickhouse.rows.ReadOutcome;
+import io.clickhousex.config.Profile;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.CsvFile;
@@ -49,6 +52,18 @@ public final class ExportWriter {
             throw PendingFile.unwritable(e);
         } catch (UncheckedIOException e) {
             throw PendingFile.unwritable(Objects.requireNonNull(e.getCause()));
+        }
+    }
+
+    /** Saves a finished page under the same rules of size, privacy and expiry. */
+    public static void page(Profile profile, Path folder, String name, String html) {
+        long maxBytes = profile.get(ProfileSettings.EXPORT_MAX_BYTES);
+        try (PendingFile file =
+                new PendingFile(new ExportFolder(folder), name, maxBytes, ExportExpiry.of(profile, folder))) {
+            file.restart().write(html.getBytes(UTF_8));
+            file.publish();
+        } catch (IOException e) {
+            throw PendingFile.unwritable(e);
         }
     }
 

@@ -35,6 +35,10 @@ public record Tool(
         return new Tool(name, description, arguments, Optional.of(result), effect, handler, meta);
     }
 
+    public Tool withMeta(Map<String, Object> given) {
+        return new Tool(name, description, arguments, outputSchema, effect, handler, given);
+    }
+
     /** What a call may change, which hosts use to decide when to ask the user. */
     public enum Effect {
         READS,

@@ -10,9 +10,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A tool's result. Hosts show the model either the object or the text, so both say the same. */
-public record ToolReply(Optional<Map<String, Object>> structured, List<String> texts, boolean isError) {
+/**
+ * A tool's result. Hosts show the model either the object or the text, so both say the same.
+ *
+ * @param meta the result's {@code _meta}, which a host passes to a tool's view and keeps from the model
+ */
+public record ToolReply(
+        Optional<Map<String, Object>> structured, List<String> texts, boolean isError, Map<String, Object> meta) {
     private static final int LEAST_CHARS = 100;
+
+    public ToolReply(Optional<Map<String, Object>> structured, List<String> texts, boolean isError) {
+        this(structured, texts, isError, Map.of());
+    }
+
+    public ToolReply withMeta(Map<String, Object> given) {
+        return new ToolReply(structured, texts, isError, given);
+    }
 
     public static ToolReply of(Map<String, Object> fields) {
         return new ToolReply(Optional.of(fields), List.of(Json.write(fields)), false);

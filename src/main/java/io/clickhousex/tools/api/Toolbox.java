@@ -118,7 +118,7 @@ public record Toolbox(
                     .warning()
                     .map(note -> reply.withNote(note, tool))
                     .orElse(reply);
-            return noted.fittedTo(call.hostLimit());
+            return noted.fittedTo(call.hostLimit()).withMeta(reply.meta());
         } catch (UserException failure) {
             return ToolReply.error(call.audit()
                     .warning()

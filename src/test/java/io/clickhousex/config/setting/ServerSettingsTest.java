@@ -64,7 +64,10 @@ class ServerSettingsTest {
     void warnsOfAListThatItCannotRead(String list) throws IOException {
         Config config = ConfigLoader.load(home, "{\"server\": {\"toolsets\": " + list + "}}");
         assertThat(config.get(TOOLSETS)).isEmpty();
-        assertThat(config.warnings()).singleElement().asString().contains("schema, status, export, context or all");
+        assertThat(config.warnings())
+                .singleElement()
+                .asString()
+                .contains("schema, status, export, context, analysis, chart or all");
     }
 
     @Test

@@ -15,11 +15,13 @@ import io.clickhousex.advice.change.rows.TableLossHazard;
 import io.clickhousex.advice.change.rows.TtlHazard;
 import io.clickhousex.advice.change.users.ColumnUsersHazard;
 import io.clickhousex.advice.change.users.DatabaseUsersHazard;
+import io.clickhousex.advice.change.users.ReplacedColumnsHazard;
 import io.clickhousex.advice.change.users.SwappedColumnsHazard;
 import io.clickhousex.advice.change.users.TableUsersHazard;
 import io.clickhousex.advice.change.values.InsertFitHazard;
 import io.clickhousex.advice.change.values.InsertOrderHazard;
 import io.clickhousex.advice.change.values.RetypeHazard;
+import io.clickhousex.advice.change.values.ViewFitHazard;
 import java.util.List;
 
 /** Every hazard that a write is weighed for. Those that need only the catalogue come first, in case time runs out. */
@@ -28,6 +30,7 @@ final class StandardHazards {
             new ColumnUsersHazard(),
             new TableUsersHazard(),
             new SwappedColumnsHazard(),
+            new ReplacedColumnsHazard(),
             new DatabaseUsersHazard(),
             new ViewColumnsHazard(),
             new InsertOrderHazard(),
@@ -41,6 +44,7 @@ final class StandardHazards {
             new DuplicateHazard(),
             new RetypeHazard(),
             new InsertFitHazard(),
+            new ViewFitHazard(),
             new ViewGroupingHazard(),
             new PartitionCountHazard(),
             new ReplacingKeyHazard());

@@ -76,7 +76,7 @@ public record TargetRows(ChangeProbe probe, TableInfo table, String from, boolea
     /** False for a view, and for a table that forwards to another or to an outside store. */
     public boolean areItsOwn() {
         return hasParts()
-                || table.engine().matches("(Tiny|Stripe)?Log|Memory|Join|EmbeddedRocksDB|KeeperMap|File")
+                || table.engine().matches("(Tiny|Stripe)?Log|Memory|Join|Set|EmbeddedRocksDB|KeeperMap|File")
                 || (table.engine().equals("MaterializedView") && table.storage().isEmpty());
     }
 
@@ -86,6 +86,10 @@ public record TargetRows(ChangeProbe probe, TableInfo table, String from, boolea
 
     /** A row policy hides rows from a read, but not from a change. */
     public long total() {
+        if (table.engine().equals("Set")) {
+            // It cannot be read.
+            return table.rows().orElse(0);
+        }
         long seen = probe.row("SELECT count() FROM " + from).number(0);
         long stored = hasParts() && !spansShards ? table.rows().orElse(0) : 0;
         if (stored > seen

@@ -38,7 +38,8 @@ final class AlterReader {
         return commands;
     }
 
-    private static Stream<Change> command(ChangeTarget target, TokenSpan command) {
+    private static Stream<Change> command(ChangeTarget table, TokenSpan command) {
+        ChangeTarget target = command.has("IF EXISTS") ? new ChangeTarget(table.table(), table.cluster(), true) : table;
         if (command.startsWith("DELETE", "UPDATE")) {
             return Stream.of(rowEdit(target, command.first(), command.afterName(), false));
         }
@@ -83,6 +84,12 @@ final class AlterReader {
                 .before("SETTINGS", "FIRST", "AFTER")
                 .text();
         Stream.Builder<Change> changes = Stream.builder();
+        // Such a column is not stored, whatever its type.
+        if (declaration.afterName().has("EPHEMERAL")) {
+            changes.add(new Change.ColumnDrop(target, verb, column.name()));
+        } else if (declaration.afterName().before("REMOVE").has("ALIAS")) {
+            changes.add(new Change.ColumnClear(target, verb, column.name(), ""));
+        }
         if (!column.type().isEmpty()) {
             changes.add(new Change.ColumnRetype(
                     target,

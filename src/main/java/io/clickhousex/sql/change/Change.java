@@ -74,8 +74,8 @@ public sealed interface Change {
     /** Takes away a table, a view or a dictionary. */
     record TableRemoval(ChangeTarget target, String verb, Fate fate) implements Change {}
 
-    /** The target's name is the database's. */
-    record DatabaseRemoval(ChangeTarget target, String verb, Fate fate) implements Change {}
+    /** The target's name is the database's. A pattern such as {@code LIKE 'a%'} limits it to some tables. */
+    record DatabaseRemoval(ChangeTarget target, String verb, Fate fate, String pattern) implements Change {}
 
     /** One half of an EXCHANGE: the other table takes the target's name. */
     record TableSwap(ChangeTarget target, String verb, TableName other) implements Change {}
@@ -104,6 +104,15 @@ public sealed interface Change {
      */
     record NewTable(ChangeTarget target, String verb, TableLayout layout, String select) implements Change {}
 
-    /** With no columns, the select fills all that take values. */
-    record InsertSelect(ChangeTarget target, String verb, List<String> columns, String select) implements Change {}
+    /** A table or a plain view gives its name to a new one. */
+    record Replacement(ChangeTarget target, String verb, NewTable successor) implements Change {}
+
+    /**
+     * With no columns, the select fills all that take values.
+     *
+     * @param created the table's layout, if the same statement creates it
+     */
+    record InsertSelect(
+            ChangeTarget target, String verb, List<String> columns, String select, Optional<TableLayout> created)
+            implements Change {}
 }

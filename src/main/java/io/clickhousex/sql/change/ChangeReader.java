@@ -69,12 +69,15 @@ public final class ChangeReader {
         String verb = whole.first();
         Fate fate = verb.equals("DROP") ? Fate.DROPPED : verb.equals("DETACH") ? Fate.DETACHED : Fate.EMPTIED;
         if (rest.startsWith("DATABASE", "ALL TABLES FROM", "TABLES FROM")) {
-            return rest.has("LIKE", "ILIKE")
-                    ? Stream.empty()
-                    : Stream.of(new Change.DatabaseRemoval(
-                            ChangeTarget.of(rest.skipping("DATABASE", "ALL", "TABLES FROM"), whole),
-                            verb + " DATABASE",
-                            fate));
+            String pattern = rest.startingAt(rest.before("NOT LIKE", "NOT ILIKE", "LIKE", "ILIKE")
+                            .to())
+                    .before("ON CLUSTER", "SYNC", "SETTINGS")
+                    .text();
+            return Stream.of(new Change.DatabaseRemoval(
+                    ChangeTarget.of(rest.skipping("DATABASE", "ALL", "TABLES FROM"), whole),
+                    verb + (pattern.isEmpty() ? " DATABASE" : " TABLES"),
+                    fate,
+                    pattern));
         }
         if (!rest.startsWith("TABLE", "VIEW", "DICTIONARY")) {
             return Stream.empty();
@@ -91,7 +94,7 @@ public final class ChangeReader {
     private static Stream<Change> renames(TokenSpan rest, TokenSpan whole) {
         if (rest.startsWith("DATABASE")) {
             return Stream.of(new Change.DatabaseRemoval(
-                    ChangeTarget.of(rest.afterName(), whole), "RENAME DATABASE", Fate.RENAMED));
+                    ChangeTarget.of(rest.afterName(), whole), "RENAME DATABASE", Fate.RENAMED, ""));
         }
         List<TokenSpan> pairs = rest.afterName().before("SETTINGS").split(",");
         List<TableName> taken =
@@ -129,7 +132,7 @@ public final class ChangeReader {
     }
 
     private static Stream<Change> creation(TokenSpan kind, TokenSpan whole) {
-        if (!kind.startsWith("TABLE", "MATERIALIZED VIEW")) {
+        if (!kind.startsWith("TABLE", "VIEW", "MATERIALIZED VIEW")) {
             return Stream.empty();
         }
         TokenSpan named = kind.skipping("MATERIALIZED").afterName();
@@ -139,29 +142,37 @@ public final class ChangeReader {
         String select = rest.startingAt(head.to() + 1).before("COMMENT").text();
         boolean replaces = whole.startsWith("CREATE OR REPLACE", "REPLACE");
         String verb = replaces ? "CREATE OR REPLACE" : "CREATE";
-        Change created;
-        if (kind.startsWith("TABLE")) {
-            TokenSpan model = head.after("AS");
-            boolean copies = !model.isEmpty() && !model.afterName().startsWith("(");
-            created = new Change.NewTable(
-                    target,
-                    verb,
-                    new TableLayout(head),
-                    select.isEmpty() && copies ? "SELECT * FROM " + model.table() : select);
-        } else {
-            TokenSpan to = head.before("ENGINE").after("TO");
-            created = new Change.NewView(
-                    target,
-                    verb,
-                    to.isEmpty() ? Optional.empty() : Optional.of(to.table()),
-                    new TableLayout(head),
-                    select,
-                    !head.has("POPULATE", "REFRESH"),
-                    head.has("REFRESH"));
+        TableLayout layout = new TableLayout(head);
+        Stream.Builder<Change> changes = Stream.builder();
+        if (replaces) {
+            changes.add(new Change.TableRemoval(target, "REPLACE", Fate.EMPTIED));
         }
-        return replaces
-                ? Stream.of(new Change.TableRemoval(target, "REPLACE", Fate.EMPTIED), created)
-                : Stream.of(created);
+        if (kind.startsWith("MATERIALIZED")) {
+            TokenSpan to = head.before("ENGINE").after("TO");
+            return changes.add(new Change.NewView(
+                            target,
+                            verb,
+                            to.isEmpty() ? Optional.empty() : Optional.of(to.table()),
+                            layout,
+                            select,
+                            !head.has("POPULATE", "REFRESH"),
+                            head.has("REFRESH")))
+                    .build();
+        }
+        TokenSpan model = head.after("AS");
+        boolean copies = !model.isEmpty() && !model.afterName().startsWith("(");
+        Change.NewTable table = new Change.NewTable(
+                target, verb, layout, select.isEmpty() && copies ? "SELECT * FROM " + model.table() : select);
+        if (replaces) {
+            changes.add(new Change.Replacement(target, "REPLACE", table));
+        }
+        if (kind.startsWith("TABLE")) {
+            changes.add(table);
+            if (!select.isEmpty() && !head.has("EMPTY") && !layout.columns().isEmpty()) {
+                changes.add(new Change.InsertSelect(target, verb, List.of(), select, Optional.of(layout)));
+            }
+        }
+        return changes.build();
     }
 
     private static Stream<Change> insert(TokenSpan named, TokenSpan whole) {
@@ -176,6 +187,7 @@ public final class ChangeReader {
                         ChangeTarget.of(named, whole),
                         "INSERT",
                         list.split(",").stream().map(TokenSpan::dottedName).toList(),
-                        select.text()));
+                        select.text(),
+                        Optional.empty()));
     }
 }

@@ -57,7 +57,13 @@ public record TableLayout(TokenSpan definition) {
     }
 
     public List<DeclaredColumn> columns() {
-        return items().filter(item -> !item.startsWith("INDEX", "PROJECTION", "CONSTRAINT", "PRIMARY KEY"))
+        return columnItems().map(DeclaredColumn::of).toList();
+    }
+
+    /** Those that an insert fills if it names none. */
+    public List<DeclaredColumn> insertedColumns() {
+        return columnItems()
+                .filter(item -> !item.afterName().has("MATERIALIZED", "ALIAS", "EPHEMERAL"))
                 .map(DeclaredColumn::of)
                 .toList();
     }
@@ -88,6 +94,10 @@ public record TableLayout(TokenSpan definition) {
 
     private TokenSpan clause(String opening) {
         return definition.after(opening).before(CLAUSES);
+    }
+
+    private Stream<TokenSpan> columnItems() {
+        return items().filter(item -> !item.startsWith("INDEX", "PROJECTION", "CONSTRAINT", "PRIMARY KEY"));
     }
 
     private Stream<TokenSpan> items() {

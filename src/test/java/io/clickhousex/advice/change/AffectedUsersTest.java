@@ -2,6 +2,7 @@ package io.clickhousex.advice.change;
 
 import static io.clickhousex.advice.change.ChangeLab.count;
 import static io.clickhousex.advice.change.ChangeLab.fails;
+import static io.clickhousex.advice.change.ChangeLab.findings;
 import static io.clickhousex.advice.change.ChangeLab.harm;
 import static io.clickhousex.advice.change.ChangeLab.note;
 import static io.clickhousex.advice.change.ChangeLab.run;
@@ -178,5 +179,72 @@ class AffectedUsersTest {
                 .contains("lab.joined (materialized view: inserts into lab.src would fail)");
         run("RENAME TABLE other TO gone");
         assertThat(fails(INSERT)).isTrue();
+    }
+
+    @Test
+    void aReplacedTableBreaksTheUsersOfTheColumnsThatItLacks() {
+        assertThat(findings(
+                        "CREATE OR REPLACE TABLE src (id INT UNSIGNED, amount UInt32, tag DEFAULT id) ENGINE = Memory"))
+                .isEmpty();
+        String replace = "CREATE OR REPLACE TABLE src ENGINE = Memory AS SELECT id, tag FROM src";
+        assertThat(harm(replace))
+                .isEqualTo(
+                        "lab.src.amount is used by lab.mv (materialized view: inserts into lab.src would fail). The new definition lacks it.");
+        run(replace);
+        assertThat(fails("INSERT INTO src VALUES (1, 2)")).isTrue();
+    }
+
+    @Test
+    void aReplacedViewBreaksTheUsersOfTheColumnsThatItLacks() {
+        run("CREATE VIEW above AS SELECT tag FROM tagged");
+        assertThat(findings("CREATE OR REPLACE VIEW tagged AS SELECT tag FROM src"))
+                .isEmpty();
+        String replace = "CREATE OR REPLACE VIEW tagged AS SELECT tag AS label FROM src";
+        assertThat(findings(replace))
+                .containsExactly(
+                        "lab.tagged.tag is used by lab.above (view: reads would fail). The new definition lacks it.");
+        run(replace);
+        assertThat(fails("SELECT * FROM above")).isTrue();
+    }
+
+    @Test
+    void aViewAboveOneThatANewTypeBreaksIsBrokenToo() {
+        run(
+                "CREATE VIEW summed AS SELECT sum(spare) AS total FROM src",
+                "CREATE VIEW above AS SELECT total FROM summed");
+        String retype = "ALTER TABLE src MODIFY COLUMN spare String";
+        assertThat(note(retype)).contains("lab.above (view: reads would fail)");
+        run(retype);
+        assertThat(fails("SELECT * FROM above")).isTrue();
+    }
+
+    @Test
+    void aParameterisedViewIsNotCalledBrokenForAnArgumentThatNobodyGave() {
+        run(
+                "CREATE TABLE codes (code String) ENGINE = Memory",
+                "CREATE VIEW asked AS SELECT 1 FROM codes WHERE code = {code:String}");
+        String retype = "ALTER TABLE codes MODIFY COLUMN code UInt16";
+        assertThat(note(retype)).contains("whether it would still run was not measured");
+        run(retype, "SELECT * FROM asked(code = '7')");
+    }
+
+    @Test
+    void aDictionaryThatCannotLoadBreaksTheInsertsThatLookInIt() {
+        run(
+                "CREATE DICTIONARY spares (id UInt32, spare UInt32) PRIMARY KEY id SOURCE(CLICKHOUSE(TABLE 'other' USER 'admin' PASSWORD '"
+                        + Login.PASSWORD + "')) LAYOUT(HASHED()) LIFETIME(0)",
+                "CREATE MATERIALIZED VIEW looked ENGINE = Memory AS SELECT dictGet('lab.spares', 'spare', id) AS found FROM src");
+        String rename = "ALTER TABLE other RENAME COLUMN spare TO free";
+        assertThat(harm(rename))
+                .contains("lab.spares (dictionary: it could not load, so inserts into lab.src would fail");
+        run(rename);
+        assertThat(fails(INSERT)).isTrue();
+    }
+
+    @Test
+    void aMistypedColumnIsNotPassedAsHarmless() {
+        assertThat(note("ALTER TABLE src MODIFY COLUMN amuont UInt8"))
+                .isEqualTo("Not measured: lab.src has no column named amuont.");
+        assertThat(note("ALTER TABLE src MODIFY COLUMN IF EXISTS amuont UInt8")).isEmpty();
     }
 }

@@ -68,4 +68,13 @@ class ClusterChangesTest {
     private static String findings(String sql) {
         return String.join("\n", TOOLS.findings(sql));
     }
+
+    @Test
+    void aViewsValuesAreSaidToBeMeasuredOnOneShard() {
+        String view =
+                "CREATE MATERIALIZED VIEW d.copies ON CLUSTER shards TO d.users_local AS SELECT %s AS user_id FROM d.users_local";
+        assertThat(findings(view.formatted("toInt64(user_id)")))
+                .contains("Not seen: whether the view's values fit its target on other shards");
+        assertThat(findings(view.formatted("user_id"))).doesNotContain("Not seen");
+    }
 }

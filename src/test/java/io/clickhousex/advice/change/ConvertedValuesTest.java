@@ -117,6 +117,23 @@ class ConvertedValuesTest {
         assertThat(value("SELECT seller, n FROM dst WHERE id = 1")).isEqualTo("b\t44");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            DateTime | toDateTime64('2020-01-01 10:00:00.5', 3) | toDateTime64('1950-01-01 00:00:00', 3)
+            Date     | toDateTime64('2020-01-01 23:00:00', 3)   | toDateTime64('2200-01-01 00:00:00', 3)
+            Date     | toDateTime64('2020-01-01 23:00:00', 3)   | toDate32('1965-01-01')
+            Float32  | 0.1                                      | 1e300
+            """)
+    void anInsertedValueThatIsOutOfRangeIsNotTakenForRounded(String type, String rounded, String outside) {
+        run("CREATE TABLE t (c " + type + ") ENGINE = Memory");
+        assertThat(note("INSERT INTO t SELECT " + rounded + " AS v")).contains("1 of 1 inserted values change");
+        String insert = "INSERT INTO t SELECT arrayJoin([" + rounded + ", " + outside + "]) AS v";
+        String finding = harm(insert);
+        run(insert);
+        assertThat(finding).contains("1 of 2 inserted values are out of range for c " + type);
+        assertThat(value("SELECT c FROM t LIMIT 1, 1")).matches("1970-01-01.*|2149-06-06|inf");
+    }
+
     /** Returns the ALTER. The column {@code was} keeps each value's text. */
     private static String table(String type, String values, String newType) {
         run(

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each count of rows is compared with what the change then does. */
 @OwnLogins
@@ -115,5 +116,40 @@ class RemovedRowsTest {
         assertThat(harm(rollUp)).contains("rolls up all 120").doesNotContain("Not ");
         run(rollUp);
         assertThat(count("t")).isEqualTo(60);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ALIAS 0", "UInt32 ALIAS id * 0", "UInt32 EPHEMERAL 0"})
+    void aColumnThatIsNoLongerStoredLosesItsValues(String declaration) {
+        String alter = "ALTER TABLE t MODIFY COLUMN n " + declaration;
+        assertThat(harm(alter)).contains("removes n from all 120 rows");
+        run(alter, "OPTIMIZE TABLE t FINAL", "ALTER TABLE t MODIFY COLUMN n UInt32 DEFAULT 0");
+        assertThat(count("t WHERE n = 0")).isEqualTo(120);
+    }
+
+    @Test
+    void aDetachedMemoryTableLosesItsRows() {
+        run("CREATE TABLE m ENGINE = Memory AS SELECT id FROM t");
+        assertThat(note("DETACH TABLE t")).isEmpty();
+        assertThat(harm("DETACH TABLE m")).contains("DETACH removes all 120 rows of lab.m");
+        run("DETACH TABLE m SYNC", "ATTACH TABLE m");
+        assertThat(count("m")).isZero();
+    }
+
+    @Test
+    void truncatingByAPatternCountsTheTablesThatMatch() {
+        run("CREATE TABLE stage ENGINE = Memory AS SELECT id FROM t LIMIT 7");
+        assertThat(harm("TRUNCATE TABLES FROM lab NOT ILIKE 'ST%'")).contains("removes 120 rows of lab", "in t.");
+        String truncate = "TRUNCATE TABLES FROM lab LIKE 'st%'";
+        assertThat(harm(truncate)).contains("removes 7 rows of lab", "in stage.");
+        run(truncate);
+        assertThat(List.of(count("stage"), count("t"))).containsExactly(0L, 120L);
+    }
+
+    @Test
+    void theRowsOfASetAreCountedThoughItCannotBeRead() {
+        run("CREATE TABLE s ENGINE = Set AS SELECT arrayJoin(range(120)) AS id");
+        assertThat(harm("DROP TABLE s")).contains("removes all 120 rows of lab.s");
+        assertThat(harm("TRUNCATE s")).contains("removes all 120 rows of lab.s");
     }
 }

@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The columns of a new table, and the rows that it copies or is modelled on. */
-record PlannedRows(Change.NewTable table, ChangeProbe probe) {
+public record PlannedRows(Change.NewTable table, ChangeProbe probe) {
     /** By name. */
-    Map<String, String> types() {
+    public Map<String, String> types() {
         Map<String, String> types = new LinkedHashMap<>();
         table.layout().columns().stream()
                 .filter(column -> !column.type().isEmpty())

@@ -22,7 +22,7 @@ import java.util.Optional;
  * @param layout that of the table which stores the rows in the end
  */
 public record ViewTarget(TableName name, Optional<TableInfo> table, TableLayout layout) {
-    static ViewTarget of(Change.NewView view, ChangeProbe probe) {
+    public static ViewTarget of(Change.NewView view, ChangeProbe probe) {
         TableName own = view.target().table();
         if (view.to().isEmpty() && view.verb().startsWith("CREATE")) {
             return new ViewTarget(own, Optional.empty(), view.layout());

@@ -1,6 +1,7 @@
 package io.clickhousex.advice.change.rows;
 
 import static io.clickhousex.advice.change.ChangeFinding.figure;
+import static java.util.stream.Collectors.joining;
 
 import io.clickhousex.advice.NoteText;
 import io.clickhousex.advice.change.ChangeFinding;
@@ -9,6 +10,7 @@ import io.clickhousex.advice.change.ChangeProbe;
 import io.clickhousex.catalog.CatalogRow;
 import io.clickhousex.catalog.CompactText;
 import io.clickhousex.sql.change.Change;
+import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -33,16 +35,20 @@ public final class DatabaseLossHazard implements ChangeHazard<Change.DatabaseRem
         String database = change.target().table().name();
         List<CatalogRow> tables = probe.catalog().listings().tables(database);
         boolean isShard = tables.stream().anyMatch(table -> table.text("engine").equals("Distributed"));
+        List<String> reached =
+                matching(tables.stream().map(table -> table.text("table")).toList(), change.pattern(), probe);
         List<CatalogRow> filled = tables.stream()
+                .filter(table -> reached.contains(table.text("table")))
                 .filter(table ->
                         table.number("rows") > 0 && !table.text("engine").matches("Merge|Dictionary|Alias|Buffer"))
                 .toList();
         change.target().cluster().ifPresent(cluster -> probe.didNotSee("the rows on other shards"));
         return filled.isEmpty()
                 ? Stream.empty()
-                : Stream.of(ChangeFinding.harm("%s removes all %s rows of %s, %s, in %s."
+                : Stream.of(ChangeFinding.harm("%s removes %s%s rows of %s, %s, in %s."
                         .formatted(
                                 change.verb(),
+                                change.pattern().isEmpty() ? "all " : "",
                                 figure(filled.stream()
                                         .mapToLong(table -> table.number("rows"))
                                         .sum()),
@@ -53,5 +59,15 @@ public final class DatabaseLossHazard implements ChangeHazard<Change.DatabaseRem
                                 NoteText.some(filled.stream()
                                         .map(table -> NoteText.identifier(table.text("table")))
                                         .toList()))));
+    }
+
+    private static List<String> matching(List<String> names, String pattern, ChangeProbe probe) {
+        return pattern.isEmpty() || names.isEmpty()
+                ? names
+                : probe.row("SELECT toJSONString(arrayFilter(name -> name %s, [%s]))"
+                                .formatted(
+                                        pattern,
+                                        names.stream().map(SqlQuoting::literal).collect(joining(", "))))
+                        .texts(0);
     }
 }

@@ -28,7 +28,10 @@ public final class TableLossHazard implements ChangeHazard<Change.TableRemoval> 
 
     @Override
     public Stream<ChangeFinding> inspect(Change.TableRemoval change, ChangeProbe probe) {
-        if (!couldHarm(change)) {
+        // A Memory table is empty when it is attached again.
+        boolean forgets = change.fate() == Change.Fate.DETACHED
+                && probe.table(change.target().table()).engine().equals("Memory");
+        if (!couldHarm(change) && !forgets) {
             return Stream.empty();
         }
         TargetRows rows = probe.rows(change.target());

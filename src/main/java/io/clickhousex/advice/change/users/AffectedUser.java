@@ -39,12 +39,25 @@ record AffectedUser(String text, boolean isHarm) {
                     "inserts into " + trigger(user, probe).map(NoteText::table).orElse("its source") + " would fail",
                     true);
         }
-        return of(
-                user,
-                user.engine().equals("MaterializedView")
-                        ? "refreshes would fail"
-                        : user.engine().equals("Dictionary") ? "it could not load" : "reads would fail",
-                false);
+        if (user.engine().equals("Dictionary")) {
+            List<String> needing = probe.lineage().from(user.name()).stream()
+                    .map(LineageLink::owner)
+                    .flatMap(owner -> runsOnInsert(owner)
+                            ? trigger(owner, probe).stream()
+                            : owner.engine().endsWith("MergeTree") ? Stream.of(owner.name()) : Stream.empty())
+                    .map(NoteText::table)
+                    .distinct()
+                    .toList();
+            return of(
+                    user,
+                    "it could not load"
+                            + (needing.isEmpty()
+                                    ? ""
+                                    : ", so inserts into " + NoteText.some(needing)
+                                            + " would fail, after a restart at the latest"),
+                    !needing.isEmpty());
+        }
+        return of(user, user.engine().equals("MaterializedView") ? "refreshes would fail" : "reads would fail", false);
     }
 
     AffectedUser because(String cause) {

@@ -2,7 +2,9 @@ package io.clickhousex.advice.change.users;
 
 import io.clickhousex.advice.BestEffort;
 import io.clickhousex.advice.change.ChangeProbe;
+import io.clickhousex.advice.model.Relation;
 import io.clickhousex.advice.model.TableScan;
+import io.clickhousex.advice.model.ViewScan;
 import io.clickhousex.advice.tree.QueryTree;
 import io.clickhousex.advice.tree.ReachedTables;
 import io.clickhousex.catalog.TableInfo;
@@ -12,6 +14,7 @@ import io.clickhousex.sql.lex.TokenSpan;
 import io.clickhousex.sql.lex.Tokens;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** How the select of a view or a dictionary uses one column of one table. */
 enum ColumnReading {
@@ -33,10 +36,14 @@ enum ColumnReading {
         if (tree.isEmpty()) {
             return PERHAPS;
         }
-        boolean isUsed = tree.get()
-                .all(TableScan.class)
-                .filter(scan ->
-                        scan.name().equals(table) || scan.name().name().matches("merge|cluster|clusterAllReplicas"))
+        boolean isUsed = Stream.<Relation>concat(
+                        tree.get()
+                                .all(TableScan.class)
+                                .filter(scan -> scan.name().equals(table)
+                                        || scan.name().name().matches("merge|cluster|clusterAllReplicas")),
+                        tree.get()
+                                .all(ViewScan.class)
+                                .filter(view -> view.name().equals(table)))
                 .flatMap(tree.get()::columnsUsedOf)
                 .anyMatch(used -> isPartOf(used.name(), column));
         return !isUsed ? NONE : isNamed ? BY_NAME : BY_STAR;

@@ -34,8 +34,13 @@ public final class ColumnUsersHazard implements ChangeHazard<Change.ColumnChange
     @Override
     public Stream<ChangeFinding> inspect(Change.ColumnChange change, ChangeProbe probe) {
         TableInfo table = probe.table(change.target().table());
-        if (!ColumnReading.hasColumn(table, change.column())
-                || (change instanceof Change.ColumnRetype retype && keepsItsType(table, retype, probe))) {
+        if (!ColumnReading.hasColumn(table, change.column())) {
+            return change.target().mayBeAbsent()
+                    ? Stream.empty()
+                    : Stream.of(ChangeFinding.note("Not measured: " + NoteText.table(table.name())
+                            + " has no column named " + NoteText.identifier(change.column()) + "."));
+        }
+        if (change instanceof Change.ColumnRetype retype && keepsItsType(table, retype, probe)) {
             return Stream.empty();
         }
         return finding(
@@ -52,9 +57,10 @@ public final class ColumnUsersHazard implements ChangeHazard<Change.ColumnChange
     static Stream<AffectedUser> outsideUsers(TableInfo table, Change.ColumnChange change, ChangeProbe probe) {
         List<AffectedUser> users = new ArrayList<>();
         Set<TableName> passOn = new HashSet<>(Set.of(table.name()));
+        Set<TableName> failing = new HashSet<>();
         for (LineageLink link : probe.lineage().downstream(table.name())) {
             if (!link.isWrite() && passOn.contains(link.from())) {
-                reader(link, table, change, probe).ifPresent(users::add);
+                reader(link, table, change, failing, probe).ifPresent(users::add);
                 if (link.owner().engine().equals("View")) {
                     passOn.add(link.to());
                 }
@@ -80,11 +86,16 @@ public final class ColumnUsersHazard implements ChangeHazard<Change.ColumnChange
         return probe.typeName(retype.type()).equals(ViewTarget.typesOf(table).get(retype.column()));
     }
 
+    /** {@code failing} gathers the views that a new type breaks, since those that read them break too. */
     private static Optional<AffectedUser> reader(
-            LineageLink link, TableInfo table, Change.ColumnChange change, ChangeProbe probe) {
+            LineageLink link, TableInfo table, Change.ColumnChange change, Set<TableName> failing, ChangeProbe probe) {
         TableInfo user = link.owner();
         if (user.select().isEmpty()) {
             return forwarder(probe.table(user.name()), change, probe);
+        }
+        if (failing.contains(link.from())) {
+            failing.add(user.name());
+            return Optional.of(AffectedUser.broken(user, probe));
         }
         ColumnReading reading = ColumnReading.of(user, table.name(), change.column(), probe);
         boolean runsOnInsert = AffectedUser.runsOnInsert(user);
@@ -96,7 +107,7 @@ public final class ColumnUsersHazard implements ChangeHazard<Change.ColumnChange
                     AffectedUser.of(user, "it has the name, but its select could not be analysed", runsOnInsert));
         }
         if (change instanceof Change.ColumnRetype retype) {
-            return Optional.of(retyped(user, new RetypedSelect(table, retype.column(), retype.type(), probe)));
+            return Optional.of(retyped(user, new RetypedSelect(table, retype.column(), retype.type(), probe), failing));
         }
         if (change instanceof Change.ColumnDrop
                 && runsOnInsert
@@ -113,10 +124,11 @@ public final class ColumnUsersHazard implements ChangeHazard<Change.ColumnChange
         return Optional.of(AffectedUser.broken(user, probe));
     }
 
-    private static AffectedUser retyped(TableInfo user, RetypedSelect retyped) {
+    private static AffectedUser retyped(TableInfo user, RetypedSelect retyped, Set<TableName> failing) {
         try {
-            return retyped.fault(user)
-                    .map(fault -> AffectedUser.broken(user, retyped.probe()).because(fault))
+            Optional<String> fault = retyped.fault(user);
+            fault.ifPresent(unused -> failing.add(user.name()));
+            return fault.map(cause -> AffectedUser.broken(user, retyped.probe()).because(cause))
                     .orElseGet(() -> AffectedUser.of(user, "it would still run", false));
         } catch (UserException refusedOrLate) {
             return AffectedUser.of(

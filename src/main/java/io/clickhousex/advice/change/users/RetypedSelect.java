@@ -32,6 +32,11 @@ record RetypedSelect(TableInfo table, String column, String type, ChangeProbe pr
                     view.engine().equals("MaterializedView") ? target : Map.of(),
                     probe);
         } catch (QueryFailure failure) {
+            // The value that stands in for a parameter may be all that fails.
+            if (!select.equals(view.select().orElseThrow())
+                    && !failure.serverText().matches("(?s).*\\((ILLEGAL_TYPE_OF_ARGUMENT|NO_COMMON_TYPE)\\).*")) {
+                throw failure;
+            }
             return Optional.of(ChangeFinding.cause(failure));
         }
     }

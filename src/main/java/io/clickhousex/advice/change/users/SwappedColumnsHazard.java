@@ -24,8 +24,13 @@ public final class SwappedColumnsHazard implements ChangeHazard<Change.TableSwap
 
     @Override
     public Stream<ChangeFinding> inspect(Change.TableSwap change, ChangeProbe probe) {
+        return compare(change, NoteText.table(change.other()), ViewTarget.typesOf(probe.table(change.other())), probe);
+    }
+
+    /** The users of each column that the successor lacks, or has in another type. */
+    static Stream<ChangeFinding> compare(
+            Change change, String successor, Map<String, String> types, ChangeProbe probe) {
         TableInfo table = probe.table(change.target().table());
-        Map<String, String> types = ViewTarget.typesOf(probe.table(change.other()));
         return table.columns().stream()
                 .filter(column -> !column.type().equals(types.get(column.name())))
                 .flatMap(column -> {
@@ -36,7 +41,7 @@ public final class SwappedColumnsHazard implements ChangeHazard<Change.TableSwap
                     return ColumnUsersHazard.finding(
                                     table, inEffect, ColumnUsersHazard.outsideUsers(table, inEffect, probe))
                             .map(users -> new ChangeFinding(
-                                    users.text() + " " + NoteText.table(change.other())
+                                    users.text() + " " + successor
                                             + (type == null
                                                     ? " lacks it."
                                                     : " has it as " + NoteText.brief(type) + "."),

@@ -1,49 +1,85 @@
 package io.clickhousex.advice.change.values;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
 import io.clickhousex.advice.change.ChangeProbe;
 import io.clickhousex.catalog.CatalogRow;
+import io.clickhousex.core.UserException;
 import io.clickhousex.sql.change.Change;
+import io.clickhousex.sql.change.TableLayout;
+import io.clickhousex.sql.lex.SqlQuoting;
 import io.clickhousex.sql.lex.TableFunctions;
 import io.clickhousex.sql.lex.TokenSpan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** The columns of an {@code INSERT … SELECT}, in the order in which the engine pairs them. */
+/** The columns of a select and those that store them, in the order in which the engine pairs them. */
 record InsertColumns(List<ChangeProbe.Output> given, List<ChangeProbe.Output> filled) {
-    /** Empty if the columns to fill are not all named, or are not the table's. */
-    static Optional<InsertColumns> of(Change.InsertSelect insert, ChangeProbe probe) {
-        Map<String, ChangeProbe.Output> columns = new LinkedHashMap<>();
+    static InsertColumns of(Change.InsertSelect insert, ChangeProbe probe) {
+        Map<String, String> types =
+                insert.created().map(layout -> declared(layout, probe)).orElseGet(() -> stored(insert, probe));
+        if (!types.keySet().containsAll(insert.columns())) {
+            throw new UserException("The list after the table holds more than names of its columns.");
+        }
+        List<ChangeProbe.Output> filled = (insert.columns().isEmpty() ? types.keySet() : insert.columns())
+                .stream()
+                        .map(name -> new ChangeProbe.Output(name, types.getOrDefault(name, "")))
+                        .toList();
+        List<ChangeProbe.Output> given = probe.outputs(insert.select());
+        if (takesTheTablesStructure(insert.select())) {
+            InsertColumns named = byName(
+                    given,
+                    filled.stream()
+                            .collect(toMap(
+                                    ChangeProbe.Output::name, ChangeProbe.Output::type, (first, again) -> first)));
+            if (!named.given.isEmpty()) {
+                return named;
+            }
+        }
+        return new InsertColumns(given, filled);
+    }
+
+    /** Leaves out what no column is named for. */
+    static InsertColumns byName(List<ChangeProbe.Output> given, Map<String, String> types) {
+        List<ChangeProbe.Output> named = given.stream()
+                .filter(output -> types.containsKey(output.name()))
+                .toList();
+        return new InsertColumns(
+                named,
+                named.stream()
+                        .map(output -> new ChangeProbe.Output(output.name(), types.getOrDefault(output.name(), "")))
+                        .toList());
+    }
+
+    private static Map<String, String> stored(Change.InsertSelect insert, ChangeProbe probe) {
+        Map<String, String> types = new LinkedHashMap<>();
         for (CatalogRow column : probe.catalog()
                 .listings()
                 .columns(probe.table(insert.target().table()).name())) {
             if (!insert.columns().isEmpty() || column.text("default_kind").matches("|DEFAULT")) {
-                columns.put(column.text("name"), new ChangeProbe.Output(column.text("name"), column.text("type")));
+                types.put(column.text("name"), column.text("type"));
             }
         }
-        if (!columns.keySet().containsAll(insert.columns())) {
-            return Optional.empty();
+        return types;
+    }
+
+    /** The engine spells all the types in one answer. */
+    private static Map<String, String> declared(TableLayout layout, ChangeProbe probe) {
+        List<TableLayout.DeclaredColumn> columns = layout.insertedColumns();
+        if (columns.stream()
+                .anyMatch(column -> column.type().isEmpty() || column.type().startsWith("Nested"))) {
+            throw new UserException("A column is Nested, or declares no type.");
         }
-        List<ChangeProbe.Output> filled = insert.columns().isEmpty()
-                ? List.copyOf(columns.values())
-                : insert.columns().stream().map(columns::get).toList();
-        List<ChangeProbe.Output> given = probe.outputs(insert.select());
-        if (!takesTheTablesStructure(insert.select())) {
-            return Optional.of(new InsertColumns(given, filled));
-        }
-        List<ChangeProbe.Output> named = given.stream()
-                .filter(output ->
-                        filled.stream().anyMatch(column -> column.name().equals(output.name())))
-                .toList();
-        return Optional.of(
-                named.isEmpty()
-                        ? new InsertColumns(given, filled)
-                        : new InsertColumns(
-                                named,
-                                named.stream()
-                                        .map(output -> columns.get(output.name()))
-                                        .toList()));
+        Map<String, String> types = new LinkedHashMap<>();
+        probe.outputs(columns.stream()
+                        .map(column -> "defaultValueOfTypeName(" + SqlQuoting.literal(column.type()) + ") AS "
+                                + SqlQuoting.identifier(column.name()))
+                        .collect(joining(", ", "SELECT ", "")))
+                .forEach(column -> types.put(column.name(), column.type()));
+        return types;
     }
 
     /** The engine then reads the file as the table's columns, by their names. */
@@ -55,5 +91,12 @@ record InsertColumns(List<ChangeProbe.Output> given, List<ChangeProbe.Output> fi
 
     boolean pairUp() {
         return given.size() == filled.size();
+    }
+
+    List<ValueConversion> conversions() {
+        return IntStream.range(0, given.size())
+                .mapToObj(i -> new ValueConversion(
+                        given.get(i).name(), given.get(i).type(), filled.get(i).type()))
+                .toList();
     }
 }

@@ -31,12 +31,12 @@ public final class InsertOrderHazard implements ChangeHazard<Change.InsertSelect
 
     @Override
     public Stream<ChangeFinding> inspect(Change.InsertSelect change, ChangeProbe probe) {
-        return InsertColumns.of(change, probe).stream()
-                .flatMap(columns -> columns.pairUp()
-                        ? misplaced(columns)
-                        : Stream.of(ChangeFinding.note("The select gives "
-                                + CompactText.count(columns.given().size(), "column") + " for the "
-                                + columns.filled().size() + " to fill, so the insert fails.")));
+        InsertColumns columns = InsertColumns.of(change, probe);
+        return columns.pairUp()
+                ? misplaced(columns)
+                : Stream.of(ChangeFinding.note("The select gives "
+                        + CompactText.count(columns.given().size(), "column") + " for the "
+                        + columns.filled().size() + " to fill, so the insert fails."));
     }
 
     private static Stream<ChangeFinding> misplaced(InsertColumns columns) {

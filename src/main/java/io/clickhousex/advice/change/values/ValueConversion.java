@@ -13,6 +13,7 @@ import io.clickhousex.sql.lex.TokenSpan;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Measures what becomes of a column's values in another type. Both types are spelt as the engine spells them. */
 record ValueConversion(String column, String fromType, String toType) {
@@ -20,17 +21,27 @@ record ValueConversion(String column, String fromType, String toType) {
     private static final Set<Integer> MISFITS = Set.of(
             6, 25, 26, 27, 32, 38, 41, 43, 48, 53, 69, 70, 72, 117, 130, 131, 321, 349, 376, 407, 467, 675, 676, 691);
 
-    private static final int CELLS = 5;
+    private static final int CELLS = 7;
 
     /**
      * Counts of values.
      *
      * @param failed those that cannot be converted, of which {@code failure} shows one
      * @param changed those that become another value, of which {@code change} shows one
+     * @param overflowed those of the changed times and floats that are out of range, of which {@code overflow} shows one
      * @param nulls NULLs that the new type cannot hold
      * @param error the engine's words, if a value fails and we cannot count how many do
      */
-    record Outcome(long total, long failed, String failure, long changed, String change, long nulls, String error) {}
+    record Outcome(
+            long total,
+            long failed,
+            String failure,
+            long changed,
+            String change,
+            long overflowed,
+            String overflow,
+            long nulls,
+            String error) {}
 
     DataType from() {
         return DataType.of(fromType);
@@ -74,14 +85,14 @@ record ValueConversion(String column, String fromType, String toType) {
             Outcome counted =
                     read(probe, rows, List.of(this), "accurateCastOrNull").get(0);
             if (counted.failed > 0) {
-                return new Outcome(counted.total, counted.failed, counted.failure, 0, "", counted.nulls, "");
+                return new Outcome(counted.total, counted.failed, counted.failure, 0, "", 0, "", counted.nulls, "");
             }
         } catch (QueryFailure again) {
             if (!MISFITS.contains(again.code())) {
                 throw again;
             }
         }
-        return new Outcome(0, 0, "", 0, "", 0, ChangeFinding.cause(failure));
+        return new Outcome(0, 0, "", 0, "", 0, "", 0, ChangeFinding.cause(failure));
     }
 
     private static List<Outcome> read(ChangeProbe probe, String rows, List<ValueConversion> all, String cast) {
@@ -93,15 +104,21 @@ record ValueConversion(String column, String fromType, String toType) {
     }
 
     private Outcome outcome(ProbeRow row, int at) {
-        List<String> pair = row.texts(at + 3);
+
         return new Outcome(
                 row.number(0),
                 row.number(at),
                 shown(row.text(at + 1), from()),
                 row.number(at + 2),
-                pair.isEmpty() ? "" : shown(pair.get(0), from()) + " becomes " + shown(pair.get(1), to()),
+                example(row.texts(at + 3)),
                 row.number(at + 4),
+                shown(row.text(at + 5), from()),
+                row.number(at + 6),
                 "");
+    }
+
+    private String example(List<String> pair) {
+        return pair.isEmpty() ? "" : shown(pair.get(0), from()) + " becomes " + shown(pair.get(1), to());
     }
 
     private static String shown(String value, DataType type) {
@@ -118,13 +135,22 @@ record ValueConversion(String column, String fromType, String toType) {
                 .formatted(cast, input(old), SqlQuoting.literal(isScalar ? "Nullable(" + valueType() + ")" : toType));
         String failed = "isNotNull(%s) AND isNull(%s)".formatted(old, fresh);
         String changed = "isNotNull(%s) AND NOT (%s)".formatted(fresh, SameValue.test(old, from(), fresh, to(), 0));
-        return "countIf(%1$s), minIf(%3$s, %1$s), countIf(%2$s), toJSONString(minIf([%3$s, %4$s], %2$s)), %5$s"
+        return "countIf(%1$s), minIf(%3$s, %1$s), countIf(%2$s), toJSONString(minIf([%3$s, %4$s], %2$s)), countIf(%6$s), minIf(%3$s, %6$s), %5$s"
                 .formatted(
                         failed,
                         changed,
                         text(old),
                         text(to().is("Float32", "BFloat16") ? "toFloat64(" + fresh + ")" : fresh),
-                        to().isNullable() ? "0" : "countIf(isNull(" + old + "))");
+                        to().isNullable() ? "0" : "countIf(isNull(" + old + "))",
+                        "ifNull(" + overflows(old, fresh) + ", 0)");
+    }
+
+    /** Rounding moves a time by less than two days in any zone, and leaves a float finite. */
+    private String overflows(String old, String fresh) {
+        if (Stream.of(from(), to()).allMatch(type -> type.is("Date", "Date32", "DateTime", "DateTime64"))) {
+            return "abs(dateDiff('hour', toDateTime64(%s, 0), toDateTime64(%s, 0))) > 48".formatted(old, fresh);
+        }
+        return from().isFloat() && to().isFloat() ? "isFinite(%s) AND isInfinite(%s)".formatted(old, fresh) : "0";
     }
 
     /** What to cast, so that a value gives NULL just where the engine's own cast throws. That wraps text around in a small integer. */

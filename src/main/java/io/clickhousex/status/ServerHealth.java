@@ -76,7 +76,8 @@ public final class ServerHealth {
             try {
                 Cases cases = cases(check);
                 if (cases.lines().isEmpty()) {
-                    fine.add(check.subject());
+                    boolean isLocal = check.subject().equals(BrokenViews.SUBJECT) && scope.coversCluster();
+                    fine.add(check.subject() + (isLocal ? " of this node" : ""));
                 } else {
                     found.put(check, cases);
                 }

@@ -126,6 +126,10 @@ final class StatusScope {
                 .toList();
     }
 
+    boolean coversCluster() {
+        return covered.isPresent();
+    }
+
     /** Runs a select on the rows that all covered nodes have in one system table. */
     List<CatalogRow> pooled(String select, String table) {
         return ask(select.formatted(covered.isPresent() ? ofAllNodes(table) : own(table)));

@@ -42,7 +42,13 @@ class ClusterStatusTest {
 
             assertThat(status.field("cluster")).isEqualTo("shards, 2 nodes in 2 shards, all answering");
             assertThat(status.field("fine"))
-                    .contains("replicas", "distribution queues", "replication queues", "parts", "columns");
+                    .contains(
+                            "replicas",
+                            "distribution queues",
+                            "replication queues",
+                            "parts",
+                            "columns",
+                            "view definitions of this node");
             assertThat(status.lines("costliest_last_hour")).isNotEmpty();
             assertThat(status.lines("not_seen"))
                     .containsExactly("memory (system.asynchronous_metrics): no such table on this server");

@@ -32,6 +32,7 @@ class ToolSetLoadingTest {
                                     ServerStatus.class,
                                     RunCommand.class,
                                     ExportQuery.class,
+                                    TakingInputs.class,
                                     SummarizeQuery.class,
                                     ChartQuery.class)
                             .filter(classes::hasLoaded))

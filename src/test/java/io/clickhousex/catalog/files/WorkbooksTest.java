@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.ToolCaller;
+import io.clickhousex.tools.api.Toolbox;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Embedded
 class WorkbooksTest {
@@ -63,6 +65,14 @@ class WorkbooksTest {
                 "Customers/id/1/2 | id/1/2",
                 "Our best customers//name/Ann/Bo | name/Ann/Bo",
                 "name//Ann/Bo | name/Ann/Bo",
+                "# Exported today/name/Ann/Bo | name/Ann/Bo",
+                "Source: shop/Owner: Cy/name/Ann/Bo | name/Ann/Bo",
+                "Question: your city/Rome/Oslo | Question: your city/Rome/Oslo",
+                "C-9/C-10/C-11 | c1/C-9/C-10/C-11",
+                "C-9,Ann/C-10,Bo | c1,c2/C-9,Ann/C-10,Bo",
+                "ann@example.com/bo@example.org | c1/ann@example.com/bo@example.org",
+                "61f0c404-5cb3-11e7-907b-a6006ad3dba0/aaf0c404-5cb3-41e7-807b-a6006ad3dbff | c1/61f0c404-5cb3-11e7-907b-a6006ad3dba0/aaf0c404-5cb3-41e7-807b-a6006ad3dbff",
+                "line1,Q1/C-9,4 | line1,Q1/C-9,4",
                 "1/2 | c1/1/2",
                 "1,Ann/2,Bo | c1,c2/1,Ann/2,Bo",
                 "Sales/city,2025,2026/Rome,5,6 | city,2025,2026/Rome,5,6",
@@ -130,6 +140,31 @@ class WorkbooksTest {
                         "ends in the row 'Total'",
                         "twice has formulas with no stored result");
         assertThat(FILES.said("SELECT city FROM 'odd.xlsx'")).doesNotContain("amount");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"$-4.5", "(1,234.50)", "4.5-", "−3", "31 Jan 2026", "Jan 31, 2026"})
+    void notesNumbersAndDatesThatWereTypedAsText(String typed) throws IOException {
+        String name = "typed/" + UUID.randomUUID() + ".xlsx";
+        save(name, book -> fill(book.newWorksheet("Data"), "id,v/1").value(1, 1, typed));
+        assertThat(FILES.said("SELECT v FROM '" + name + "'")).contains("typed as text, such as '" + typed + "'");
+    }
+
+    @Test
+    void aSheetIsSummarisedAndDrawn() throws IOException {
+        save("drawn.xlsx", book -> fill(book.newWorksheet("Data"), TABLE));
+        Map<String, String> query = Map.of("sql", "SELECT city, amount FROM 'drawn.xlsx'");
+        assertThat(FILES.tools().call("chart_query", query).lines("shows")).startsWith("amount by city");
+        Toolbox usual = FILES.tools().toolbox();
+        try {
+            assertThat(FILES.tools()
+                            .summarizing()
+                            .call("summarize_query", query)
+                            .text())
+                    .contains("\"row_count\":2", "2.5 to 4");
+        } finally {
+            FILES.tools().use(usual);
+        }
     }
 
     @Test

@@ -25,7 +25,8 @@ final class SheetColumn {
 
     /** A number or a date as people type them, but no code with a leading zero and no long id. */
     private static final Pattern TYPED_VALUE = Pattern.compile(
-            "[-$€£]?(0|[1-9]\\d{0,14}|[1-9]\\d{0,2}([,.\\h]\\d{3}){1,4})([.,]\\d+)?\\h?[%$€£]?|\\d{1,2}[-/.]\\d{1,2}[-/.]\\d{4}");
+            "[-−($€£]{0,2}(0|[1-9]\\d{0,14}|[1-9]\\d{0,2}([,.\\h]\\d{3}){1,4})([.,]\\d+)?\\h?[-)%$€£]{0,2}"
+                    + "|\\d{1,2}[-/.]\\d{1,2}[-/.]\\d{4}|\\d{1,2}[-\\h]\\p{L}{3,9}[-\\h]\\d{4}|\\p{L}{3,9} \\d{1,2}, \\d{4}");
 
     private final String name;
     private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
@@ -82,7 +83,8 @@ final class SheetColumn {
                 .toList();
         if (common == Kind.TEXT && mixed.size() > 1) {
             findings.add(column + " is text, as its cells are of several kinds: " + mixed.get(0) + ", but "
-                    + mixed.get(mixed.size() - 1) + ". Convert it with toFloat64OrNull or toDate32OrNull.");
+                    + mixed.get(mixed.size() - 1)
+                    + ". toFloat64OrNull or toDate32OrNull converts it, but gives NULL for such text as 1,5.");
         }
         if (common == Kind.TEXT && isAllTypedAsText) {
             findings.add(column + " holds numbers or dates that were typed as text, such as " + examples.get(Kind.TEXT)

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -18,6 +19,12 @@ record SheetHeader(int titles, Map<Integer, String> names) {
     static final int ROWS = 40;
 
     private static final int MOST_TITLES = 10;
+
+    /** As programs write them above an export. */
+    private static final Pattern REMARK = Pattern.compile("#\\h.*|[\\p{L} ]+:\\h.+");
+
+    private static final Pattern UUID_OR_ADDRESS =
+            Pattern.compile("\\p{XDigit}{8}(-?\\p{XDigit}{4}){6,}|\\S+@\\S+\\.\\w+");
 
     static SheetHeader of(List<SheetRow> head) {
         int titles = 0;
@@ -86,21 +93,48 @@ record SheetHeader(int titles, Map<Integer, String> names) {
                         && (width > 2 || isSetOff || title.start() <= row.start()));
     }
 
-    /** In a single column only the kind of the values, or a phrase and a gap, tell a title from the header. */
+    /** In a single column only the kind of the values, remarks, or a phrase and a gap tell a title from the header. */
     private static boolean startsColumn(List<SheetRow> above, SheetRow row, List<SheetRow> below, boolean isSetOff) {
         return row.isAllWords()
                 && !below.isEmpty()
                 && above.stream().allMatch(SheetRow::isAllWords)
                 && (below.stream().noneMatch(SheetRow::isAllWords)
+                        || (above.stream().allMatch(SheetHeader::isRemark)
+                                && !isRemark(row)
+                                && (above.size() > 1
+                                        || above.get(0).values().get(0).text().startsWith("#"))
+                                && below.stream().noneMatch(SheetHeader::isRemark))
                         || (isSetOff
                                 && above.size() <= 2
                                 && above.get(0).values().get(0).text().strip().contains(" ")));
     }
 
+    private static boolean isRemark(SheetRow row) {
+        return REMARK.matcher(row.values().get(0).text().strip()).matches();
+    }
+
+    /** Whether the text is an id, such as C-1001, of the same form as all those under it. */
+    private static boolean startsIds(String text, int column, List<SheetRow> below) {
+        List<String> forms = below.stream()
+                .filter(data -> data.at(column).hasValue())
+                .map(data -> idForm(data.at(column).text()))
+                .distinct()
+                .toList();
+        // A plain number, such as a year, may well name a column of numbers.
+        return !text.matches("[1-9][\\d./-]*") && !idForm(text).equals(text) && forms.equals(List.of(idForm(text)));
+    }
+
+    private static String idForm(String text) {
+        return UUID_OR_ADDRESS.matcher(text).matches()
+                ? (text.contains("@") ? "@" : "#")
+                : text.replaceAll("\\d+", "#");
+    }
+
     /** Besides words, a header may hold years or dates in rising order. */
     private static boolean isHeader(SheetRow row, List<SheetRow> below) {
         if (row.isAllWords()) {
-            return true;
+            return IntStream.range(0, row.cells().size())
+                    .noneMatch(column -> startsIds(row.at(column).text(), column, below));
         }
         List<SheetCell> others =
                 row.values().stream().filter(cell -> !cell.isText()).toList();

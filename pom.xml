@@ -28,7 +28,8 @@
     <excluded.newer>no-tag</excluded.newer>
     <excluded.embedded>no-tag</excluded.embedded>
     <excluded.containers>containers</excluded.containers>
-    <excludedGroups>${excluded.logins},${excluded.newer},${excluded.embedded},${excluded.containers}</excludedGroups>
+    <excluded.installed>installed</excluded.installed>
+    <excludedGroups>${excluded.installed},${excluded.logins},${excluded.newer},${excluded.embedded},${excluded.containers}</excludedGroups>
     <!-- Failsafe no longer heeds -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
@@ -707,6 +708,80 @@
               <systemPropertyVariables>
                 <testcontainers.clickhouse.image>${clickhouse.image}</testcontainers.clickhouse.image>
               </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>dist</id>
+      <properties>
+        <dist.java>25</dist.java>
+        <dist.mcpb>@anthropic-ai/mcpb@2.1.2</dist.mcpb>
+        <dist.work>${project.build.directory}/dist-work</dist.work>
+        <dist.namespace>${project.groupId}</dist.namespace>
+        <excluded.installed>no-tag</excluded.installed>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-toolchains-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <!-- Only lists the JDKs. Selecting one would also change the compiler, and with it the JAR. -->
+              <execution>
+                <id>list-jdks</id>
+                <phase>validate</phase>
+                <goals>
+                  <goal>generate-jdk-toolchains-xml</goal>
+                </goals>
+                <configuration>
+                  <file>${dist.work}/jdks.xml</file>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>find-jdk</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <ant antfile="src/dist/build.xml" target="jdk"/>
+                  </target>
+                </configuration>
+              </execution>
+              <execution>
+                <id>dist</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <property name="version" value="${project.version}"/>
+                    <property name="dist.target" value="all"/>
+                    <ant antfile="src/dist/build.xml" target="${dist.target}"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <groups>installed</groups>
             </configuration>
           </plugin>
         </plugins>

@@ -2,6 +2,7 @@ package io.clickhousex.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clickhousex.config.input.BundleAnswers;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.UserException;
 import io.clickhousex.mcp.TypePreloader;
@@ -31,8 +32,8 @@ public final class Main {
         TypePreloader.start();
         // Before any second thread that logs: two that set it up at once make it print a warning.
         LoggerFactory.getILoggerFactory();
-        ProcessContext context =
-                new ProcessContext(Environment.ofProcess(), System.in, new FileOutputStream(FileDescriptor.out));
+        ProcessContext context = new ProcessContext(
+                BundleAnswers.apply(Environment.ofProcess()), System.in, new FileOutputStream(FileDescriptor.out));
         System.exit(run(context, arguments));
     }
 

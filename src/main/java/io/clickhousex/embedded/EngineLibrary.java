@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.PackedInstallation;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -13,7 +14,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Finds libchdb: the file that the user names, else the cached copy, which is fetched on first use. */
+/** Finds libchdb: the file that the user names, else the packed one, else the cached copy, which is fetched on first use. */
 public final class EngineLibrary {
     public static final String PATH_VARIABLE = "CHDB_LIBRARY_PATH";
 
@@ -22,8 +23,12 @@ public final class EngineLibrary {
     public static Path locate(Environment env, Consumer<String> progress) {
         Optional<Path> named = env.get(PATH_VARIABLE).map(env::path);
         if (named.isEmpty()) {
-            var chdb = ChdbPackage.forPlatform(System.getProperty("os.name"), System.getProperty("os.arch"));
-            return cached(chdb, env, progress);
+            return PackedInstallation.ofThisProcess()
+                    .flatMap(PackedInstallation::engine)
+                    .orElseGet(() -> cached(
+                            ChdbPackage.forPlatform(System.getProperty("os.name"), System.getProperty("os.arch")),
+                            env,
+                            progress));
         }
         if (!Files.isRegularFile(named.get())) {
             throw new UserException(PATH_VARIABLE + " names " + named.get() + ", which is not a file."

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 /** The user's own npm, which already knows their registry, proxy and certificates. */
 record NpmClient(Environment env, Path program, Path folder, Consumer<String> progress) {
     private static final int PROGRESS_SECONDS = 5;
+    private static final String OTHER_WAYS = ", or use this server's -full archive or bundle, which holds the engine,"
+            + " or set CHDB_LIBRARY_PATH to a libchdb file.";
 
     NpmClient(Environment env, Path folder, Consumer<String> progress) {
         this(env, find(env), folder, progress);
@@ -58,7 +60,7 @@ record NpmClient(Environment env, Path program, Path folder, Consumer<String> pr
         if (npm.exitValue() != 0) {
             String reason = read(err).lines().limit(3).map(String::strip).collect(joining("; "));
             throw new UserException("npm could not fetch the embedded engine: " + reason
-                    + ". Check the network and npm's registry, or set CHDB_LIBRARY_PATH to a libchdb file.");
+                    + ". Check the network and npm's registry" + OTHER_WAYS);
         }
         return read(out);
     }
@@ -75,6 +77,6 @@ record NpmClient(Environment env, Path program, Path folder, Consumer<String> pr
                 .findFirst()
                 .orElseThrow(
                         () -> new UserException("The embedded engine is fetched with npm, which is not on the PATH."
-                                + " Install Node.js, or set CHDB_LIBRARY_PATH to a libchdb file."));
+                                + " Install Node.js" + OTHER_WAYS));
     }
 }

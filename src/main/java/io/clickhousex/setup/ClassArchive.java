@@ -1,19 +1,18 @@
 package io.clickhousex.setup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.UserException;
+import io.clickhousex.setup.startup.JvmFlags;
+import io.clickhousex.setup.startup.RehearsalRunner;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.file.StandardDeleteOption;
@@ -24,10 +23,18 @@ import org.apache.commons.io.file.StandardDeleteOption;
  * @param withOptions whether the server is started with options, and so also loads their parser
  */
 record ClassArchive(InstalledJar installation, Environment environment, boolean withOptions) {
-    private static final int PATIENCE_MINUTES = 3;
+
     private static final String CLASS_LIST = "classes.lst";
     private static final String DUMP = "classes.jsa";
-    private static final String LOG = "log";
+
+    /** Not with Java 25's AOTClassLinking, under which damage to the archive stops the JVM. */
+    private static final List<String> DUMPING = JvmFlags.plus(
+            // Java 17 notices that an archive was cut short only if G1 wrote it. Otherwise it crashes.
+            "-XX:-UseSerialGC",
+            "-XX:+UseG1GC",
+            "-Xshare:dump",
+            "-XX:SharedClassListFile=" + CLASS_LIST,
+            "-XX:SharedArchiveFile=" + DUMP);
 
     /** Its name holds no version, so that building it anew serves every host that already names it. */
     Path path() {
@@ -50,8 +57,9 @@ record ClassArchive(InstalledJar installation, Environment environment, boolean 
         }
         Path work = Files.createTempDirectory(Files.createDirectories(archive.getParent()), "building-");
         try {
-            listClasses(work);
-            dump(work);
+            RehearsalRunner runner = new RehearsalRunner(installation.jar(), work);
+            runner.rehearse(JvmFlags.plus("-XX:DumpLoadedClassList=" + CLASS_LIST, JvmFlags.SCHEMA_TOOLS), withOptions);
+            runner.dump(DUMPING);
             replace(archive, work.resolve(DUMP));
         } finally {
             PathUtils.deleteDirectory(work, StandardDeleteOption.OVERRIDE_READ_ONLY);
@@ -65,72 +73,6 @@ record ClassArchive(InstalledJar installation, Environment environment, boolean 
             Files.move(dump, archive, ATOMIC_MOVE);
         } catch (AccessDeniedException inUse) {
             throw new UserException(archive + " cannot be replaced. Close the hosts that use it, and run setup again.");
-        }
-    }
-
-    private void listClasses(Path work) throws IOException, InterruptedException {
-        try (CannedClickHouse database = new CannedClickHouse()) {
-            Path config = work.resolve(".config/mcp-clickhousex/config.json");
-            Files.createDirectories(config.getParent());
-            Files.writeString(config, "{\"profiles\": {\"default\": {\"description\": \"A rehearsal\"}}}");
-            ProcessBuilder launch = java(
-                    work,
-                    List.of("-XX:DumpLoadedClassList=" + CLASS_LIST, JvmFlags.SCHEMA_TOOLS),
-                    withOptions ? List.of("--config", config.toString()) : List.of());
-            launch.environment().put("MCP_CLICKHOUSE_DSN", database.dsn());
-            Process server = start(launch.redirectError(work.resolve(LOG).toFile()));
-            try {
-                TrainingRun.playWith(server);
-                awaitSuccess(server, work);
-            } finally {
-                server.destroyForcibly().waitFor();
-            }
-        }
-    }
-
-    /** Not with Java 25's AOTClassLinking, under which damage to the archive stops the JVM. */
-    private void dump(Path work) throws IOException, InterruptedException {
-        List<String> flags = List.of(
-                // Java 17 notices that an archive was cut short only if G1 wrote it. Otherwise it crashes.
-                "-XX:-UseSerialGC",
-                "-XX:+UseG1GC",
-                "-Xshare:dump",
-                "-XX:SharedClassListFile=" + CLASS_LIST,
-                "-XX:SharedArchiveFile=" + DUMP);
-        ProcessBuilder launch = java(work, flags, List.of());
-        awaitSuccess(
-                start(launch.redirectErrorStream(true)
-                        .redirectOutput(work.resolve(LOG).toFile())),
-                work);
-    }
-
-    /** In a home of its own, and without the user's variables, so that it reaches no real database. */
-    private ProcessBuilder java(Path work, List<String> moreFlags, List<String> arguments) {
-        List<String> flags = new ArrayList<>(JvmFlags.withoutArchive());
-        flags.addAll(moreFlags);
-        ProcessBuilder launch =
-                new ProcessBuilder(installation.direct().command(flags, arguments)).directory(work.toFile());
-        launch.environment().keySet().removeIf(name -> !name.matches("(?i)LANG|LC_.*|SystemRoot"));
-        launch.environment().put("HOME", work.toString());
-        launch.environment().put("USERPROFILE", work.toString());
-        return launch;
-    }
-
-    private static Process start(ProcessBuilder launch) throws IOException {
-        Process process = launch.start();
-        var unused = process.onExit()
-                .completeOnTimeout(process, PATIENCE_MINUTES, TimeUnit.MINUTES)
-                .thenAccept(late -> late.toHandle().destroyForcibly());
-        return process;
-    }
-
-    private static void awaitSuccess(Process process, Path work) throws IOException, InterruptedException {
-        if (process.waitFor() != 0) {
-            String lastLine = new String(Files.readAllBytes(work.resolve(LOG)), UTF_8)
-                    .strip()
-                    .lines()
-                    .reduce("", (earlier, later) -> later);
-            throw new UserException("Java ended with status " + process.exitValue() + ". " + lastLine);
         }
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
  *
  * @param variables the names of those that the host is to pass on; their values may be secret
  */
-record HostEntry(InstalledJar installation, List<String> flags, List<String> arguments, List<String> variables) {
+record HostEntry(ServerProgram installation, List<String> flags, List<String> arguments, List<String> variables) {
     static final String NAME = "clickhouse";
     static final String COMPAT = "--compat";
 
@@ -25,15 +26,18 @@ record HostEntry(InstalledJar installation, List<String> flags, List<String> arg
                 .flatMap(key -> earlier.path(key).valueStream())
                 .map(JsonNode::asText)
                 .toList();
-        int jar = words.indexOf("-jar") + 1;
-        if (jar == 0 || jar == words.size() || !isThisProduct(words.get(jar))) {
+        int program = IntStream.range(0, words.size())
+                .filter(at -> isThisProduct(words.get(at)))
+                .findFirst()
+                .orElse(-1);
+        if (program < 0) {
             return this;
         }
         List<String> allFlags = new ArrayList<>(flags);
-        words.subList(0, jar).stream()
+        words.subList(0, program).stream()
                 .filter(word -> word.startsWith("-D") && !flags.contains(word))
                 .forEach(allFlags::add);
-        return new HostEntry(installation, allFlags, addedTo(words.subList(jar + 1, words.size())), variables);
+        return new HostEntry(installation, allFlags, addedTo(words.subList(program + 1, words.size())), variables);
     }
 
     /** A new option replaces only its namesake: a plugin that went missing could take access control with it. */
@@ -50,7 +54,10 @@ record HostEntry(InstalledJar installation, List<String> flags, List<String> arg
         return all;
     }
 
-    private boolean isThisProduct(String jar) {
-        return jar.equals(installation.jar().toString()) || jar.matches(".*mcp-clickhousex[^/\\\\]*\\.jar");
+    /** Its JAR, its launcher or its npm package. */
+    private boolean isThisProduct(String word) {
+        return (installation instanceof InstalledJar own
+                        && word.equals(own.jar().toString()))
+                || word.matches(".*mcp-clickhousex[^/\\\\]*\\.jar|(.*[/\\\\]bin[/\\\\])?mcp-clickhousex(\\.cmd|@.+)?");
     }
 }

@@ -1,7 +1,9 @@
 package io.clickhousex.setup;
 
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.PackedInstallation;
 import io.clickhousex.core.UserException;
+import io.clickhousex.setup.startup.JvmFlags;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.AccessDeniedException;
@@ -23,6 +25,7 @@ public final class HostSetup {
     private final List<String> arguments;
     private final PrintStream advice;
     private final InstalledJar installation;
+    private final Optional<InstalledLauncher> launcher;
     private final ClassArchive archive;
     private final Path file;
 
@@ -34,6 +37,7 @@ public final class HostSetup {
         this.arguments = arguments;
         this.advice = advice;
         installation = InstalledJar.ofThisProcess(environment);
+        launcher = PackedInstallation.ofThisProcess().map(packed -> InstalledLauncher.of(packed, environment));
         archive = new ClassArchive(installation, environment, !arguments.isEmpty());
         file = host.file(environment, System.getProperty("os.name")).toAbsolutePath();
         for (String word : entry(JvmFlags.with(archive.path())).command()) {
@@ -81,6 +85,11 @@ public final class HostSetup {
     }
 
     private List<String> buildArchive() throws InterruptedException {
+        if (launcher.isPresent()) {
+            // It has its own flags and archive.
+            launcher.get().keep(advice);
+            return List.of();
+        }
         advice.println("Building the class-data archive.");
         try {
             archive.build();
@@ -97,6 +106,9 @@ public final class HostSetup {
     }
 
     private HostEntry entry(List<String> flags) {
+        if (launcher.isPresent()) {
+            return new HostEntry(launcher.get(), List.of(), arguments, variables());
+        }
         List<String> all = new ArrayList<>(flags);
         if (!arguments.contains(HostEntry.COMPAT)) {
             all.add(JvmFlags.SCHEMA_TOOLS);
@@ -114,7 +126,7 @@ public final class HostSetup {
     }
 
     private void adviseOnJava() {
-        if (installation.equals(installation.direct())) {
+        if (launcher.isEmpty() && installation.equals(installation.direct())) {
             advice.println("The entry names " + installation.java() + ". If an upgrade moves it, run setup again.");
         }
     }

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The Java and the JAR that a host is to start, both by absolute path. */
-record InstalledJar(Path java, Path jar) {
+record InstalledJar(Path java, Path jar) implements ServerProgram {
     static InstalledJar ofThisProcess(Environment environment) throws IOException {
         Path jar = Path.of(URI.create(InstalledJar.class
                 .getProtectionDomain()
@@ -28,7 +28,8 @@ record InstalledJar(Path java, Path jar) {
         return new InstalledJar(LastingJava.launcherIn(ownHome()), jar);
     }
 
-    List<String> command(List<String> flags, List<String> arguments) {
+    @Override
+    public List<String> command(List<String> flags, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(java.toString()));
         command.addAll(flags);
         command.addAll(List.of("-jar", jar.toString()));

@@ -113,10 +113,10 @@ class EngineLibraryTest {
     }
 
     @Test
-    void saysThatNpmIsMissing() {
+    void pointsToTheFullFormWhenNpmIsMissing() {
         env = new Environment(
                 Map.of("HOME", home.toString(), "PATH", home.resolve("bin").toString()));
-        assertFetchFails(pinned, "npm, which is not on the PATH");
+        assertFetchFails(pinned, "npm, which is not on the PATH. Install Node.js, or use this server's -full archive");
     }
 
     @Test

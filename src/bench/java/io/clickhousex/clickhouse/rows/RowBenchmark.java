@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.CsvFile;
 import io.clickhousex.results.InlineCsv;
-import io.clickhousex.setup.JvmFlags;
+import io.clickhousex.setup.startup.JvmFlags;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -1,4 +1,4 @@
-package io.clickhousex.setup;
+package io.clickhousex.setup.startup;
 
 import io.clickhousex.config.Config;
 import java.nio.file.Path;
@@ -22,7 +22,10 @@ public final class JvmFlags {
     /** The heap starts small. Its ceiling is what reading a largest snapshot takes. */
     private static final List<String> MEMORY = List.of("-XX:+UseSerialGC", "-Xms16m", "-Xmx1g");
 
-    static final String SCHEMA_TOOLS = "-D" + Config.SCHEMA_PROPERTY + "=true";
+    /** Unless it verifies the checksums, a JVM crashes on a damaged archive, and reports that on standard output. */
+    private static final String VERIFY = "-XX:+VerifySharedSpaces";
+
+    public static final String SCHEMA_TOOLS = "-D" + Config.SCHEMA_PROPERTY + "=true";
 
     private JvmFlags() {}
 
@@ -30,11 +33,16 @@ public final class JvmFlags {
         return Stream.of(QUIET, SPEED, MEMORY).flatMap(List::stream).toList();
     }
 
-    /** Unless it verifies the checksums, a JVM crashes on a damaged archive, and reports that on standard output. */
     public static List<String> with(Path archive) {
-        return Stream.concat(
-                        withoutArchive().stream(),
-                        Stream.of("-XX:+VerifySharedSpaces", "-XX:SharedArchiveFile=" + archive))
-                .toList();
+        return plus(VERIFY, "-XX:SharedArchiveFile=" + archive);
+    }
+
+    /** What every packed form starts with. Its launcher adds only the paths of the cache and the JAR. */
+    public static List<String> forLaunchers() {
+        return plus(VERIFY, SCHEMA_TOOLS);
+    }
+
+    public static List<String> plus(String... more) {
+        return Stream.concat(withoutArchive().stream(), Stream.of(more)).toList();
     }
 }

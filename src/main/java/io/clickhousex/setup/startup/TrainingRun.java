@@ -1,4 +1,4 @@
-package io.clickhousex.setup;
+package io.clickhousex.setup.startup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

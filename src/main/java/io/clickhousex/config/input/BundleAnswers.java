@@ -1,0 +1,35 @@
+package io.clickhousex.config.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns what the user typed into the MCPB bundle's form, which its manifest passes on, into the usual variables. */
+public final class BundleAnswers {
+    private static final String DSN = "MCP_CLICKHOUSE_DSN";
+
+    private BundleAnswers() {}
+
+    public static Environment apply(Environment given) {
+        if (!given.variables().containsKey("MCPB_DSN")) {
+            return given;
+        }
+        Map<String, String> variables = new HashMap<>(given.variables());
+        Optional<String> dsn = answer(given, "MCPB_DSN");
+        dsn.ifPresent(value -> variables.put(DSN, value));
+        answer(given, "MCPB_CONTEXT").ifPresent(folder -> variables.put("MCP_CLICKHOUSE_CONTEXT", folder));
+        answer(given, "MCPB_FILES")
+                .ifPresent(folder -> variables.put(
+                        dsn.isPresent() ? "MCP_CLICKHOUSE_PROFILES_FILES_DSN" : DSN,
+                        "chdb://?files=" + URLEncoder.encode(folder, UTF_8).replace("+", "%20")));
+        return new Environment(variables, given.origins());
+    }
+
+    /** For a field that was left empty, some hosts pass on the manifest's placeholder. */
+    private static Optional<String> answer(Environment given, String name) {
+        return given.get(name).filter(value -> !value.startsWith("${user_config."));
+    }
+}

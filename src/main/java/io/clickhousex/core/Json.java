@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
 
 /** The one JSON mapper. It keeps every digit of a number. */
 public final class Json {
@@ -20,6 +21,11 @@ public final class Json {
             .without(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
 
     private Json() {}
+
+    /** As maps, lists and scalars. A missing node is null. */
+    public static @Nullable Object plain(JsonNode tree) {
+        return tree.isMissingNode() ? null : Uncheck.get(() -> MAPPER.treeToValue(tree, Object.class));
+    }
 
     /** Holds no copy of a long text, and neither flushes nor closes its target. */
     public static ObjectWriter streaming() {

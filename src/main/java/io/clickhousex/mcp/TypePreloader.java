@@ -5,7 +5,6 @@ import io.clickhousex.core.DaemonThreads;
 import io.clickhousex.core.Json;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
-import java.util.Map;
 
 /** Has Jackson study the types of a first conversation on other cores, while the rest of the server starts. */
 public final class TypePreloader {
@@ -19,11 +18,8 @@ public final class TypePreloader {
     private static void studyRequests() {
         var unusedTree = Json.MAPPER.readerFor(JsonNode.class);
         DaemonThreads.named("preload").newThread(TypePreloader::studyReplies).start();
-        for (Class<?> read : List.of(
-                Map.class,
-                McpSchema.JSONRPCRequest.class,
-                McpSchema.InitializeRequest.class,
-                McpSchema.CallToolRequest.class)) {
+        for (Class<?> read : List.of(McpSchema.InitializeRequest.class, McpSchema.CallToolRequest.class)) {
+
             var unused = Json.MAPPER.readerFor(read);
         }
     }

@@ -38,9 +38,12 @@ import io.clickhousex.sql.ReadStatement;
 import io.clickhousex.sql.rules.ReadKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The one list of checks. Among notes that are equally certain, this order decides which are given. */
 final class StandardChecks {
+    private static final Pattern BARE_VALUE = Pattern.compile("(?i)\\s*SELECT \\w+\\s*");
+
     private StandardChecks() {}
 
     static List<Check> of(GatewayCall call, ReadStatement statement, ResultForm form) {
@@ -98,6 +101,6 @@ final class StandardChecks {
 
     /** A host's first query is often SELECT 1, which should not wait for the checks' classes to load. */
     private static boolean isBareValue(ReadStatement statement) {
-        return statement.text().matches("(?i)\\s*SELECT \\w+\\s*");
+        return BARE_VALUE.matcher(statement.text()).matches();
     }
 }

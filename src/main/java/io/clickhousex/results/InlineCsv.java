@@ -59,7 +59,8 @@ public final class InlineCsv implements RowSink {
     public void columns(List<ResultColumn> columns) {
         // An expression without an alias is named by its whole text, with the values of its parameters.
         header = CsvFormat.header(columns.stream()
-                .map(column -> new ResultColumn(MiddleTruncation.middle(column.name(), MAX_NAME), column.type()))
+                .map(column -> new ResultColumn(
+                        MiddleTruncation.middle(column.name(), MAX_NAME), column.type(), column.dataType()))
                 .toList());
         if (header.length() > maxChars) {
             throw new UserException(

@@ -46,8 +46,7 @@ final class Prober {
         rowsLeft = Math.max(
                 LEAST_ROWS,
                 2 * result.map(sample -> sample.outcome().rowsRead()).orElse(0L));
-        isQuerySlow = result.filter(sample -> sample.time().compareTo(timeLeft.dividedBy(4)) > 0)
-                .isPresent();
+        isQuerySlow = result.isPresent() && 4 * result.get().time().toNanos() > timeLeft.toNanos();
     }
 
     Optional<ResultSample> run(String checkName, QueryTree tree, Function<SqlWriter, String> select, int maxRows) {

@@ -1,5 +1,6 @@
 package io.clickhousex.advice.check;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.clickhouse.rows.PlainCells;
@@ -105,16 +106,21 @@ public final class ResultSample implements RowSink {
 
     @Override
     public boolean endRow() {
-        if (!isFull()) {
-            rows.add(row);
-            row = new ArrayList<>();
-        }
+        keepRow();
         return sink.endRow();
     }
 
     @Override
     public int cells(PlainCells run) {
-        return isFull() ? sink.cells(run) : RowSink.super.cells(run);
+        for (int i = 0; i < run.count() && !isFull(); i++) {
+            int length = run.end(i) - run.start(i);
+            bytes += length + 1;
+            row.add(new String(run.bytes(), run.start(i), length, ISO_8859_1));
+            if (run.endsRow(i)) {
+                keepRow();
+            }
+        }
+        return sink.cells(run);
     }
 
     @Override
@@ -126,6 +132,13 @@ public final class ResultSample implements RowSink {
         bytes += to - from + 1;
         if (!isFull()) {
             cell.write(part, from, to - from);
+        }
+    }
+
+    private void keepRow() {
+        if (!isFull()) {
+            rows.add(row);
+            row = new ArrayList<>();
         }
     }
 

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hc.core5.net.PercentCodec;
@@ -22,6 +23,7 @@ public final class LoginLimits {
     private static final int OTHER_URL_BYTES = 2_000;
 
     private final UnaryOperator<String> values;
+    private final Map<String, Double> numbers = new ConcurrentHashMap<>();
     private final List<SilentLimit> silent;
 
     /** Takes the value in force of each setting, or the empty string for ClickHouse's default. */
@@ -119,6 +121,6 @@ public final class LoginLimits {
     }
 
     private double number(String name) {
-        return NumberUtils.toDouble(values.apply(name));
+        return numbers.computeIfAbsent(name, key -> NumberUtils.toDouble(values.apply(key)));
     }
 }

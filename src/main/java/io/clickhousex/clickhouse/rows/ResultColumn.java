@@ -3,10 +3,9 @@ package io.clickhousex.clickhouse.rows;
 import io.clickhousex.sql.lex.DataType;
 
 /** A column of a result, with its type as ClickHouse spells it. */
-public record ResultColumn(String name, String type) {
-    /** Read anew on each call, so ask once for a result and not for each row. */
-    public DataType dataType() {
-        return DataType.of(type);
+public record ResultColumn(String name, String type, DataType dataType) {
+    public ResultColumn(String name, String type) {
+        this(name, type, DataType.of(type));
     }
 
     /** The type's name without arguments and wrappers: {@code DateTime} for {@code Nullable(DateTime('UTC'))}. */

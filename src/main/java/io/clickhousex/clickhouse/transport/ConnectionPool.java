@@ -66,7 +66,7 @@ final class ConnectionPool {
     CloseableHttpClient httpClient(boolean keepAlive) {
         HttpClientBuilder builder = HttpClientBuilder.create()
                 .setConnectionManager(pool)
-                .addExecInterceptorFirst("own body", DriverInternals::replaceBody)
+                .addExecInterceptorAfter(ChainElement.PROTOCOL.name(), "additions", RequestAdditions::apply)
                 .addResponseInterceptorLast(new ErrorPrefixFixer())
                 .disableAutomaticRetries()
                 .disableRedirectHandling()

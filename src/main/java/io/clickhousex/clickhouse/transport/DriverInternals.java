@@ -6,47 +6,18 @@ import com.clickhouse.client.api.internal.WorkloadIdentitySupport;
 import com.clickhouse.client.api.observability.SpanRecorder;
 import com.clickhouse.client.api.query.QueryResponse;
 import com.clickhouse.client.api.transport.internal.TransportResponse;
-import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.Map;
-import java.util.function.Supplier;
 import net.jpountz.lz4.LZ4Factory;
-import org.apache.hc.client5.http.classic.ExecChain;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpResponse;
-import org.apache.hc.core5.http.ClassicHttpRequest;
-import org.apache.hc.core5.http.ClassicHttpResponse;
-import org.apache.hc.core5.http.HttpEntity;
-import org.apache.hc.core5.http.HttpException;
-import org.jspecify.annotations.Nullable;
 
 /** The things that the driver offers no way to do. Every query passes through them, so any test shows a change. */
 final class DriverInternals {
-    /** The driver sends a request on the thread that asks for it. */
-    private static final ThreadLocal<@Nullable HttpEntity> OWN_BODY = new ThreadLocal<>();
+    private static final Field TRANSPORT_RESPONSE = Failable.get(() -> field(QueryResponse.class, "transportResponse"));
 
     private DriverInternals() {}
-
-    /** The driver has no external data, so the body that it makes is replaced on its way out. */
-    static QueryResponse sendWithBody(HttpEntity body, Supplier<QueryResponse> send) {
-        OWN_BODY.set(body);
-        try {
-            return send.get();
-        } finally {
-            OWN_BODY.remove();
-        }
-    }
-
-    /** A step of every HTTP client that the driver is given. */
-    static ClassicHttpResponse replaceBody(ClassicHttpRequest request, ExecChain.Scope scope, ExecChain chain)
-            throws IOException, HttpException {
-        HttpEntity body = OWN_BODY.get();
-        if (body != null) {
-            request.removeHeaders("Content-Type");
-            request.setEntity(body);
-        }
-        return chain.proceed(request, scope);
-    }
 
     /**
      * The driver's own HTTP client follows redirects and may repeat a request. It cannot verify an SNI name, and it
@@ -84,9 +55,7 @@ final class DriverInternals {
     /** The driver hides the exception tag, and its own {@code close} reads a response to the end. */
     static CloseableHttpResponse response(QueryResponse answer) {
         try {
-            return ((TransportResponse)
-                            field(QueryResponse.class, "transportResponse").get(answer))
-                    .getDelegate();
+            return ((TransportResponse) TRANSPORT_RESPONSE.get(answer)).getDelegate();
         } catch (ReflectiveOperationException e) {
             throw unsupported(e);
         }

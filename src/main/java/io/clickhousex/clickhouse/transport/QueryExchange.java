@@ -8,7 +8,6 @@ import com.clickhouse.data.ClickHouseFormat;
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.dsn.TlsMode;
 import io.clickhousex.core.ConnectionOverride;
-import io.clickhousex.core.Json;
 import io.clickhousex.core.ProductInfo;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,15 +17,21 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpResponse;
 import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.io.CloseMode;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP exchange, which another thread can break off at any moment. A watchdog does so at the deadline. */
 public final class QueryExchange implements AutoCloseable {
+    private static final long PROCESS_ID = UUID.randomUUID().getMostSignificantBits();
+
     /** Why it was broken off. */
     public enum Abort {
         DEADLINE,
@@ -34,7 +39,10 @@ public final class QueryExchange implements AutoCloseable {
         ENOUGH
     }
 
-    private final String id = ProductInfo.NAME + "-" + UUID.randomUUID();
+    /** It must be unique but need not be secret, and the secure generator is slow until it is compiled. */
+    private final String id = ProductInfo.NAME + "-"
+            + new UUID(PROCESS_ID, ThreadLocalRandom.current().nextLong());
+
     private final long started = System.nanoTime();
     private final AtomicReference<@Nullable Abort> abort = new AtomicReference<>();
     private final Client client;
@@ -57,12 +65,11 @@ public final class QueryExchange implements AutoCloseable {
         watchdog = timer.scheduleWithFixedDelay(
                 this::watch, Deadline.TICK_MILLIS, Deadline.TICK_MILLIS, TimeUnit.MILLISECONDS);
         QuerySettings settings = driverSettings();
-        String text = request.statement().text();
-        QueryResponse answer = request.statement().inputs().isEmpty()
-                ? client.query(text, settings).join()
-                : DriverInternals.sendWithBody(
-                        ExternalData.form(request, settings),
-                        () -> client.query(text, settings).join());
+        Optional<HttpEntity> form = request.statement().inputs().isEmpty()
+                ? Optional.empty()
+                : Optional.of(ExternalData.form(request, settings));
+        QueryResponse answer = RequestAdditions.of(request.settings(), form)
+                .during(() -> client.query(request.statement().text(), settings).join());
         response = DriverInternals.response(answer);
         body = new ResponseBody(answer.getInputStream(), header("X-ClickHouse-Exception-Tag"));
     }
@@ -109,7 +116,8 @@ public final class QueryExchange implements AutoCloseable {
 
     /** A figure such as {@code read_rows}, as it stood when the headers were sent. */
     public long summary(String key) {
-        return Json.tree(header("X-ClickHouse-Summary").orElse("{}")).path(key).asLong();
+        return NumberUtils.toLong(
+                StringUtils.substringBetween(header("X-ClickHouse-Summary").orElse(""), '"' + key + "\":\"", "\""));
     }
 
     public Optional<Abort> aborted() {
@@ -160,7 +168,7 @@ public final class QueryExchange implements AutoCloseable {
     private QuerySettings driverSettings() {
         QuerySettings settings =
                 new QuerySettings().setQueryId(id).setFormat(ClickHouseFormat.valueOf(request.format()));
-        request.settings().forEach(settings::serverSetting);
+
         // As settings, because the driver would escape parameters a second time.
         request.statement().parameters().forEach((name, value) -> settings.serverSetting("param_" + name, value));
         if (!dsn.options().roles().isEmpty()) {

@@ -120,9 +120,7 @@ public record ClassicEndpoint(Toolbox toolbox, ClassicServer server, InFlightCal
      */
     private Flux<Object> answer(JsonNode message, CallContext scope) {
         McpSchema.JSONRPCRequest request = new McpSchema.JSONRPCRequest(
-                RpcMessages.method(message),
-                Json.MAPPER.convertValue(message.get("id"), Object.class),
-                Json.MAPPER.convertValue(message.get("params"), Object.class));
+                RpcMessages.method(message), Json.plain(message.path("id")), Json.plain(message.path("params")));
         ClassicServer current = server.asOf(request.method(), scope);
         Optional<String> problem = ClassicSchema.invalidParams(current.toolbox(), request);
         if (problem.isPresent()) {

@@ -13,7 +13,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpServerSession;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** The SDK's server for revisions 2024-11-05 to 2025-11-25, with the one session of this process. */
@@ -39,10 +39,8 @@ final class ClassicStdio implements ProtocolGeneration {
     }
 
     @Override
-    public Optional<Function<InFlightRequests.Request, Mono<Void>>> read(String json) {
-        return parse(json)
-                .filter(McpSchema.JSONRPCRequest.class::isInstance)
-                .map(request -> pending -> answer((McpSchema.JSONRPCRequest) request, pending));
+    public Mono<Void> answer(String method, @Nullable Object params, InFlightRequests.Request pending) {
+        return answer(new McpSchema.JSONRPCRequest(method, pending.id(), params), pending);
     }
 
     /** The host's answer to a question of ours. */

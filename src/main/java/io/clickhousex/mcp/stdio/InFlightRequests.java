@@ -24,6 +24,10 @@ final class InFlightRequests {
             this.target = target;
         }
 
+        Object id() {
+            return id;
+        }
+
         CallContext scope() {
             return scope;
         }

@@ -13,9 +13,7 @@ import io.clickhousex.mcp.RpcMessages;
 import io.clickhousex.tools.api.Toolbox;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
 /** Hands each well-formed message to the server of its protocol generation, which starts on first use. */
 final class MessageRouter {
@@ -24,6 +22,9 @@ final class MessageRouter {
     private final InFlightRequests inFlight;
     private final MessageWriter writer;
     private final CallExecutor calls = new CallExecutor();
+    /** Claude Code passes the variable that moves its limit on to the servers that it starts. */
+    private final Optional<String> maxOutputTokens = Optional.ofNullable(System.getenv("MAX_MCP_OUTPUT_TOKENS"));
+
     private @Nullable ClassicStdio classic;
     private @Nullable ModernStdio modern;
     private String greetingHost = "";
@@ -75,35 +76,34 @@ final class MessageRouter {
             target.reply(MessageWriter.emptyResult(id));
             return;
         }
-        // First, as Jackson may still be studying the types that the checks below need.
+
         ProtocolGeneration server = isModern ? modern() : classic();
-        var work = server.read(Json.write(message));
+
         if (!RpcMessages.hasUsableMeta(
                 message, token -> MessageEnvelope.id(token).isPresent())) {
             target.refuse(
                     id,
                     INVALID_PARAMS,
                     "params._meta must be an object, and its progressToken a string or an integer.");
-        } else if (work.isEmpty()) {
-            target.refuse(id, INVALID_REQUEST, "Invalid request. Remove stray members and outsize numbers.");
+
         } else {
             greetingDeclaredApps =
                     method.equals("initialize") ? RpcMessages.declaresApps(message) : greetingDeclaredApps;
             boolean showsApps = isModern ? RpcMessages.declaresApps(message) : greetingDeclaredApps;
             inFlight.add(id, hostLimit(method, message), showsApps, target)
                     .ifPresentOrElse(
-                            pending -> run(id, pending, work.get()),
+                            pending -> run(server, message, pending),
                             () -> target.refuse(id, INVALID_REQUEST, "This id is in use. Send a new one."));
         }
     }
 
     /** However the work ends, the request has an answer by then. */
-    private static void run(
-            Object id, InFlightRequests.Request pending, Function<InFlightRequests.Request, Mono<Void>> work) {
-        Runnable answerUnlessAnswered = () -> pending.answer(
-                MessageWriter.error(Optional.of(id), INTERNAL_ERROR, "The server could not finish the call."));
+    private static void run(ProtocolGeneration server, JsonNode message, InFlightRequests.Request pending) {
+        Runnable answerUnlessAnswered = () -> pending.answer(MessageWriter.error(
+                Optional.of(pending.id()), INTERNAL_ERROR, "The server could not finish the call."));
         try {
-            work.apply(pending).subscribe(null, fault -> answerUnlessAnswered.run(), answerUnlessAnswered);
+            server.answer(RpcMessages.method(message), Json.plain(message.path("params")), pending)
+                    .subscribe(null, fault -> answerUnlessAnswered.run(), answerUnlessAnswered);
         } catch (RuntimeException | VirtualMachineError | LinkageError fault) {
             answerUnlessAnswered.run();
         }
@@ -113,10 +113,7 @@ final class MessageRouter {
         if (method.equals("initialize")) {
             greetingHost = RpcMessages.hostName(message);
         }
-        // Claude Code passes the variable that moves its limit on to the servers that it starts.
-        return HostLimit.of(
-                List.of(greetingHost, RpcMessages.hostName(message)),
-                Optional.ofNullable(System.getenv("MAX_MCP_OUTPUT_TOKENS")));
+        return HostLimit.of(List.of(greetingHost, RpcMessages.hostName(message)), maxOutputTokens);
     }
 
     private ClassicStdio classic() {

@@ -12,12 +12,10 @@ import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpRequestManager;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
-import java.io.IOException;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -48,18 +46,9 @@ final class ModernStdio implements ProtocolGeneration {
     }
 
     @Override
-    public Optional<Function<InFlightRequests.Request, Mono<Void>>> read(String json) {
-        try {
-            return JsonRpc.deserializeMessage(SdkDefaults.MAPPER, json) instanceof JsonRpc.JSONRPCRequest request
-                    ? Optional.of(pending -> answer(request, pending))
-                    : Optional.empty();
-        } catch (IOException | RuntimeException e) {
-            return Optional.empty();
-        }
-    }
-
-    private Mono<Void> answer(JsonRpc.JSONRPCRequest request, InFlightRequests.Request pending) {
-        return servers.apply(request.method(), pending.scope())
+    public Mono<Void> answer(String method, @Nullable Object params, InFlightRequests.Request pending) {
+        var request = new JsonRpc.JSONRPCRequest(JsonRpc.JSONRPC_VERSION, method, pending.id(), params);
+        return servers.apply(method, pending.scope())
                 .handle(TransportContexts.holding(pending.scope()), request)
                 .flatMapMany(ModernStdio::messages)
                 .doOnNext(message -> {

@@ -1,5 +1,7 @@
 package io.clickhousex.sql.bind;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.clickhousex.core.UserException;
 
 /** The longest statement that is looked at, in bytes of UTF-8. */
@@ -17,9 +19,7 @@ public enum SizeLimit {
 
     public void check(String text) {
         checkLength(text.length());
-        checkLength(text.codePoints()
-                .mapToLong(c -> c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4)
-                .sum());
+        checkLength(text.getBytes(UTF_8).length);
         if (hasHalfCharacter(text)) {
             throw new UserException(
                     "The statement holds half of a surrogate pair, which UTF-8 cannot carry. Send whole characters.");
@@ -41,6 +41,6 @@ public enum SizeLimit {
 
     /** Java would send a question mark in its place. */
     static boolean hasHalfCharacter(String text) {
-        return text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE);
+        return !new String(text.getBytes(UTF_8), UTF_8).equals(text);
     }
 }

@@ -2,6 +2,7 @@ package io.clickhousex.sql.lex;
 
 import io.clickhousex.core.UserException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -100,7 +101,9 @@ public record DataType(String field, String name, List<DataType> arguments) {
 
     /** Whether this type or any that is nested in it has one of these names. */
     public boolean contains(String... names) {
-        return nested().map(DataType::name).anyMatch(List.of(names)::contains);
+        return arguments.isEmpty()
+                ? Arrays.asList(names).contains(name)
+                : nested().map(DataType::name).anyMatch(List.of(names)::contains);
     }
 
     /** Whether the unwrapped type has one of these names. */

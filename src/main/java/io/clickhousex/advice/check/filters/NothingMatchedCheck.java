@@ -43,12 +43,12 @@ public final class NothingMatchedCheck implements Check {
                 && result.isComplete()
                 && !query.isKnownToMislead()
                 && (result.rows().isEmpty()
-                        || (hasEmptyColumn(result)
-                                && query.words()
+                        || (query.words()
                                         .has(
                                                 result.rows().size() == 1
                                                         ? "(count|sum|avg|min|max|uniq|any|median|quantile|arg|group)\\w* \\("
-                                                        : "\\w*if|case|join")))
+                                                        : "\\w*if|case|join")
+                                && hasEmptyColumn(result)))
                 && query.words().has("(pre)?where|on|using|\\w*if|case")
                 && query.words().namesColumn(type -> true);
     }

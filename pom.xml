@@ -39,7 +39,7 @@
     <!-- Not for benchmarks, which surefire:test runs by name. -->
     <short.lived>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</short.lived>
     <jar.java>${java.home}/bin/java</jar.java>
-    <test.home>${project.build.directory}/test-home</test.home>
+    <test.home>${project.build.directory}/test home</test.home>
     <!-- Each fork has a server of its own. Three keep two cores busy while one of them waits for a timeout. -->
     <forkCount>3</forkCount>
   </properties>
@@ -626,7 +626,7 @@
                 <delete dir="${test.home}"/>
                 <!-- With an option the archive also holds the options' parser, which most launches in tests load. -->
                 <echo file="${test.home}/options.env" message="MCP_CLICKHOUSE_DESCRIPTION=Tests"/>
-                <exec executable="${jar.java}" newenvironment="true" failonerror="true" outputproperty="unread" logError="true">
+                <exec executable="${jar.java}" newenvironment="true" failonerror="true" output="${test.home}/entry.json" logError="true">
                   <env key="HOME" value="${test.home}"/>
                   <env key="LANG" value="C.UTF-8"/>
                   <arg value="-jar"/>
@@ -654,6 +654,7 @@
             <configuration>
               <systemPropertyVariables>
                 <jar.archives>${test.home}/.cache/mcp-clickhousex/classes</jar.archives>
+                <jar.entry>${test.home}/entry.json</jar.entry>
               </systemPropertyVariables>
               <argLine>${argLine} ${short.lived}</argLine>
               <!-- The slowest classes start first, so that no fork is left to finish alone. -->

@@ -35,7 +35,7 @@ class ArchitectureTest {
     /** A package may import those in its row, and whatever they may import. A row may precede its package. */
     private static final Map<String, List<String>> MAY_IMPORT = Map.ofEntries(
             entry("app", List.of("doctor", "demo", "setup")),
-            entry("setup", List.of("config")),
+            entry("setup", List.of("clickhouse")),
             entry("demo", List.of("compat", "http")),
             entry("doctor", List.of("context", "http")),
             entry("context", List.of("tools")),

@@ -2,8 +2,11 @@ package io.clickhousex.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clickhousex.compat.OfficialMode;
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.input.EnvFile;
+import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.ServerSettings;
 import io.clickhousex.core.ProductInfo;
 import io.clickhousex.core.UserException;
@@ -87,7 +90,7 @@ final class RootCommand implements Callable<Integer> {
                 .addSubcommand(subcommand("demo"))
                 .addSubcommand(new EngineCommand(context))
                 .addSubcommand(subcommand("doctor"))
-                .addSubcommand(new SetupCommand(process, root::serverArguments))
+                .addSubcommand(new SetupCommand(process, root::serverArguments, root::configWith, root::file))
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionStrategy(root::run)
@@ -156,6 +159,14 @@ final class RootCommand implements Callable<Integer> {
         return compat == null
                 ? context.config(file())
                 : context.official(file()).config();
+    }
+
+    /** What a server with these options reads if it is started with other variables. No warning is logged. */
+    private Config configWith(Environment variables) {
+        Environment all = envFile.file(context)
+                .map(file -> EnvFile.beneath(variables, file))
+                .orElse(variables);
+        return compat == null ? Config.load(all, file()) : new OfficialMode(all, file()).config();
     }
 
     private Optional<Path> file() {

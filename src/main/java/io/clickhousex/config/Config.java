@@ -1,5 +1,6 @@
 package io.clickhousex.config;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.SmallFile;
 import io.clickhousex.config.setting.NameRules;
@@ -72,6 +73,20 @@ public final class Config {
     public static Config load(Environment environment, Optional<Path> namedFile) {
         return merge(
                 namedFile.isPresent() ? readNamed(namedFile.get(), environment) : readUsual(environment), environment);
+    }
+
+    /** The file that is read unless another is named. */
+    public static Path usualFile(Environment environment) {
+        return environment.home().resolve(".config/mcp-clickhousex/config.json");
+    }
+
+    /** What the file may hold beyond plain JSON. */
+    public static JsonReadFeature[] jsonLiberties() {
+        return new JsonReadFeature[] {
+            JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS,
+            JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS,
+            JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES
+        };
     }
 
     /** The variables alone, whatever the home folder holds. */
@@ -197,7 +212,7 @@ public final class Config {
     }
 
     private static ConfigSource readUsual(Environment environment) {
-        Path file = environment.home().resolve(".config/mcp-clickhousex/config.json");
+        Path file = usualFile(environment);
         ConfigSource nothing = new ConfigSource();
         try {
             return Files.notExists(file) ? nothing : read(file);

@@ -1,6 +1,7 @@
 package io.clickhousex.config;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -35,12 +36,11 @@ final class JsonSource {
     }
 
     static ConfigSource read(byte[] bytes, String file) {
-        JsonFactory factory = JsonFactory.builder()
-                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS)
-                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS)
-                .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES)
-                .build();
-        try (JsonParser json = factory.createParser(bytes)) {
+        JsonFactoryBuilder factory = new JsonFactoryBuilder();
+        for (JsonReadFeature liberty : Config.jsonLiberties()) {
+            factory.enable(liberty);
+        }
+        try (JsonParser json = factory.build().createParser(bytes)) {
             return new JsonSource(json, file).readRoot();
         } catch (IOException e) {
             // Jackson's own message quotes the text, which may be a password.

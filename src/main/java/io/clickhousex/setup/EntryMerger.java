@@ -7,28 +7,29 @@ import io.clickhousex.core.UserException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Puts an entry into the text of a host's file. Each edit is parsed again, and must have changed nothing else. */
 final class EntryMerger {
     private static final String BOM = "\uFEFF";
 
     private final HostFileSyntax syntax;
+    private final String mark;
     private final ObjectNode document;
     private String text;
 
-    private EntryMerger(HostFileSyntax syntax, String text) {
+    private EntryMerger(HostFileSyntax syntax, String original) {
         this.syntax = syntax;
-        this.text = text;
+        mark = original.startsWith(BOM) ? BOM : "";
+        text = original.substring(mark.length());
         document = syntax.parse(text);
     }
 
     /** @throws UserException with the cause and the first half of a mend */
     static String into(String original, KnownHost host, HostEntry entry) {
-        String mark = original.startsWith(BOM) ? BOM : "";
-        EntryMerger merger = new EntryMerger(host.syntax(), original.substring(mark.length()));
-        List<String> place = host.place(merger.document);
-        JsonNode earlier = merger.document.at("/" + String.join("/", place));
-        if (earlier.has("url")) {
+        EntryMerger merger = new EntryMerger(host.syntax(), original);
+        JsonNode earlier = merger.entryOf(host);
+        if (earlier.has("url") || earlier.has("httpUrl")) {
             throw new UserException("Its '" + HostEntry.NAME + "' entry is a remote server. Rename that");
         }
         HostEntry whole = entry.inheriting(earlier);
@@ -36,12 +37,31 @@ final class EntryMerger {
                 && whole.arguments().stream().noneMatch(word -> word.startsWith(HostEntry.COMPAT))) {
             throw new UserException("Its entry sets CLICKHOUSE_HOST, which would be ignored. Add --compat official");
         }
-        JsonNode addition = host.fields(whole, earlier);
+        return merger.put(host.place(merger.document), host.fields(whole, earlier));
+    }
+
+    /** The entry that the text has now, or a missing node. */
+    static JsonNode entryIn(String original, KnownHost host) {
+        return new EntryMerger(host.syntax(), original).entryOf(host);
+    }
+
+    /** Sets any value, at the keys that the parsed text calls for. */
+    static String put(String original, HostFileSyntax syntax, Function<JsonNode, List<String>> place, JsonNode value) {
+        EntryMerger merger = new EntryMerger(syntax, original);
+        return merger.put(place.apply(merger.document), value);
+    }
+
+    private JsonNode entryOf(KnownHost host) {
+        return document.at("/" + String.join("/", host.place(document)));
+    }
+
+    private String put(List<String> place, JsonNode value) {
+        JsonNode addition = value;
         for (int depth = place.size() - 1; depth >= 0; depth--) {
             addition = Json.MAPPER.createObjectNode().set(place.get(depth), addition);
         }
-        merger.add(List.of(), merger.document, addition);
-        return mark + merger.text;
+        add(List.of(), document, addition);
+        return mark + text;
     }
 
     private void add(List<String> place, ObjectNode object, JsonNode addition) {

@@ -40,6 +40,20 @@ record HostEntry(ServerProgram installation, List<String> flags, List<String> ar
         return new HostEntry(installation, allFlags, addedTo(words.subList(program + 1, words.size())), variables);
     }
 
+    /** Whether an earlier entry leads to a connection by something that it keeps, and that setup was not given. */
+    boolean inheritsConnection(JsonNode earlier) {
+        // A value that holds its own name only passes that variable on.
+        boolean setsDsn = Stream.of("env", "environment")
+                .flatMap(key -> earlier.path(key).propertyStream())
+                .anyMatch(variable -> variable.getKey().matches("(?i)MCP_CLICKHOUSE_(\\w+_)?DSN")
+                        && !variable.getValue().asText().isBlank()
+                        && !variable.getValue().asText().contains(variable.getKey()));
+        return setsDsn
+                || earlier.has("envFile")
+                || inheriting(earlier).arguments().stream()
+                        .anyMatch(word -> word.matches("--(config|env-file|compat)\\b.*") && !arguments.contains(word));
+    }
+
     /** A new option replaces only its namesake: a plugin that went missing could take access control with it. */
     private List<String> addedTo(List<String> earlier) {
         List<String> all = new ArrayList<>(arguments);

@@ -11,12 +11,19 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
 import java.util.Optional;
 
-/** A host's own file. It is replaced in one step, since the host may be running. */
+/** A host's file, or the server's own. It is replaced in one step, since its reader may be running. */
 record HostFile(Path path) {
     private static final int MAX_MEBIBYTES = 64;
 
@@ -59,12 +66,31 @@ record HostFile(Path path) {
 
     /** Returns the backup, if there was something to keep. A link stays, and the file behind it changes. */
     Optional<Path> replace(String before, String after) throws IOException {
+        return replace(before, after, true);
+    }
+
+    /** The same, for a text that only the file's owner may read. */
+    Optional<Path> replacePrivately(String before, String after) throws IOException {
+        return replace(before, after, false);
+    }
+
+    /** These two give a path and no cause. */
+    static String describe(IOException fault) {
+        if (fault instanceof AccessDeniedException) {
+            return "This account has no access to " + fault.getMessage() + ".";
+        }
+        return fault.getMessage() + (fault instanceof FileAlreadyExistsException ? " is in the way." : ".");
+    }
+
+    private Optional<Path> replace(String before, String after, boolean keepsPermissions) throws IOException {
         boolean exists = Files.exists(path);
         Path target = exists ? path.toRealPath() : path;
         // Only its owner can read a temporary file, and these may hold secrets.
         Path draft = Files.createTempFile(Files.createDirectories(target.getParent()), ".setup-", ".tmp");
         try {
-            if (exists) {
+            if (!keepsPermissions) {
+                dropInheritedAccess(draft);
+            } else if (exists) {
                 Files.copy(target, draft, REPLACE_EXISTING, COPY_ATTRIBUTES);
             }
             Files.write(draft, after.getBytes(UTF_8), TRUNCATE_EXISTING, SYNC);
@@ -76,6 +102,18 @@ record HostFile(Path path) {
             return backup;
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /** On Windows a temporary file is as open as its folder. */
+    private static void dropInheritedAccess(Path file) throws IOException {
+        AclFileAttributeView access = Files.getFileAttributeView(file, AclFileAttributeView.class);
+        if (access != null) {
+            access.setAcl(List.of(AclEntry.newBuilder()
+                    .setType(AclEntryType.ALLOW)
+                    .setPrincipal(access.getOwner())
+                    .setPermissions(AclEntryPermission.values())
+                    .build()));
         }
     }
 

@@ -2,27 +2,29 @@ package io.clickhousex.setup;
 
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.PackedInstallation;
+import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.UserException;
 import io.clickhousex.setup.startup.JvmFlags;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IORunnable;
 
 /** Prints a host's entry for this server, or writes it into the host's file. */
 public final class HostSetup {
     private static final Pattern OUR_VARIABLE = Pattern.compile("MCP_CLICKHOUSE_\\w+|CHDB_LIBRARY_PATH");
     private static final Pattern COMPAT_VARIABLE = Pattern.compile("(MCP_CLICKHOUSE|CLICKHOUSE|CHDB)_\\w+");
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{|\\{(env|file):");
 
     private final KnownHost host;
     private final Environment environment;
     private final List<String> arguments;
+    private final HostConnection connection;
     private final PrintStream advice;
     private final InstalledJar installation;
     private final Optional<InstalledLauncher> launcher;
@@ -30,37 +32,67 @@ public final class HostSetup {
     private final Path file;
 
     /** The arguments are those that the server is to start with. */
-    public HostSetup(String hostName, Environment environment, List<String> arguments, PrintStream advice)
+    public HostSetup(
+            String hostName,
+            Environment environment,
+            List<String> arguments,
+            HostConnection connection,
+            PrintStream advice)
             throws IOException {
-        host = KnownHost.named(hostName);
+        this(
+                KnownHost.named(hostName),
+                InstalledJar.ofThisProcess(environment),
+                environment,
+                arguments,
+                connection,
+                advice);
+    }
+
+    HostSetup(
+            KnownHost host,
+            InstalledJar installation,
+            Environment environment,
+            List<String> arguments,
+            HostConnection connection,
+            PrintStream advice) {
+        this.host = host;
+        this.connection = connection;
         this.environment = environment;
         this.arguments = arguments;
         this.advice = advice;
-        installation = InstalledJar.ofThisProcess(environment);
         launcher = PackedInstallation.ofThisProcess().map(packed -> InstalledLauncher.of(packed, environment));
+        this.installation = installation;
         archive = new ClassArchive(installation, environment, !arguments.isEmpty());
         file = host.file(environment, System.getProperty("os.name")).toAbsolutePath();
         for (String word : entry(JvmFlags.with(archive.path())).command()) {
-            if (PLACEHOLDER.matcher(word).find()) {
+            if (host.expands(word)) {
                 throw new UserException("A host would take part of " + word + " for a variable. Use another folder.");
             }
         }
     }
 
     public String snippet() throws InterruptedException {
+        boolean inherits = inheritsConnection();
+        if (!inherits) {
+            connection.askIfMissing(hostsEnvironment(), advice);
+        }
         String snippet = EntryMerger.into("", host, entry(buildArchive()));
         advice.println("Merge this into " + file + ", or add --write to have that done.");
         adviseOnJava();
-        adviseOnConnection();
+        adviseOnVariables();
+        if (!inherits) {
+            connection.warnIfMissing(hostsEnvironment(), advice);
+        }
         return snippet;
     }
 
     public void write() throws InterruptedException {
         HostFile target = new HostFile(file);
-        try {
-            // A refusal should not wait for the archive, nor the file's text grow stale meanwhile.
-            EntryMerger.into(target.read(), host, entry(JvmFlags.withoutArchive()));
-            HostEntry entry = entry(buildArchive());
+        // A refusal should not wait for the questions or the archive, nor the file's text grow stale meanwhile.
+        edit(() -> EntryMerger.into(target.read(), host, entry(JvmFlags.withoutArchive())));
+        boolean isSettled = inheritsConnection() || connection.askIfMissing(hostsEnvironment(), advice);
+        HostEntry entry = entry(buildArchive());
+        edit(() -> {
             String before = target.read();
             String after = EntryMerger.into(before, host, entry);
             if (after.equals(before)) {
@@ -70,13 +102,38 @@ public final class HostSetup {
                 advice.println("Wrote '" + HostEntry.NAME + "' to " + file + ". Restart the host.");
                 backup.ifPresent(copy -> advice.println("The file as it was is " + copy + "."));
             }
+        });
+        adviseOnJava();
+        adviseOnVariables();
+        if (!isSettled) {
+            connection.warnIfMissing(hostsEnvironment(), advice);
+            connection.tryConfigured(hostsEnvironment(), advice);
+        }
+    }
+
+    private void edit(IORunnable step) {
+        try {
+            step.run();
         } catch (UserException cause) {
             throw unchanged(cause.getMessage());
         } catch (IOException e) {
-            throw unchanged(describe(e) + " Mend that");
+            throw unchanged(HostFile.describe(e) + " Mend that");
         }
-        adviseOnJava();
-        adviseOnConnection();
+    }
+
+    private boolean inheritsConnection() {
+        try {
+            return entry(List.of()).inheritsConnection(EntryMerger.entryIn(new HostFile(file).read(), host));
+        } catch (UserException | IOException uneditable) {
+            return false;
+        }
+    }
+
+    /** Without the variables that the host cannot pass on. */
+    private Environment hostsEnvironment() {
+        Map<String, String> passed = new HashMap<>(environment.variables());
+        passed.keySet().removeIf(name -> !host.passesVariables() && name.startsWith(Setting.PREFIX));
+        return new Environment(passed);
     }
 
     private UserException unchanged(String causeAndMend) {
@@ -100,7 +157,7 @@ public final class HostSetup {
             return JvmFlags.with(archive.path());
         } catch (UserException | IOException e) {
             advice.println("Warning: without the archive the server starts more slowly. "
-                    + (e instanceof IOException fault ? describe(fault) : e.getMessage()));
+                    + (e instanceof IOException fault ? HostFile.describe(fault) : e.getMessage()));
             return JvmFlags.withoutArchive();
         }
     }
@@ -131,7 +188,7 @@ public final class HostSetup {
         }
     }
 
-    private void adviseOnConnection() {
+    private void adviseOnVariables() {
         String names = String.join(", ", variables());
         if (!names.isEmpty()) {
             advice.println(
@@ -139,19 +196,5 @@ public final class HostSetup {
                             ? "The entry names " + names + " but copies no value: start the host where they are set."
                             : "This host cannot pass on " + names + ".");
         }
-        boolean named = host.passesVariables() && variables().stream().anyMatch(name -> name.endsWith("_DSN"));
-        if (arguments.isEmpty() && !named) {
-            advice.println("Unless the entry sets MCP_CLICKHOUSE_DSN, the server reads "
-                    + environment.home().resolve(".config/mcp-clickhousex/config.json") + ":");
-            advice.println("  {\"profiles\": {\"default\": {\"dsn\": \"https://user:password@host/database\"}}}");
-        }
-    }
-
-    /** These two give a path and no cause. */
-    private static String describe(IOException fault) {
-        if (fault instanceof AccessDeniedException) {
-            return "This account has no access to " + fault.getMessage() + ".";
-        }
-        return fault.getMessage() + (fault instanceof FileAlreadyExistsException ? " is in the way." : ".");
     }
 }

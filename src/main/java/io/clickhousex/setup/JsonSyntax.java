@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.clickhousex.config.Config;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
@@ -22,7 +23,7 @@ import java.util.regex.Pattern;
 /** JSON, as strictly as the host reads it. */
 record JsonSyntax(String format, ObjectReader reader) implements HostFileSyntax {
     private static final Pattern INDENT = Pattern.compile("(?m)^([ \t]+)\"");
-    private static final Pattern COMMENT = Pattern.compile("//[^\r\n]*|/\\*(?s:.*?)\\*/");
+    private static final Pattern COMMENT = Pattern.compile("(//|#)[^\r\n]*|/\\*(?s:.*?)\\*/");
 
     static JsonSyntax strict() {
         return new JsonSyntax(
@@ -35,6 +36,14 @@ record JsonSyntax(String format, ObjectReader reader) implements HostFileSyntax 
                 "JSON",
                 strict().reader
                         .withFeatures(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA));
+    }
+
+    static JsonSyntax withCommentsOnly() {
+        return new JsonSyntax("JSON (no trailing commas)", strict().reader.with(JsonReadFeature.ALLOW_JAVA_COMMENTS));
+    }
+
+    static JsonSyntax ofOwnConfig() {
+        return new JsonSyntax("JSON", strict().reader.withFeatures(Config.jsonLiberties()));
     }
 
     @Override

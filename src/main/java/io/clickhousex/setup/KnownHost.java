@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,13 +24,17 @@ enum KnownHost {
     CURSOR,
     VSCODE,
     CODEX,
-    OPENCODE;
+    OPENCODE,
+    GEMINI_CLI;
 
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{|\\{(env|file):");
     private static final String DESKTOP_FILE = "Claude/claude_desktop_config.json";
 
     static KnownHost named(String typed) {
+        // Gemini CLI also goes by the name of its command.
+        String name = typed.strip().replaceFirst("(?i)^gemini$", GEMINI_CLI.toString());
         return Arrays.stream(values())
-                .filter(host -> host.toString().equalsIgnoreCase(typed.strip()))
+                .filter(host -> host.toString().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new UserException("Unknown host. Use one of: "
                         + Arrays.stream(values()).map(KnownHost::toString).collect(Collectors.joining(", ")) + "."));
@@ -44,6 +49,7 @@ enum KnownHost {
                 yield osName.startsWith("Windows") ? packagedDesktopFile(environment, usual) : usual;
             }
             case CURSOR -> home.resolve(".cursor/mcp.json");
+            case GEMINI_CLI -> folder(environment, "GEMINI_CLI_HOME", home).resolve(".gemini/settings.json");
             case VSCODE -> applicationData(environment, osName).resolve("Code/User/mcp.json");
             case CODEX ->
                 folder(environment, "CODEX_HOME", home.resolve(".codex")).resolve("config.toml");
@@ -58,6 +64,7 @@ enum KnownHost {
         return switch (this) {
             case CLAUDE_CODE, CLAUDE_DESKTOP -> JsonSyntax.strict();
             case CURSOR, VSCODE, OPENCODE -> JsonSyntax.withComments();
+            case GEMINI_CLI -> JsonSyntax.withCommentsOnly();
             case CODEX -> new TomlSyntax();
         };
     }
@@ -65,7 +72,7 @@ enum KnownHost {
     /** The keys that lead to our entry in this document. */
     List<String> place(JsonNode document) {
         return switch (this) {
-            case CLAUDE_CODE, CLAUDE_DESKTOP, CURSOR -> List.of("mcpServers", HostEntry.NAME);
+            case CLAUDE_CODE, CLAUDE_DESKTOP, CURSOR, GEMINI_CLI -> List.of("mcpServers", HostEntry.NAME);
             case VSCODE -> List.of("servers", HostEntry.NAME);
             case CODEX -> List.of("mcp_servers", HostEntry.NAME);
             // OpenCode 2 has mcp.servers and also reads the older form, which is all that OpenCode 1 knows.
@@ -79,6 +86,11 @@ enum KnownHost {
         };
     }
 
+    /** Whether the host would put a variable's value in place of part of this word. */
+    boolean expands(String word) {
+        return PLACEHOLDER.matcher(word).find() || (this == GEMINI_CLI && word.matches("(?s).*\\$\\w.*"));
+    }
+
     boolean passesVariables() {
         return this != CLAUDE_DESKTOP;
     }
@@ -90,7 +102,7 @@ enum KnownHost {
         if (this == OPENCODE) {
             fields.put("type", "local").set("command", Json.MAPPER.valueToTree(command));
         } else {
-            if (this != CLAUDE_DESKTOP && this != CODEX) {
+            if (this != CLAUDE_DESKTOP && this != CODEX && this != GEMINI_CLI) {
                 fields.put("type", "stdio");
             }
             fields.put("command", command.get(0))
@@ -100,7 +112,8 @@ enum KnownHost {
         for (String name : entry.variables()) {
             if (!earlier.path(key).has(name)) {
                 switch (this) {
-                    case CLAUDE_CODE -> fields.withObjectProperty(key).put(name, "${" + name + ":-}");
+                    case CLAUDE_CODE, GEMINI_CLI ->
+                        fields.withObjectProperty(key).put(name, "${" + name + ":-}");
                     case CURSOR, VSCODE -> fields.withObjectProperty(key).put(name, "${env:" + name + "}");
                     case OPENCODE -> fields.withObjectProperty(key).put(name, "{env:" + name + "}");
                     case CODEX -> addToEnvVars(fields, earlier, name);

@@ -26,6 +26,7 @@ class EntryMergerTest {
             CLAUDE_DESKTOP | {"mcpServers":{"clickhouse":{"command":"/java","args":["-jar","/a.jar"]}}}
             CURSOR | {"mcpServers":{"clickhouse":{"type":"stdio","command":"/java","args":["-jar","/a.jar"],"env":{"V":"${env:V}"}}}}
             VSCODE | {"servers":{"clickhouse":{"type":"stdio","command":"/java","args":["-jar","/a.jar"],"env":{"V":"${env:V}"}}}}
+            GEMINI_CLI | {"mcpServers":{"clickhouse":{"command":"/java","args":["-jar","/a.jar"],"env":{"V":"${V:-}"}}}}
             CODEX | {"mcp_servers":{"clickhouse":{"command":"/java","args":["-jar","/a.jar"],"env_vars":["V"]}}}
             OPENCODE | {"mcp":{"clickhouse":{"type":"local","command":["/java","-jar","/a.jar"],"environment":{"V":"{env:V}"}}}}
             """)
@@ -212,6 +213,8 @@ class EntryMergerTest {
             CURSOR         | {"mcpServers": ["secret"]}                      | 'mcpServers' is not an object
             CURSOR         | {"mcpServers": {"clickhouse": {"url": "secret"}}} | remote server
             CURSOR         | {"mcpServers": {"clickhouse": {"env": {"CLICKHOUSE_HOST": "secret"}}}} | --compat official
+            GEMINI_CLI     | {/* fine */ "a": "secret",}                     | no trailing commas) at line 1
+            GEMINI_CLI     | {"mcpServers": {"clickhouse": {"httpUrl": "secret"}}} | remote server
             CODEX          | a = secret                                      | not TOML 1.0 at line 1
             CODEX          | mcp_servers = {a = {command = "secret"}}        | cannot be edited safely
             CODEX          | mcp_servers.clickhouse.command = "secret"       | cannot be edited safely

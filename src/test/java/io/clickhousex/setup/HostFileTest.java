@@ -31,6 +31,8 @@ class HostFileTest {
             VSCODE,         Linux,      NONE,              /h/.config/Code/User/mcp.json
             CODEX,          Linux,      NONE,              /h/.codex/config.toml
             CODEX,          Linux,      CODEX_HOME,        /v/config.toml
+            GEMINI_CLI,     Linux,      XDG_CONFIG_HOME,   /h/.gemini/settings.json
+            GEMINI_CLI,     Windows 11, GEMINI_CLI_HOME,   /v/.gemini/settings.json
             OPENCODE,       Mac OS X,   XDG_CONFIG_HOME,   /v/opencode/opencode.json
             """)
     void eachHostsFileIsFoundAtItsUsualPath(KnownHost host, String system, String variable, Path expected) {

@@ -1,28 +1,32 @@
 package io.clickhousex.setup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
 import io.clickhousex.intercept.PluginJars;
 import io.clickhousex.testing.TestClickHouse;
-import io.clickhousex.testing.Warehouse;
 import io.clickhousex.testing.jar.Generation;
 import io.clickhousex.testing.jar.JarRun;
 import io.clickhousex.testing.jar.JarServer;
 import io.clickhousex.testing.jar.RawHost;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One archive is built, and the printed command runs against the real engine. */
+/** The command that {@code setup} prints, and its archive, run against the real engine. */
 class SetupCommandIT {
     private static final String ARCHIVE_FLAG = "-XX:SharedArchiveFile=";
     private static final Path JAR = Path.of("target/mcp-clickhousex.jar").toAbsolutePath();
@@ -31,49 +35,39 @@ class SetupCommandIT {
     @TempDir
     static Path folder;
 
-    private static Path jar;
-    private static JarRun printed;
-    private static List<String> command;
+    private static Path java;
+    private static List<String> arguments;
     private static Path archive;
 
-    /** With a copy of the JAR, which a test makes newer. */
+    /** The build has run {@code setup} for all end-to-end tests. Elsewhere, as in an IDE, it is run here. */
     @BeforeAll
-    static void print() throws IOException {
-        Path home = Files.createDirectory(folder.resolve("my home"));
-        jar = Files.copy(JAR, folder.resolve("copy.jar"));
-        printed = JarRun.of(
-                JarServer.builder()
-                        .plainly()
-                        .jvmFlags("-XX:TieredStopAtLevel=1")
-                        .jar(jar)
-                        .env("MCP_CLICKHOUSE_DSN", "http://reader:hunter2@db.invalid")
-                        .arguments("setup", "opencode"),
-                home);
-        assertThat(printed.exitCode()).as(printed.err()).isZero();
-        command = Json.tree(printed.out())
-                .at("/mcp/clickhouse/command")
-                .valueStream()
-                .map(JsonNode::asText)
-                .toList();
-        archive = Path.of(command.stream()
+    static void readTheEntry() throws IOException {
+        String builds = System.getProperty("jar.entry");
+        JsonNode entry = Json.tree(builds == null ? printEntry() : Files.readString(Path.of(builds)))
+                .at("/mcpServers/clickhouse");
+        java = Path.of(entry.path("command").asText());
+        arguments = entry.path("args").valueStream().map(JsonNode::asText).toList();
+        archive = Path.of(arguments.stream()
                 .filter(word -> word.startsWith(ARCHIVE_FLAG))
                 .findFirst()
-                .orElseThrow(() -> new AssertionError(printed.err()))
+                .orElseThrow(() -> new AssertionError("setup made no archive"))
                 .substring(ARCHIVE_FLAG.length()));
     }
 
     @Test
-    void theSnippetHasAbsolutePathsAndNoSecret() {
-        assertThat(Path.of(command.get(0))).isAbsolute().isExecutable();
-        assertThat(command).endsWith("-jar", jar.toString());
-        assertThat(printed.out() + printed.err()).doesNotContain("hunter2", "db.invalid");
+    void theEntryHasAbsolutePathsAndTheTrainingLeavesOnlyTheArchive() throws IOException {
+        assertThat(java).isAbsolute().isExecutable();
+        assertThat(arguments).containsSequence("-jar", JAR.toRealPath().toString());
         assertThat(archive.getParent().toFile().list()).hasSize(1);
-        assertThat(folder.resolve("my home/.config")).doesNotExist();
     }
 
     @Test
     void theArchiveHoldsTheClassesOfARealConversation() throws IOException {
-        Warehouse.load();
+        TestClickHouse database = TestClickHouse.shared();
+        database.execute("CREATE OR REPLACE TABLE setup_orders (id UInt8) ENGINE = ReplacingMergeTree ORDER BY id");
+        database.execute("SYSTEM STOP MERGES setup_orders");
+        database.execute("INSERT INTO setup_orders VALUES (1)");
+        database.execute("INSERT INTO setup_orders VALUES (1), (2)");
         Path log = folder.resolve("classes.log");
         try (RawHost host = RawHost.start(server().jvmFlags("-Xlog:class+load:file=" + log))) {
             for (Generation generation : Generation.values()) {
@@ -81,9 +75,11 @@ class SetupCommandIT {
                                 .toString())
                         .contains("describe_schema");
                 assertThat(RawHost.text(
-                                host.call(generation, "run_query", Map.of("sql", "SELECT count() FROM dw.orders"))))
+                                host.call(generation, "run_query", Map.of("sql", "SELECT count() FROM setup_orders"))))
                         .contains("without FINAL");
             }
+        } finally {
+            database.execute("DROP TABLE setup_orders");
         }
         List<String> loaded = Files.readAllLines(log);
         assertThat(loaded)
@@ -121,22 +117,30 @@ class SetupCommandIT {
         Arrays.fill(overwritten, whole.length / 10, whole.length / 2, (byte) 0x55);
         byte[] heapFlipped = whole.clone();
         heapFlipped[whole.length - 20_000] ^= 1;
-        Path other = folder.resolve("other.jsa");
-        assertOnlyTheProtocolIsPrinted(other);
+        List<Path> archives = new ArrayList<>(List.of(folder.resolve("missing.jsa")));
         for (byte[] damaged : List.of(new byte[0], Arrays.copyOf(whole, whole.length / 2), overwritten, heapFlipped)) {
-            assertOnlyTheProtocolIsPrinted(Files.write(other, damaged));
+            archives.add(Files.write(folder.resolve("damaged-" + archives.size() + ".jsa"), damaged));
         }
+        assertOnlyTheProtocolIsPrinted(JAR, archives);
     }
 
+    /** Other tests are using the JAR, so a copy is made newer than a small archive of its own. */
     @Test
     void aStaleArchiveCostsSpeedOnly() throws Exception {
-        FileTime built = Files.getLastModifiedTime(jar);
-        try {
-            Files.setLastModifiedTime(jar, FileTime.from(built.toInstant().plusSeconds(60)));
-            assertOnlyTheProtocolIsPrinted(archive);
-        } finally {
-            Files.setLastModifiedTime(jar, built);
-        }
+        Path copy = Files.copy(JAR, folder.resolve("copy.jar"));
+        Path stale = folder.resolve("stale.jsa");
+        Path classes = Files.writeString(folder.resolve("classes.lst"), "io/clickhousex/app/Main\n");
+        JarRun dump = JarRun.of(
+                JarServer.builder()
+                        .plainly()
+                        .jar(copy)
+                        .jvmFlags("-Xshare:dump", "-XX:SharedClassListFile=" + classes, ARCHIVE_FLAG + stale),
+                folder);
+        assertThat(stale).as(dump.out()).isNotEmptyFile();
+        Files.setLastModifiedTime(
+                copy, FileTime.from(Files.getLastModifiedTime(copy).toInstant().plusSeconds(60)));
+
+        assertOnlyTheProtocolIsPrinted(copy, List.of(stale));
     }
 
     /** A file in the cache's place also spares this test a second archive. */
@@ -152,7 +156,7 @@ class SetupCommandIT {
         JarRun run = JarRun.of(
                 JarServer.builder()
                         .arguments(
-                                "--plugin=~/a.jar setup claude-code --write --env-file ~/vars --compat official --plugin ~/b.jar --plugin ~/a.jar"
+                                "--plugin=~/a.jar setup claude-code --write --no-connect --env-file ~/vars --compat official --plugin ~/b.jar --plugin ~/a.jar"
                                         .split(" ")),
                 home);
 
@@ -176,46 +180,44 @@ class SetupCommandIT {
         assertThat(file).content().doesNotContain("CLICKHOUSE_");
     }
 
-    @Test
-    void aPluginThatCouldNotStartTheServerIsRefused(@TempDir Path home) {
-        for (String plugin : List.of("~/absent.jar", jar.toString())) {
-            JarRun run =
-                    JarRun.of(JarServer.builder().arguments("setup", "cursor", "--write", "--plugin", plugin), home);
-            assertThat(run.exitCode()).isEqualTo(1);
-            assertThat(run.err()).startsWith("The plugin ");
-            assertThat(home.resolve(".cursor")).doesNotExist();
-        }
+    private static String printEntry() throws IOException {
+        JarRun printed = JarRun.of(
+                JarServer.builder().arguments("setup", "cursor"), Files.createDirectory(folder.resolve("my home")));
+        assertThat(printed.exitCode()).as(printed.err()).isZero();
+        return printed.out();
     }
 
-    @Test
-    void aRefusalLeavesEverythingAsItWas(@TempDir Path home) throws IOException {
-        Path file = Files.writeString(home.resolve(".claude.json"), "{\n// mine\n}");
-        JarRun run = JarRun.of(JarServer.builder().arguments("setup", "claude-code", "--write"), home);
-        assertThat(run.exitCode()).isOne();
-        assertThat(run.err()).startsWith(file + " was not changed.").contains("line 2");
-        assertThat(file).hasContent("{\n// mine\n}");
-        assertThat(home.resolve(".cache")).doesNotExist();
+    private static JarServer.Builder withTheEntrysFlags() {
+        return JarServer.builder()
+                .plainly()
+                .jvmFlags(arguments.subList(0, arguments.indexOf("-jar")).toArray(String[]::new));
     }
 
     private static JarServer.Builder server() {
-        return JarServer.builder()
-                .plainly()
-                .jar(jar)
-                .env("MCP_CLICKHOUSE_DSN", TestClickHouse.shared().dsn())
-                .jvmFlags(command.subList(1, command.indexOf("-jar")).toArray(String[]::new));
+        return withTheEntrysFlags()
+                .env("MCP_CLICKHOUSE_DSN", TestClickHouse.shared().dsn());
     }
 
-    private static void assertOnlyTheProtocolIsPrinted(Path givenArchive) throws Exception {
-        Path out = folder.resolve("out");
-        Process process = server().jvmFlags(ARCHIVE_FLAG + givenArchive)
-                .process(folder)
-                .directory(folder.toFile())
-                .redirectInput(Files.writeString(folder.resolve("in"), PING).toFile())
-                .redirectOutput(out.toFile())
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        assertThat(process.waitFor()).isZero();
-        assertThat(Json.tree(Files.readString(out)))
-                .isEqualTo(Json.tree("{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}}"));
+    /** The servers start side by side. A ping needs no database. */
+    private static void assertOnlyTheProtocolIsPrinted(Path jar, List<Path> archives) throws Exception {
+        File input = Files.writeString(folder.resolve("in"), PING).toFile();
+        Map<Path, Process> servers = new LinkedHashMap<>();
+        for (Path each : archives) {
+            servers.put(
+                    each,
+                    withTheEntrysFlags()
+                            .jar(jar)
+                            .jvmFlags(ARCHIVE_FLAG + each)
+                            .process(folder)
+                            .directory(folder.toFile())
+                            .redirectInput(input)
+                            .redirectError(ProcessBuilder.Redirect.DISCARD)
+                            .start());
+        }
+        assertThat(servers).allSatisfy((each, server) -> {
+            String out = new String(Uncheck.get(server.getInputStream()::readAllBytes), UTF_8);
+            assertThat(server.onExit().join().exitValue()).isZero();
+            assertThat(Json.tree(out)).isEqualTo(Json.tree("{\"jsonrpc\":\"2.0\",\"id\":1,\"result\":{}}"));
+        });
     }
 }

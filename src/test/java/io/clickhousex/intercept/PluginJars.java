@@ -3,7 +3,10 @@ package io.clickhousex.intercept;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.plugin.Interceptor;
+import io.clickhousex.plugin.Request;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -20,6 +23,31 @@ public final class PluginJars {
     public static Path scripted(Path folder) throws IOException {
         return build(
                 folder.resolve("scripted"), "src/test/resources/plugins/Scripted.java", listing(folder, "Scripted"));
+    }
+
+    /** One that changes nothing. Its class is compiled already, so it is quick to make. */
+    public static Path passive(Path folder) throws IOException {
+        Path jar = folder.resolve("passive.jar");
+        String name = Passive.class.getName();
+        URL classes = Passive.class.getProtectionDomain().getCodeSource().getLocation();
+        run(
+                "jar",
+                "cf",
+                jar,
+                "-C",
+                Path.of(URI.create(classes.toString())),
+                name.replace('.', '/') + ".class",
+                "-C",
+                listing(folder, name),
+                "META-INF");
+        return jar;
+    }
+
+    public static final class Passive implements Interceptor {
+        @Override
+        public void intercept(Request request) {
+            request.proceed();
+        }
     }
 
     /** A JAR with nothing but a list of interceptors. */

@@ -147,7 +147,7 @@ class SetupCommandIT {
     @Test
     void writingGoesOnWithoutAnArchive(@TempDir Path home) throws IOException {
         Files.createFile(home.resolve(".cache"));
-        Path plugin = PluginJars.scripted(home);
+        Path plugin = PluginJars.passive(home);
         Path second = Files.copy(plugin, home.resolve("b.jar"));
         Files.copy(plugin, home.resolve("a.jar"));
         Path variables = Files.writeString(

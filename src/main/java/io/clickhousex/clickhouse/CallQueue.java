@@ -4,6 +4,7 @@ import io.clickhousex.clickhouse.transport.Deadline;
 import io.clickhousex.config.setting.ProfileSettings;
 import io.clickhousex.core.UserException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -81,15 +82,21 @@ final class CallQueue {
     /** One arrival or departure makes room for one call at most. */
     private void admitNext() {
         Map<Optional<?>, Integer> running = new HashMap<>();
-        places.stream()
-                .filter(place -> place.turn.isDone())
-                .forEach(place -> running.merge(place.owner, 1, Integer::sum));
-        if (running.values().stream().mapToInt(Integer::intValue).sum() < width) {
-            places.stream()
-                    .filter(place -> !place.turn.isDone())
-                    .filter(place -> place.owner.isEmpty() || running.getOrDefault(place.owner, 0) * 2 < width)
-                    .min(Comparator.comparingInt(place -> running.getOrDefault(place.owner, 0)))
-                    .ifPresent(place -> place.turn.complete(true));
+        List<Place> waiting = new ArrayList<>();
+        for (Place place : places) {
+            if (place.turn.isDone()) {
+                running.merge(place.owner, 1, Integer::sum);
+            } else {
+                waiting.add(place);
+            }
+        }
+        if (places.size() - waiting.size() < width) {
+            waiting.removeIf(place -> place.owner.isPresent() && running.getOrDefault(place.owner, 0) * 2 >= width);
+            if (!waiting.isEmpty()) {
+                Collections.min(waiting, Comparator.comparingInt(place -> running.getOrDefault(place.owner, 0)))
+                        .turn
+                        .complete(true);
+            }
         }
     }
 }

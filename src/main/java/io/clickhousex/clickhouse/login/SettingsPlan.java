@@ -60,6 +60,7 @@ public final class SettingsPlan {
     private final Map<String, String> reading = new HashMap<>();
     private final List<String> notes = new ArrayList<>();
     private final LoginLimits limits;
+    private final double ownSeconds;
     private boolean hasUnknownInDsn;
 
     public SettingsPlan(LoginSettings login, Dsn dsn) {
@@ -80,6 +81,7 @@ public final class SettingsPlan {
         requested = new RequestedSettings(asked, login, this::value);
         shared.putAll(requested.sent());
         requested.note().ifPresent(notes::add);
+        ownSeconds = SettingAmounts.parse(value(TIME)).orElse(0);
         limits = new LoginLimits(this::value);
         notes.addAll(limits.notes());
 
@@ -164,8 +166,8 @@ public final class SettingsPlan {
         database.or(dsn::database).ifPresent(name -> settings.put("database", name));
         Duration remaining = deadline.remaining();
         double seconds = login.allowed(TIME, (double) remaining.toSeconds() + 1);
-        double own = SettingAmounts.parse(value(TIME)).orElse(0);
-        if (login.mayChange(TIME) && (own == 0 || seconds < own)) {
+
+        if (login.mayChange(TIME) && (ownSeconds == 0 || seconds < ownSeconds)) {
             settings.put(TIME, SettingAmounts.text(seconds));
         }
         return settings;

@@ -29,6 +29,8 @@ public final class SettingAmounts {
     }
 
     public static String text(double amount) {
-        return BigDecimal.valueOf(amount).stripTrailingZeros().toPlainString();
+        return amount == (int) amount
+                ? Integer.toString((int) amount)
+                : BigDecimal.valueOf(amount).stripTrailingZeros().toPlainString();
     }
 }

@@ -1,7 +1,5 @@
 package io.clickhousex.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.clickhousex.embedded.EmbeddedEngine;
@@ -30,7 +28,7 @@ class Benchmark {
                    toDecimal64(number % 100000, 2) / 100 AS amount, toLowCardinality(['paid', 'open', 'refunded'][1 + number % 3]) AS status
             FROM numbers(1000000)""";
 
-    private static final MeasuredCall ONE = MeasuredCall.query("SELECT 1", 1);
+    static final MeasuredCall ONE = MeasuredCall.query("SELECT 1", 1);
     private static final MarkdownReport REPORT = new MarkdownReport();
 
     @TempDir
@@ -49,7 +47,6 @@ class Benchmark {
         String dsn = engine.dsn(Login.ADMIN.user(), Login.PASSWORD);
         launcher = JarLauncher.bySetup(home, dsn);
         direct = new DirectClient(dsn);
-        REPORT.table("Measure", "This server", "Baseline", "Ratio");
     }
 
     @AfterAll
@@ -72,21 +69,14 @@ class Benchmark {
 
     @Test
     @Order(1)
-    void startUp() throws IOException {
-        double[] millis = new AlternatingRuns(2, 41)
-                .medians(
-                        Benchmark::javaVersion,
-                        () -> firstResult(launcher.plain()),
-                        () -> firstResult(launcher.tuned(Map.of())),
-                        () -> firstResult(launcher.plain("-XX:TieredStopAtLevel=1")));
-        REPORT.ratio("Spawn to first result, plain `java -jar`", millis[1], millis[0]);
-        REPORT.ratio("The same, without the optimising compiler", millis[3], millis[0]);
-        REPORT.ratio("The same, with `setup`'s command", millis[2], millis[0]);
+    void firstConversation() throws IOException {
+        new ConversationMeasurement(launcher, direct, REPORT).measure();
     }
 
     @Test
     @Order(2)
-    void smallCalls() throws IOException {
+    void warmCalls() throws IOException {
+        REPORT.table("Measure", "This server", "Baseline", "Ratio");
         try (StdioClient host = new StdioClient(launcher.tuned(Map.of()))) {
             AlternatingRuns turns = new AlternatingRuns(1_000, 1_001);
             double[] one = turns.medians(() -> host.time(ONE), () -> direct.time("SELECT 1"));
@@ -94,11 +84,6 @@ class Benchmark {
             double[] rows = turns.medians(
                     () -> host.time(MeasuredCall.query(orders(500), 500)), () -> direct.time(orders(500)));
             REPORT.ratio("500 rows of 5 columns", rows[0], rows[1]);
-            REPORT.row("Peak resident memory over those calls", MarkdownReport.megabytes(host.peakMemory()), "", "");
-        }
-        try (StdioClient host = new StdioClient(launcher.tuned(Map.of()))) {
-            double[] early = new AlternatingRuns(1, 51).medians(() -> host.time(ONE), () -> direct.time("SELECT 1"));
-            REPORT.ratio("`SELECT 1`, the first 50 calls", early[0], early[1]);
         }
     }
 
@@ -134,7 +119,7 @@ class Benchmark {
     @Test
     @Order(4)
     void toolList() throws IOException {
-        try (StdioClient host = new StdioClient(launcher.tuned(Map.of()))) {
+        try (StdioClient host = new StdioClient(launcher.plain())) {
             JsonNode tools = host.tools();
             tools.forEach(tool -> ((ObjectNode) tool).remove("outputSchema"));
             REPORT.row(
@@ -149,16 +134,5 @@ class Benchmark {
     @Order(5)
     void growth() throws IOException {
         new GrowthMeasurement(engine, launcher, REPORT).measure();
-    }
-
-    private static long javaVersion() throws IOException {
-        long start = System.nanoTime();
-        Process java = launcher.javaVersion().start();
-        try {
-            assertThat(java.waitFor()).isZero();
-        } catch (InterruptedException e) {
-            throw new IllegalStateException(e);
-        }
-        return System.nanoTime() - start;
     }
 }

@@ -12,7 +12,17 @@ import java.util.List;
 import java.util.Map;
 
 /** The ways to start the JAR. */
-record JarLauncher(Path home, String dsn, List<String> tunedCommand) {
+public record JarLauncher(Path home, String dsn, List<String> tunedCommand) {
+    /** Where {@code -Pdist} leaves the unpacked archive. */
+    public static List<String> packedCommand() {
+        Path launcher =
+                Path.of("target/dist-work/mcp-clickhousex/bin/mcp-clickhousex").toAbsolutePath();
+        assertThat(launcher)
+                .as("Build it with ./mvnw -Pdist package -DskipTests")
+                .exists();
+        return List.of(launcher.toString());
+    }
+
     static JarLauncher bySetup(Path home, String dsn) {
         JarRun setup = JarRun.of(JarServer.builder().plainly().arguments("setup", "cursor"), home);
         assertThat(setup.exitCode()).as(setup.toString()).isZero();
@@ -22,12 +32,8 @@ record JarLauncher(Path home, String dsn, List<String> tunedCommand) {
         return new JarLauncher(home, dsn, command);
     }
 
-    ProcessBuilder plain(String... jvmFlags) {
-        return JarServer.builder()
-                .plainly()
-                .jvmFlags(jvmFlags)
-                .env("MCP_CLICKHOUSE_DSN", dsn)
-                .process(home);
+    ProcessBuilder plain() {
+        return JarServer.builder().plainly().env("MCP_CLICKHOUSE_DSN", dsn).process(home);
     }
 
     /** With the command that {@code setup} printed. */
@@ -35,6 +41,10 @@ record JarLauncher(Path home, String dsn, List<String> tunedCommand) {
         ProcessBuilder launch = plain().command(tunedCommand);
         launch.environment().putAll(variables);
         return launch;
+    }
+
+    ProcessBuilder packed() {
+        return plain().command(packedCommand());
     }
 
     ProcessBuilder javaVersion() {

@@ -31,6 +31,8 @@ class ClusterDoctorTest {
     /** The status of a login with just these grants is tested to be whole. */
     @Test
     void listsTheGrantsThatALoginLacks() {
+        // A log has no table until it is first written.
+        CLUSTER.onEveryNode("SYSTEM FLUSH LOGS query_views_log");
         List<String> held = RawHttp.query(CLUSTER.dsn(Login.CLUSTER_STATUS), "SHOW GRANTS", Map.of())
                 .lines()
                 .filter(grant -> !grant.contains("d.*"))

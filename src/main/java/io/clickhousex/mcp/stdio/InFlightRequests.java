@@ -41,12 +41,17 @@ final class InFlightRequests {
                 target.noReply();
                 finish(this);
             } else {
-                target.reply(message, () -> finish(this));
+                target.reply(message, () -> {
+                    if (finish(this)) {
+                        trimmer.trimIfWorthwhile();
+                    }
+                });
             }
         }
     }
 
     private final MemoryBudget budget = MemoryBudget.ofHeap();
+    private final IdleHeapTrimmer trimmer = new IdleHeapTrimmer();
     private final Map<Object, Request> requests = new HashMap<>();
     private int unanswered;
     private boolean stopping;
@@ -90,10 +95,12 @@ final class InFlightRequests {
         return requests.remove(request.id, request);
     }
 
-    private synchronized void finish(Request request) {
+    /** Returns whether no other request is waiting. */
+    private synchronized boolean finish(Request request) {
         request.scope.memory().release();
         unanswered--;
         notifyAll();
+        return unanswered == 0;
     }
 
     /** Whether the server waits for its last answers, which ends a subscription. */

@@ -16,6 +16,9 @@ public final class JvmFlags {
             "-XX:TieredStopAtLevel=1",
             "-XX:CompileThresholdScaling=2",
             "-XX:-UsePerfData",
+            // Reflection would otherwise generate classes, which no archive holds. The first is for Java 17.
+            "-Dsun.reflect.inflationThreshold=" + Integer.MAX_VALUE,
+            "-Djdk.reflect.useNativeAccessorOnly=true",
             // Jackson's date format would load the data of all locales. Nothing here is localised.
             "-Djava.locale.providers=SPI");
 

@@ -29,7 +29,8 @@
     <excluded.embedded>no-tag</excluded.embedded>
     <excluded.containers>containers</excluded.containers>
     <excluded.installed>installed</excluded.installed>
-    <excludedGroups>${excluded.installed},${excluded.logins},${excluded.newer},${excluded.embedded},${excluded.containers}</excludedGroups>
+    <excluded.full>full-form</excluded.full>
+    <excludedGroups>${excluded.installed},${excluded.full},${excluded.logins},${excluded.newer},${excluded.embedded},${excluded.containers}</excludedGroups>
     <!-- Failsafe no longer heeds -DskipTests by itself. -->
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
@@ -746,6 +747,10 @@
             <artifactId>maven-antrun-plugin</artifactId>
             <executions>
               <execution>
+                <id>archive-for-tests</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
                 <id>find-jdk</id>
                 <phase>initialize</phase>
                 <goals>
@@ -783,10 +788,26 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <groups>installed</groups>
+              <!-- Each JVM would install every form again. -->
+              <forkCount>1</forkCount>
+              <systemPropertyVariables>
+                <dist.mcpb>${dist.mcpb}</dist.mcpb>
+              </systemPropertyVariables>
             </configuration>
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>full-form</id>
+      <activation>
+        <property>
+          <name>engine</name>
+        </property>
+      </activation>
+      <properties>
+        <excluded.full>no-tag</excluded.full>
+      </properties>
     </profile>
     <profile>
       <id>fuzz</id>

@@ -38,7 +38,8 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
         plan();
         refusedWrite();
         teamContext();
-        out.println("Every reply was as expected. To try this data in an MCP host, launch the JAR with: demo --serve");
+        out.println(
+                "Every reply was as expected. To try this data in an MCP host, launch the server with: demo --serve");
     }
 
     private void tools() {

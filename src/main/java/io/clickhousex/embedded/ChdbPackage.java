@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -25,21 +26,24 @@ record ChdbPackage(String platform, Optional<String> pinnedDigest) {
     private static final int BUFFER_BYTES = 1 << 16;
     static final String VERSION = "26.7.3-stable.1";
 
-    private static final String LINUX_X64_DIGEST =
-            "sha512-XP97mMqnc5tZpKQywR8N7cLTsHNiTmHr30pC5mzo3jWmukjKn2IBa60c2B/gWUNcuFjOMjWoorQICCqBVj5wpw==";
+    /** By platform. The release workflow stops until every platform is here, and prints what is missing. */
+    private static final Map<String, String> DIGESTS = Map.of(
+            "linux-x64-gnu",
+            "sha512-XP97mMqnc5tZpKQywR8N7cLTsHNiTmHr30pC5mzo3jWmukjKn2IBa60c2B/gWUNcuFjOMjWoorQICCqBVj5wpw==");
 
     /** Takes the values of {@code os.name} and {@code os.arch}. */
     static ChdbPackage forPlatform(String os, String arch) {
-        return switch ((os + "/" + arch).toLowerCase(Locale.ROOT)) {
-            case "linux/amd64", "linux/x86_64" -> new ChdbPackage("linux-x64-gnu", Optional.of(LINUX_X64_DIGEST));
-            case "linux/aarch64" -> new ChdbPackage("linux-arm64-gnu", Optional.empty());
-            case "mac os x/x86_64", "mac os x/amd64" -> new ChdbPackage("darwin-x64", Optional.empty());
-            case "mac os x/aarch64" -> new ChdbPackage("darwin-arm64", Optional.empty());
+        String platform = switch ((os + "/" + arch).toLowerCase(Locale.ROOT)) {
+            case "linux/amd64", "linux/x86_64" -> "linux-x64-gnu";
+            case "linux/aarch64" -> "linux-arm64-gnu";
+            case "mac os x/x86_64", "mac os x/amd64" -> "darwin-x64";
+            case "mac os x/aarch64" -> "darwin-arm64";
             default ->
                 throw new UserException("The embedded engine has no build for " + os + " on " + arch + ". "
                         + (os.startsWith("Windows") ? "Run it under WSL" : "Run it on Linux or macOS (x64 or ARM64)")
                         + ", or connect to a ClickHouse server.");
         };
+        return new ChdbPackage(platform, Optional.ofNullable(DIGESTS.get(platform)));
     }
 
     String spec() {

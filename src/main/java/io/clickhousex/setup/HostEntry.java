@@ -23,13 +23,15 @@ record HostEntry(ServerProgram installation, List<String> flags, List<String> ar
     /** Takes over what the user added to an earlier command for this product: system properties and arguments. */
     HostEntry inheriting(JsonNode earlier) {
         List<String> words = Stream.of("command", "args")
-                .flatMap(key -> earlier.path(key).valueStream())
+                .map(earlier::path)
+                .flatMap(value -> value.isTextual() ? Stream.of(value) : value.valueStream())
                 .map(JsonNode::asText)
                 .toList();
+        // The last, since "npx -p NAME NAME" names it twice.
         int program = IntStream.range(0, words.size())
-                .filter(at -> isThisProduct(words.get(at)))
-                .findFirst()
-                .orElse(-1);
+                .filter(at ->
+                        isThisProduct(words.get(at), at > 0 && words.get(at - 1).equals("-jar")))
+                .reduce(-1, (first, later) -> later);
         if (program < 0) {
             return this;
         }
@@ -69,9 +71,12 @@ record HostEntry(ServerProgram installation, List<String> flags, List<String> ar
     }
 
     /** Its JAR, its launcher or its npm package. */
-    private boolean isThisProduct(String word) {
-        return (installation instanceof InstalledJar own
-                        && word.equals(own.jar().toString()))
-                || word.matches(".*mcp-clickhousex[^/\\\\]*\\.jar|(.*[/\\\\]bin[/\\\\])?mcp-clickhousex(\\.cmd|@.+)?");
+    private boolean isThisProduct(String word, boolean isJar) {
+        if (!isJar) {
+            return word.matches("(.*[/\\\\]\\.?bin[/\\\\])?mcp-clickhousex(\\.cmd|@.+)?");
+        }
+        return word.matches(".*mcp-clickhousex[^/\\\\]*\\.jar")
+                || (installation instanceof InstalledJar own
+                        && word.equals(own.jar().toString()));
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 
 /** The packaged JAR, driven over stdio by the SDK's client. It inherits none of this machine's configuration. */
@@ -88,6 +89,7 @@ public final class JarServer implements AutoCloseable {
         private final List<String> jvmFlags = new ArrayList<>();
         private final List<String> arguments = new ArrayList<>();
         private Path jar = Path.of("target", "mcp-clickhousex.jar").toAbsolutePath();
+        private List<String> launcher = List.of();
         private Path home;
         private boolean plain;
 
@@ -124,6 +126,12 @@ public final class JarServer implements AutoCloseable {
             return this;
         }
 
+        /** An installed form's command, in place of Java and the JAR. */
+        public Builder launcher(List<String> command) {
+            launcher = command;
+            return this;
+        }
+
         /** A home that the test prepares and keeps, in place of a temporary one. */
         public Builder home(Path folder) {
             home = folder;
@@ -143,7 +151,7 @@ public final class JarServer implements AutoCloseable {
             ProcessBuilder builder = new ProcessBuilder(command());
             builder.environment().keySet().retainAll(List.of("PATH", "SystemRoot"));
             builder.environment().putAll(variables(homeFolder));
-            return builder;
+            return launcher.isEmpty() ? builder : builder.directory(homeFolder.toFile());
         }
 
         private Map<String, String> variables(Path homeFolder) {
@@ -155,6 +163,9 @@ public final class JarServer implements AutoCloseable {
         }
 
         private List<String> command() {
+            if (!launcher.isEmpty()) {
+                return Stream.concat(launcher.stream(), arguments.stream()).toList();
+            }
             if (!Files.exists(jar)) {
                 throw new IllegalStateException(jar + " is not built. Name the test *IT and run mvn verify.");
             }

@@ -24,3 +24,6 @@ jobs:
           cache: maven
       # The log shows the seed, with which a failure can be repeated.
       - run: ./mvnw --batch-mode --no-transfer-progress verify -Dtests.large=true -Dproperty.seed=${{ github.run_number }}
+
+  packages:
+    uses: ./.github/workflows/packages.yml

@@ -1,13 +1,12 @@
 package io.clickhousex.catalog.files;
 
+import static io.clickhousex.catalog.files.TypedWorkbook.fill;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.ToolCaller;
 import io.clickhousex.tools.api.Toolbox;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -21,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Embedded
@@ -51,39 +49,6 @@ class WorkbooksTest {
         assertThat(rows("SELECT toTypeName(day), toTypeName(n) FROM 'typés.xlsx'"))
                 .endsWith("/Nullable(Date32),Nullable(UInt32)");
         assertThat(FILES.said("SELECT * FROM 'typés.xlsx'")).isEmpty();
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "Sales report/id,city,amount/1,Paris,2.5/2,Rome,4 | " + TABLE,
-                "//Sales/Printed,today//id,city,amount//1,Paris,2.5/ , /2,Rome,4// | " + TABLE,
-                ",Sales//,id,city,,amount/,1,Paris,,2.5/,2,Rome,,4 | " + TABLE,
-                "Cities/code,name/a,Paris/b,Rome | code,name/a,Paris/b,Rome",
-                ",name/a,Paris/b,Rome | c1,name/a,Paris/b,Rome",
-                "Customers/id/1/2 | id/1/2",
-                "Our best customers//name/Ann/Bo | name/Ann/Bo",
-                "name//Ann/Bo | name/Ann/Bo",
-                "# Exported today/name/Ann/Bo | name/Ann/Bo",
-                "Source: shop/Owner: Cy/name/Ann/Bo | name/Ann/Bo",
-                "Question: your city/Rome/Oslo | Question: your city/Rome/Oslo",
-                "C-9/C-10/C-11 | c1/C-9/C-10/C-11",
-                "C-9,Ann/C-10,Bo | c1,c2/C-9,Ann/C-10,Bo",
-                "ann@example.com/bo@example.org | c1/ann@example.com/bo@example.org",
-                "61f0c404-5cb3-11e7-907b-a6006ad3dba0/aaf0c404-5cb3-41e7-807b-a6006ad3dbff | c1/61f0c404-5cb3-11e7-907b-a6006ad3dba0/aaf0c404-5cb3-41e7-807b-a6006ad3dbff",
-                "line1,Q1/C-9,4 | line1,Q1/C-9,4",
-                "1/2 | c1/1/2",
-                "1,Ann/2,Bo | c1,c2/1,Ann/2,Bo",
-                "Sales/city,2025,2026/Rome,5,6 | city,2025,2026/Rome,5,6",
-                "id/1/2,check/3/4 | id,c2/1,\\N/2,check/3,\\N/4,\\N",
-                "a, a /1,2 | a,a_2/1,2",
-                "a,b | a,b"
-            })
-    void findsTheTableInASheet(String sheet, String expected) throws IOException {
-        String name = "layouts/" + UUID.randomUUID() + ".xlsx";
-        save(name, book -> fill(book.newWorksheet("Data"), sheet));
-        assertThat(rows("SELECT * FROM '" + name + "'")).isEqualTo(expected);
     }
 
     @Test
@@ -225,27 +190,7 @@ class WorkbooksTest {
     }
 
     private static void save(String name, Consumer<Workbook> content) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (Workbook book = new Workbook(bytes, "test", "1.0")) {
-            content.accept(book);
-        }
-        FILES.save(name, bytes.toByteArray());
-    }
-
-    /** Rows end in a slash, and cells in a comma. */
-    private static Worksheet fill(Worksheet sheet, String table) {
-        String[] rows = table.split("/", -1);
-        for (int row = 0; row < rows.length; row++) {
-            String[] cells = rows[row].split(",", -1);
-            for (int column = 0; column < cells.length; column++) {
-                if (cells[column].matches("\\d+(\\.\\d+)?")) {
-                    sheet.value(row, column, new BigDecimal(cells[column]));
-                } else if (!cells[column].isEmpty()) {
-                    sheet.value(row, column, cells[column]);
-                }
-            }
-        }
-        return sheet;
+        FILES.save(name, TypedWorkbook.of(content));
     }
 
     private static void put(Worksheet sheet, int column, Number value, String format) {

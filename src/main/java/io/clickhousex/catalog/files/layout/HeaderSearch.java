@@ -137,7 +137,7 @@ public record HeaderSearch(DelimitedLayout layout) {
      * Tells a header from a first row of data where every column is text, which the engine never does: the names differ,
      * none comes again in its column, and one is plainly unlike what stands below it.
      */
-    static boolean isPlain(List<String> names, List<List<String>> below) {
+    public static boolean isPlain(List<String> names, List<List<String>> below) {
         boolean small = names.stream().allMatch(SMALL_NAME.asMatchPredicate());
         return names.stream().distinct().count() == names.size()
                 && IntStream.range(0, names.size())

@@ -1,5 +1,6 @@
 package io.clickhousex.catalog.files.workbook;
 
+import io.clickhousex.catalog.CompactText;
 import io.clickhousex.clickhouse.GatewayCall;
 import io.clickhousex.core.UserException;
 import io.clickhousex.results.FileFaults;
@@ -29,6 +30,7 @@ final class SheetConversion {
     private final GatewayCall call;
     private final String sheetName;
     private final boolean namesFile;
+    private final boolean mayHaveHeader;
     private final Map<String, SheetColumn> columns = new LinkedHashMap<>();
     private final List<Finding> findings = new ArrayList<>();
 
@@ -42,15 +44,16 @@ final class SheetConversion {
     private record Layout(WorkbookFile file, SheetHeader header, Map<Integer, SheetColumn> columns) {}
 
     /** An empty name stands for the first sheet. */
-    SheetConversion(GatewayCall call, String sheetName, boolean namesFile) {
+    SheetConversion(GatewayCall call, String sheetName, boolean namesFile, boolean mayHaveHeader) {
         this.call = call;
         this.sheetName = sheetName;
         this.namesFile = namesFile;
+        this.mayHaveHeader = mayHaveHeader;
     }
 
     Converted write(List<WorkbookFile> files, String shown, DataOutputStream out) {
         List<Layout> layouts = files.stream()
-                .map(file -> OpenWorkbook.read(call, file, book -> survey(file, book)))
+                .map(file -> OpenWorkbook.read(call, file, book -> survey(file, book, files.size() == 1)))
                 .toList();
         Map<String, String> types = new LinkedHashMap<>();
         for (Layout layout : layouts) {
@@ -74,7 +77,8 @@ final class SheetConversion {
         return new Converted(types, findings);
     }
 
-    private Layout survey(WorkbookFile file, OpenWorkbook book) throws IOException {
+    /** Several files must have the same header, which leaves no doubt about it. */
+    private Layout survey(WorkbookFile file, OpenWorkbook book, boolean isAlone) throws IOException {
         Sheet sheet = book.sheet(sheetName);
         List<Sheet> others = book.sheets().stream()
                 .filter(other -> !other.equals(sheet) && !OpenWorkbook.isHidden(other))
@@ -88,11 +92,20 @@ final class SheetConversion {
         if (head.isEmpty()) {
             throw file.refused("has nothing in its sheet " + name + "." + choice);
         }
-        SheetHeader header = SheetHeader.of(head);
+        SheetHeader header = SheetHeader.of(head, mayHaveHeader);
         if (sheetName.isEmpty() && !others.isEmpty()) {
             note(file, "stands for its first sheet, " + name + "." + choice);
         }
-        if (header.names().isEmpty()) {
+        if (isAlone && header.isInDoubt(head)) {
+            note(
+                    file,
+                    "has its first row, "
+                            + SqlQuoting.literal(CompactText.prose(
+                                    String.join(", ", header.names().values()), 40))
+                            + ", read as a header. If it is data, add SETTINGS " + WorkbookSheets.DETECT_HEADER
+                            + " = 0.");
+        }
+        if (mayHaveHeader && header.names().isEmpty()) {
             note(file, "has no header, so its columns are c1, c2 and so on.");
         }
         if (header.titles() > 0) {

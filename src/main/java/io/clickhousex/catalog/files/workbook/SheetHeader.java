@@ -1,5 +1,6 @@
 package io.clickhousex.catalog.files.workbook;
 
+import io.clickhousex.catalog.files.layout.HeaderSearch;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -23,16 +24,20 @@ record SheetHeader(int titles, Map<Integer, String> names) {
     /** As programs write them above an export. */
     private static final Pattern REMARK = Pattern.compile("#\\h.*|[\\p{L} ]+:\\h.+");
 
+    /** A letter follows a digit, as it seldom does in a name such as address2. */
+    private static final String RANDOM_ID = "(?=.*\\d[A-Za-z])[\\w-]{6,}";
+
     private static final Pattern UUID_OR_ADDRESS =
             Pattern.compile("\\p{XDigit}{8}(-?\\p{XDigit}{4}){6,}|\\S+@\\S+\\.\\w+");
 
-    static SheetHeader of(List<SheetRow> head) {
+    /** @param mayHaveNames false if the caller has said that the table's first row is data */
+    static SheetHeader of(List<SheetRow> head, boolean mayHaveNames) {
         int titles = 0;
         for (int row = 1; row < Math.min(head.size(), MOST_TITLES + 1); row++) {
             titles = startsTable(head, row) ? row : titles;
         }
         Map<Integer, String> names = new TreeMap<>();
-        if (!head.isEmpty() && isHeader(head.get(titles), head.subList(titles + 1, head.size()))) {
+        if (mayHaveNames && !head.isEmpty() && isHeader(head.get(titles), head.subList(titles + 1, head.size()))) {
             List<SheetCell> cells = head.get(titles).cells();
             for (int column = 0; column < cells.size(); column++) {
                 if (cells.get(column).hasValue()) {
@@ -46,6 +51,50 @@ record SheetHeader(int titles, Map<Integer, String> names) {
             }
         }
         return new SheetHeader(titles, names);
+    }
+
+    /** Whether the row that was taken for the header could as well be data, as in a list of names. */
+    boolean isInDoubt(List<SheetRow> head) {
+        SheetRow row = head.get(titles);
+        List<SheetRow> below = head.subList(titles + 1, head.size());
+        boolean namesPeriods =
+                row.values().stream().filter(cell -> !cell.isText()).count() > 1;
+        List<Integer> telling = names.keySet().stream()
+                .filter(column -> !HeaderSearch.marksMissingValue(row.at(column).text())
+                        && !isAsLong(row.at(column).text(), texts(column, below)))
+                .toList();
+        return !names.isEmpty()
+                && !namesPeriods
+                && names.keySet().stream().noneMatch(column -> namesValues(row.at(column), column, below))
+                && !HeaderSearch.isPlain(
+                        cells(row, telling),
+                        below.stream().map(data -> cells(data, telling)).toList());
+    }
+
+    private static boolean namesValues(SheetCell name, int column, List<SheetRow> below) {
+        return HeaderSearch.isUsualName(name.text().strip().replace(' ', '_'))
+                || (name.isText()
+                        && !HeaderSearch.marksMissingValue(name.text())
+                        && below.stream()
+                                .anyMatch(data -> data.at(column).hasValue()
+                                        && !data.at(column).isText()));
+    }
+
+    private static List<String> cells(SheetRow row, List<Integer> columns) {
+        return columns.stream().map(column -> row.at(column).text()).toList();
+    }
+
+    private static List<String> texts(int column, List<SheetRow> rows) {
+        return rows.stream()
+                .map(row -> row.at(column))
+                .filter(SheetCell::hasValue)
+                .map(SheetCell::text)
+                .toList();
+    }
+
+    /** Random ids share little but their length. */
+    private static boolean isAsLong(String text, List<String> others) {
+        return others.size() > 1 && others.stream().allMatch(other -> other.length() == text.length());
     }
 
     /** How many of the sheet's rows are not data. */
@@ -115,11 +164,11 @@ record SheetHeader(int titles, Map<Integer, String> names) {
 
     /** Whether the text is an id, such as C-1001, of the same form as all those under it. */
     private static boolean startsIds(String text, int column, List<SheetRow> below) {
-        List<String> forms = below.stream()
-                .filter(data -> data.at(column).hasValue())
-                .map(data -> idForm(data.at(column).text()))
-                .distinct()
-                .toList();
+        List<String> others = texts(column, below);
+        List<String> forms = others.stream().map(SheetHeader::idForm).distinct().toList();
+        if (text.matches(RANDOM_ID) && isAsLong(text, others)) {
+            return true;
+        }
         // A plain number, such as a year, may well name a column of numbers.
         return !text.matches("[1-9][\\d./-]*") && !idForm(text).equals(text) && forms.equals(List.of(idForm(text)));
     }

@@ -28,6 +28,9 @@ import org.dhatim.fastexcel.reader.Sheet;
  * folder and sent with the statement, so no path outside the profile's folder is ever admitted.
  */
 public record WorkbookSheets(GatewayCall call) {
+    /** The setting that says of a CSV file that its first row is data does so for a sheet too. */
+    static final String DETECT_HEADER = "input_format_csv_detect_header";
+
     private static final Duration KEPT = Duration.ofHours(1);
     private static final int MAX_NOTES = 4;
 
@@ -45,7 +48,7 @@ public record WorkbookSheets(GatewayCall call) {
                                 outlines.add(new Outline(
                                         sheet.getName(),
                                         OpenWorkbook.isHidden(sheet),
-                                        List.copyOf(SheetHeader.of(book.head(sheet))
+                                        List.copyOf(SheetHeader.of(book.head(sheet), true)
                                                 .names()
                                                 .values())));
                             }
@@ -61,14 +64,15 @@ public record WorkbookSheets(GatewayCall call) {
      */
     public InputTable table(String name, String shown, List<WorkbookFile> files, String sheet, FileRead read) {
         boolean namesFile = read.names().contains(SheetConversion.FILE_COLUMN);
-        String key = DigestUtils.sha256Hex(Json.write(List.of(shown, files, sheet, namesFile)));
+        boolean mayHaveHeader = !read.settings().containsKey(DETECT_HEADER) || read.isOn(DETECT_HEADER);
+        String key = DigestUtils.sha256Hex(Json.write(List.of(shown, files, sheet, namesFile, mayHaveHeader)));
         try {
             Path folder = Files.createDirectories(call.engineFolder().resolve(".sheets"));
             Path rows = folder.resolve(key);
             Path facts = folder.resolve(key + ".facts");
             if (!Files.exists(facts) || !Files.exists(rows)) {
                 removeUnused(folder);
-                convert(new SheetConversion(call, sheet, namesFile), files, shown, rows, facts);
+                convert(new SheetConversion(call, sheet, namesFile, mayHaveHeader), files, shown, rows, facts);
             }
             for (Path used : List.of(rows, facts)) {
                 Files.setLastModifiedTime(used, FileTime.from(Instant.now()));

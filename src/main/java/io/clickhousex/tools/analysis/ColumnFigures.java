@@ -29,9 +29,10 @@ final class ColumnFigures {
         QUANTILES_IN_FOCUS,
         SPAN,
         FILLED,
-        WORDY,
+        MANY_WORDY,
         OBJECTS,
-        EXAMPLE
+        EXAMPLE,
+        SOME_PATTERNS
     }
 
     /** The levels of {@link Figure#QUANTILES}. */
@@ -39,6 +40,15 @@ final class ColumnFigures {
             .filter(percent -> percent % 5 == 0 || percent < 3 || percent > 97)
             .mapToObj(percent -> percent / 100.0)
             .toList();
+
+    /** Some short texts of a column, to judge its kind by. That costs less than a search in every row. */
+    private static final String SAMPLE = "groupArraySampleIf(5000, 1)(#, length(#) BETWEEN 1 AND 600)";
+
+    /** Words with spaces or other marks between them, or in a script that needs none, such as Chinese. */
+    private static final String IS_WORDY = "line -> match(line, '[\\\\s/|;]|=[^=]|[^[:ascii:]]{4}')";
+
+    /** Where texts are so long on average, the sample may have missed most of them. */
+    private static final int LONG_TEXT = 300;
 
     private final ResultColumn column;
     private final DataType type;
@@ -76,7 +86,10 @@ final class ColumnFigures {
             }
             case TEXT -> {
                 ask(Figure.FILLED, "countIf(# != '')");
-                ask(Figure.WORDY, "countIf(position(#, ' ') > 0 OR position(#, '/') > 0)");
+                ask(Figure.MANY_WORDY, "arrayCount(%s, %s) * 4 > length(%2$s)".formatted(IS_WORDY, SAMPLE));
+                ask(
+                        Figure.SOME_PATTERNS,
+                        TextPatterns.sampled("uniq(#)", "arrayFilter(%s, %s)".formatted(IS_WORDY, SAMPLE)));
                 ask(Figure.OBJECTS, "countIf(startsWith(#, '{') AND endsWith(#, '}'))");
                 ask(Figure.MEAN, "avg(length(#))");
                 ask(Figure.EXAMPLE, "leftUTF8(any(#), 200)");
@@ -159,7 +172,8 @@ final class ColumnFigures {
 
     /** Sentences, log lines or paths, in enough variety for patterns to say more than values. */
     boolean isProse() {
-        return count(Figure.WORDY) * 4 > count(Figure.FILLED) && count(Figure.DISTINCT) > 8 && !isAllJson();
+        boolean isLong = numbers(Figure.MEAN).stream().anyMatch(length -> length > LONG_TEXT);
+        return (count(Figure.MANY_WORDY) == 1 || isLong) && count(Figure.DISTINCT) > 8 && !isAllJson();
     }
 
     boolean holdsJson() {

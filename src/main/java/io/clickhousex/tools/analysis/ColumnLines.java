@@ -36,7 +36,8 @@ final class ColumnLines {
                         && (tally.is(Kind.VALUES) || tally.is(Kind.VALUES_AND_PATTERNS) || tally.is(Kind.ELEMENTS)))
                 .findAny();
         keys = own.stream()
-                .filter(tally -> !tally.masked() && tally.breakdown().kind().hasKeys())
+                .filter(tally -> tally.form() == GroupTally.Form.VALUE
+                        && tally.breakdown().kind().hasKeys())
                 .sorted(Comparator.comparingLong(tally -> -tally.counted().rows()))
                 .toList();
         own.stream()

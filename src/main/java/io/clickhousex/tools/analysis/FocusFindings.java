@@ -45,10 +45,20 @@ final class FocusFindings {
                 leftOut.add(tally.subject());
             } else if (tally.is(Kind.RANGES) || tally.is(Kind.TIMES)) {
                 considerRanges(tally, timeZone);
-            } else {
+            } else if (tally.form() != GroupTally.Form.RANGE) {
                 considerValues(tally);
+            } else if (tally.groupCount() == tally.commonest().size() && hasManyValues(tally, tallies)) {
+                considerRanges(tally, timeZone);
             }
         }
+    }
+
+    /** A key with few numbers holds codes, which are compared one by one. */
+    private static boolean hasManyValues(GroupTally key, List<GroupTally> tallies) {
+        return tallies.stream()
+                .anyMatch(other -> other.breakdown().equals(key.breakdown())
+                        && other.key().equals(key.key())
+                        && other.groupCount() > ColumnBreakdown.FEW_VALUES);
     }
 
     List<String> lines(int most) {

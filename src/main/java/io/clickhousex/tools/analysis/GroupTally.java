@@ -8,7 +8,6 @@ import java.util.List;
  * The exact counts of one breakdown, or of one key of a Map or JSON column. NULL is in no group.
  *
  * @param keyCount how many keys the column has, of which only the commonest get a tally
- * @param masked whether its values are patterns
  * @param counted all its groups together
  * @param whole all the rows of the same read
  * @param commonest the largest groups first; all of them where they are buckets, or few enough patterns
@@ -18,13 +17,25 @@ record GroupTally(
         ColumnBreakdown breakdown,
         String key,
         long keyCount,
-        boolean masked,
+        Form form,
         long groupCount,
         RowGroup counted,
         RowGroup whole,
         List<RowGroup> commonest,
         List<RowGroup> rarest,
         List<RowGroup> unusual) {
+    /** What stands for a group. */
+    enum Form {
+        VALUE,
+        PATTERN,
+        /** The lower edge of a range of a key's numbers. */
+        RANGE
+    }
+
+    boolean masked() {
+        return form == Form.PATTERN;
+    }
+
     ColumnFigures column() {
         return breakdown.column();
     }

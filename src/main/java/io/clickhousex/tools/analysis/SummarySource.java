@@ -88,11 +88,15 @@ final class SummarySource {
         TextResult result = new TextResult();
         ReadOutcome outcome = read.around(select, parameters).readUnchecked(result);
         if (result.rows().isEmpty()) {
-            throw new UserException("A limit of the login stopped the read, so there is no summary. Narrow the query.");
+            throw cutShort();
         }
         notes.addAll(outcome.notes());
         timeZone = outcome.timeZone();
         return result.rows().get(0);
+    }
+
+    static UserException cutShort() {
+        return new UserException("A limit of the login stopped the read, so there is no summary. Narrow the query.");
     }
 
     /** The checks explain an empty result only once they have seen it. */

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.clickhousex.core.Json;
 import io.clickhousex.tools.analysis.ColumnBreakdown.Kind;
+import io.clickhousex.tools.analysis.ColumnFigures.Figure;
+import io.clickhousex.tools.analysis.GroupTally.Form;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -27,6 +29,13 @@ record TallyReader(SummarySource source, List<ColumnBreakdown> breakdowns, RowGr
     private static final int WHOLE = -1;
 
     private static final int JSON_DEPTH = 4;
+
+    /** By their numbers in the query. */
+    private static final List<Form> FORMS = List.of(Form.VALUE, Form.PATTERN, Form.RANGE);
+
+    /** A key's number, rounded down to two digits, since no earlier read knows the keys or their quantiles. */
+    private static final String RANGE =
+            "toString(toFloat32(floor(round(_summary_number / (exp10(floor(log10(greatest(abs(_summary_number), 1e-30))) - 1) AS step), 12)) * step))";
 
     List<GroupTally> read() {
         List<GroupTally> tallies = new ArrayList<>();
@@ -93,20 +102,33 @@ record TallyReader(SummarySource source, List<ColumnBreakdown> breakdowns, RowGr
                 FROM (SELECT * EXCEPT value, value AS raw FROM (%s))""".formatted(isJson, opened);
     }
 
-    /** Adds up the groups of each pattern. Masking after grouping runs the costly expression once for each group. */
-    private String withPatterns(String groups) {
+    /** Adds up the groups of each pattern and range. Masking after grouping runs the costly expression once for each group. */
+    private String inEachForm(String groups) {
         return """
-                SELECT id, key, masked, if(masked, %s, plain) AS shown,
-                  min(if(masked, leftUTF8(if(example = '', plain, example), 240), '')) AS instance, sum(n) AS size, sum(hits) AS focused
+                WITH %s AS _summary_pattern, ifNull(toFloat64OrNull(replaceOne(plain, '"', '')), nan) AS _summary_number
+                SELECT id, key, form, multiIf(form = 0, plain, form = 2, %s, %s_summary_pattern) AS shown,
+                  min(if(form = 1, leftUTF8(if(example = '', plain, example), 240), '')) AS instance, sum(n) AS size, sum(hits) AS focused
                 FROM (SELECT * EXCEPT value, assumeNotNull(value) AS plain FROM (%s) WHERE isNotNull(value) AND id >= %d)
-                ARRAY JOIN multiIf(%s, [1], %s OR (%s AND countSubstrings(plain, ' ') > 1), [0, 1], [0]) AS masked
-                GROUP BY id, key, masked, shown""".formatted(
+                ARRAY JOIN multiIf(%s, [1], %s OR (%s AND countSubstrings(plain, ' ') > 1), [0, 1], %s AND abs(_summary_number) < 1e30, [0, 2], [0]) AS form
+                GROUP BY id, key, form, shown""".formatted(
                         TextPatterns.masked("plain"),
+                        RANGE,
+                        widenedPatterns(),
                         groups,
                         WHOLE,
                         isOf(Kind.PATTERNS::equals),
                         isOf(Kind.VALUES_AND_PATTERNS::equals),
-                        isOf(Kind::hasKeys));
+                        isOf(Kind::hasKeys),
+                        isOf(kind -> kind.hasKeys() && expected.hits() > 0));
+    }
+
+    private String widenedPatterns() {
+        return ids(kind -> kind == Kind.PATTERNS || kind == Kind.VALUES_AND_PATTERNS)
+                .mapToObj(id -> TextPatterns.widened(
+                        "id = " + id,
+                        "_summary_pattern",
+                        breakdowns.get(id).column().text(Figure.SOME_PATTERNS)))
+                .collect(joining());
     }
 
     private String selection(String groups) {
@@ -116,20 +138,21 @@ record TallyReader(SummarySource source, List<ColumnBreakdown> breakdowns, RowGr
                 : "focused * log(greatest(focused, 1) / size / %s) + (size - focused) * log(greatest(size - focused, 1) / size / %s)"
                         .formatted(share, 1 - share);
         return """
-                SELECT toJSONString(groupArray(tally)) FROM (
-                  SELECT (id, key, masked, count() OVER (PARTITION BY id, masked), count(), sum(size), sum(focused),
-                    arraySlice(groupArraySortedIf(%1$d)((-size, entry), masked OR %2$s OR size * 10000 >= %3$d),
-                      1, if((%2$s OR (masked AND key = '')) AND count() <= %1$d, %1$d, 30)),
-                    groupArraySortedIf(10)((size, entry), masked),
-                    groupArraySortedIf(8)((-deviance, entry), deviance > 2)) AS tally
-                  FROM (SELECT *, (leftUTF8(shown, 240), size, focused, instance) AS entry, %4$s AS deviance FROM (%5$s))
-                  GROUP BY id, key, masked
-                  ORDER BY id, greatest(sum(size) / %3$d, sum(focused) / %6$d) DESC, key, masked LIMIT %7$d BY id, masked)""".formatted(
+                SELECT toJSONString(groupArray(tally)) FROM (SELECT * FROM (
+                  SELECT (id, key, form, count() OVER (PARTITION BY id, form), count(), sum(size), sum(focused),
+                    arraySlice(groupArraySortedIf(%1$d)((-size, entry), form > 0 OR %2$s OR size * 10000 >= %3$d),
+                      1, if((%2$s OR form = 2 OR (form = 1 AND key = '')) AND count() <= %1$d, %1$d, 30)),
+                    groupArraySortedIf(10)((size, entry), form = 1),
+                    groupArraySortedIf(8)((-deviance, entry), deviance > 2)) AS tally,
+                    greatest(sum(size) / %3$d, sum(focused) / %6$d) AS reach, id, key, form
+                  FROM (SELECT *, (if(lengthUTF8(shown) > 240, leftUTF8(shown, 120) || '…' || rightUTF8(shown, 119), shown), size, focused, instance) AS entry, %4$s AS deviance FROM (%5$s))
+                  GROUP BY id, key, form)
+                ORDER BY id, reach DESC, key, form LIMIT %7$d BY id, form)""".formatted(
                         MAX_GROUPS,
                         isOf(kind -> kind == Kind.RANGES || kind == Kind.TIMES),
                         expected.rows(),
                         deviance,
-                        withPatterns(groups),
+                        inEachForm(groups),
                         Math.max(1, expected.hits()),
                         MAX_KEYS);
     }
@@ -141,14 +164,14 @@ record TallyReader(SummarySource source, List<ColumnBreakdown> breakdowns, RowGr
                 .filter(row -> row.get(0).asInt() == WHOLE)
                 .findAny()
                 .map(TallyReader::counted)
-                .orElse(new RowGroup(0, 0));
+                .orElseThrow(SummarySource::cutShort);
         return rows.stream()
                 .filter(row -> row.get(0).asInt() != WHOLE)
                 .map(row -> new GroupTally(
                         breakdowns.get(row.get(0).asInt()),
                         row.get(1).asText(),
                         row.get(3).asLong(),
-                        row.get(2).asInt() == 1,
+                        FORMS.get(row.get(2).asInt()),
                         row.get(4).asLong(),
                         counted(row),
                         whole,

@@ -1,5 +1,9 @@
 package io.clickhousex.tools.analysis;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.core.Json;
 import io.clickhousex.sql.lex.SqlQuoting;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,6 +38,47 @@ record TextPatterns(long count, long rows, List<RowGroup> largestFirst) {
         return "replaceRegexpAll(" + withoutDigits(sql) + ", " + SqlQuoting.literal(VARYING) + ", '" + MASK + "')";
     }
 
+    /** SQL for the patterns of a sample as JSON, if the column has so many values that its patterns may not be sent whole. */
+    static String sampled(String distinct, String sample) {
+        return "toJSONString(arraySlice(arrayDistinct(arrayMap(line -> %s, if(%s > %d, %s, []))), 1, 500))"
+                .formatted(masked("line"), distinct, TallyReader.MAX_GROUPS, sample);
+    }
+
+    /**
+     * Has ClickHouse merge the patterns that the sample shows to differ in a name or a random token. Thousands of them
+     * would otherwise hide the lines that are really rare.
+     *
+     * @return branches of a multiIf, each with its comma
+     */
+    static String widened(String condition, String sql, String sample) {
+        List<String> sampled = Json.tree(sample.isEmpty() ? "[]" : sample)
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+        List<String> wider = merged(sampled.stream()
+                        .map(pattern -> new RowGroup(pattern, 1, 0, ""))
+                        .toList())
+                .stream()
+                .filter(pattern -> pattern.rows() >= LEAST_VARIANTS)
+                .map(RowGroup::value)
+                // The shortest goes first, since it also takes in the tokens that hold a + or a /.
+                .sorted(Comparator.comparing(String::length))
+                .toList();
+        return wider.stream()
+                .map(pattern -> "%s AND match(%s, %s), %s, "
+                        .formatted(condition, sql, SqlQuoting.literal(matching(pattern)), SqlQuoting.literal(pattern)))
+                .collect(joining());
+    }
+
+    /** A mask stands for anything up to a space, or in a path for one step. */
+    private static String matching(String pattern) {
+        return Stream.of(pattern.split(Pattern.quote(MASK), -1))
+                .map(fixed -> fixed.replaceAll("\\p{Punct}", "\\\\$0"))
+                .reduce((before, after) -> before + (before.endsWith("/") ? "[^\\s/]+" : "\\S+") + after)
+                .map(regex -> "^" + regex + "$")
+                .orElseThrow();
+    }
+
     /** Patterns are merged only if all are at hand, so that each count stays exact. */
     static TextPatterns of(GroupTally tally) {
         if (tally.commonest().size() < tally.groupCount()) {
@@ -42,11 +87,16 @@ record TextPatterns(long count, long rows, List<RowGroup> largestFirst) {
                     .toList();
             return new TextPatterns(tally.groupCount(), tally.counted().rows(), sorted(ends));
         }
-        List<RowGroup> patterns = tally.commonest();
+        List<RowGroup> patterns = merged(tally.commonest());
+        return new TextPatterns(patterns.size(), tally.counted().rows(), sorted(patterns));
+    }
+
+    private static List<RowGroup> merged(List<RowGroup> given) {
+        List<RowGroup> patterns = given;
         for (int before = Integer.MAX_VALUE; patterns.size() < before; patterns = withNamesMasked(patterns)) {
             before = patterns.size();
         }
-        return new TextPatterns(patterns.size(), tally.counted().rows(), sorted(patterns));
+        return patterns;
     }
 
     /** Merges the patterns that differ in one word, such as a user's name. */
@@ -97,9 +147,18 @@ record TextPatterns(long count, long rows, List<RowGroup> largestFirst) {
         return lines;
     }
 
+    /** Long lines, such as stack traces, often differ only at their end. */
+    private static String ends(String pattern, int width) {
+        int[] points = pattern.codePoints().toArray();
+        int half = Math.max(0, width / 2 - 1);
+        return points.length <= width
+                ? pattern
+                : new String(points, 0, half) + "…" + new String(points, points.length - half, half);
+    }
+
     private static String line(RowGroup pattern, int width) {
         return "  " + pattern.rows() + "× "
-                + (pattern.value().isEmpty() ? "''" : SummaryText.line(pattern.value(), width))
+                + (pattern.value().isEmpty() ? "''" : SummaryText.line(ends(pattern.value(), width), width))
                 + (pattern.example().equals(pattern.value())
                         ? ""
                         : " | e.g. " + SummaryText.line(pattern.example(), width));

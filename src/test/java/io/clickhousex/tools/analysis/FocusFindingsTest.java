@@ -18,7 +18,7 @@ class FocusFindingsTest {
     private static final String REQUESTS = """
             SELECT toDateTime('2026-03-01', 'UTC') + sipHash64(number, 1) % 86400 AS ts,
               ['api', 'web', 'db'][1 + sipHash64(number, 2) % 3] AS service,
-              sipHash64(number, 3) % 500 AS user_id,
+              sipHash64(number, 3) % 200 AS user_id,
               sipHash64(number, 4) % 10000 / 10 AS ms,
               if(sipHash64(number, 5) % 10 = 0, NULL, 'x') AS token,
               mapFilter((k, v) -> k != 'beta' OR sipHash64(number, 6) % 8 = 0,
@@ -27,7 +27,7 @@ class FocusFindingsTest {
               ['t' || toString(sipHash64(number, 9) % 6), 'all'] AS tags,
               concat(['Read ', 'Wrote ', 'Retried '][1 + sipHash64(number, 10) % 3], toString(number), ' rows') AS message,
               if(sipHash64(number, {seed:UInt8}, 0) % 100 < if(CAUSE, 60, 2), 500, 200) AS status
-            FROM numbers(12000)""";
+            FROM numbers(5000)""";
 
     @AutoClose
     private static final ToolCaller TOOLS = new ToolCaller(Login.READONLY_1).summarizing();
@@ -88,12 +88,24 @@ class FocusFindingsTest {
                         "m['zone'] = 1: 80.0% of focus rows (80), 10.0% of the rest");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        map('bytes', toString(number * 7))             | k['bytes'] >= 6300
+        map('load', number / 1000)                     | k['load'] >= 0.9
+        map('drift', 899 - toInt32(number))            | k['drift'] < 0
+        concat('{"a":{"ms":', toString(number), '}}')  | k.a.ms >= 900
+        """)
+    void comparesTheNumbersOfAKeyAsRanges(String column, String range) {
+        assertThat(focus("SELECT number >= 900 AS slow, " + column + " AS k FROM numbers(1000)", "slow"))
+                .endsWith(range + ": 100% of focus rows (100), 0% of the rest");
+    }
+
     @Test
     void findsOneBusyIdAmongVeryMany() {
         assertThat(focus(
-                        "SELECT number % 500 = 0 AS failed, if(number % 1000 = 0, 'bot', hex(sipHash64(number))) AS id FROM numbers(120000)",
+                        "SELECT number % 500 = 0 AS failed, if(number % 1000 = 0, 'bot', hex(sipHash64(number))) AS id FROM numbers(106000)",
                         "failed"))
-                .endsWith("id = 'bot': 50.0% of focus rows (120), 0% of the rest");
+                .endsWith("id = 'bot': 50.0% of focus rows (106), 0% of the rest");
     }
 
     @Test

@@ -54,7 +54,7 @@ class SummarizeQueryTest {
 
     /** Few distinct lines are masked after grouping, and many before it. */
     @ParameterizedTest
-    @ValueSource(ints = {3_000, 120_000})
+    @ValueSource(ints = {3_000, 105_000})
     void countsEveryPatternOfALogExactly(int rows) {
         assertThat(columns("""
                 SELECT multiIf(number = 5, 'Disk /dev/sda1 is full',
@@ -72,15 +72,42 @@ class SummarizeQueryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {100, 5_000})
+    @ValueSource(ints = {100, 4_100})
     void keepsTheRarestAmongManyPatterns(int patterns) {
         assertThat(columns("""
                 WITH translate(toString(number %% %d), '0123456789', 'ghijklmnop') AS word
                 SELECT if(number = 0, 'Kernel panic on cpu 3', concat('The step ', word, ' of stage ', word, ' has ended')) AS line
-                FROM numbers(15000)""".formatted(patterns)))
+                FROM numbers(%1$d * 2 + 1)""".formatted(patterns)))
                 .anyMatch(line -> line.endsWith((patterns + 1) + " patterns"))
                 .anyMatch(line -> line.matches("  …\\d+ more in \\d+ rows; the rarest:"))
                 .anyMatch(line -> line.startsWith("  1× Kernel panic on cpu <*>"));
+    }
+
+    @Test
+    void thousandsOfRandomTokensDoNotHideARareLine() {
+        assertThat(columns("""
+        SELECT multiIf(number = 7, 'Out of memory in worker 3',
+          number % 2 = 0, concat('GET /orders/', toString(number), '?token=', base64Encode(unhex(hex(sipHash64(number)))), ' 200'),
+          concat('Charged (', translate(toString(number), '0123456789', 'gHiJkLmNoP'), ') in full')) AS line
+        FROM numbers(10000)"""))
+                .satisfiesExactly(
+                        head -> assertThat(head).endsWith(" 3 patterns"),
+                        get -> assertThat(get).startsWith("  5000× GET /orders/<*>?token=<*>= <*> | "),
+                        charge -> assertThat(charge).startsWith("  4999× Charged (<*>) in full | "),
+                        rare -> assertThat(rare).startsWith("  1× Out of memory in worker <*> | "));
+    }
+
+    @Test
+    void findsPatternsWithoutSpacesAndAtTheEndOfLongLines() {
+        assertThat(columns("""
+        SELECT concat('用户', toString(number), '登录失败') AS zh, concat('level=info,id=', toString(number)) AS pairs,
+          base64Encode(toString(10 + number)) AS token,
+          concat('Failure ', toString(number), repeat('\\n at a.b.Shop.pay', 20), ' from ', if(number < 5, 'Disk', 'Socket')) AS trace
+        FROM numbers(30)"""))
+                .anyMatch(line -> line.startsWith("  30× 用户<*>登录失败 | "))
+                .anyMatch(line -> line.startsWith("  30× level=info,id=<*> | "))
+                .anyMatch(line -> line.startsWith("token String: 0 NULL, 30 distinct, e.g. "))
+                .anyMatch(line -> line.startsWith("  5× Failure <*>") && line.contains(" from Disk | "));
     }
 
     @Test
@@ -151,12 +178,21 @@ class SummarizeQueryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"READONLY_1_FEW_ROWS", "LIMIT_20", "READONLY_1_AS_24_8"})
+    @EnumSource(names = {"READONLY_1_FEW_ROWS", "LIMIT_20", "READONLY_1_AS_24_8", "OLD_ANALYZER"})
     void aLoginsRowCapCutsNothing(Login login) {
         try (ToolCaller capped = new ToolCaller(login).summarizing()) {
             assertThat(summary(capped, "SELECT number % 100 AS n, map('k', 'v') AS m FROM numbers(500)")
                             .text())
                     .contains("\"row_count\":500", "100 distinct", "'v' 500×");
+        }
+    }
+
+    @Test
+    void givesNoCountsThatALoginsLimitOnGroupsHasCut() {
+        try (ToolCaller capped = new ToolCaller(Login.GROUP_BY_ANY).summarizing()) {
+            assertThat(capped.error(
+                            "summarize_query", Map.of("sql", "SELECT number % 80000 AS n FROM numbers(140000)")))
+                    .contains("A limit of the login");
         }
     }
 
@@ -223,7 +259,6 @@ class SummarizeQueryTest {
         assertThat(TOOLS.notes(sql)).singleElement().asString().contains("summarize_query");
         assertThat(TOOLS.notes(sql + " LIMIT 5")).isEmpty();
         try (ToolCaller plain = new ToolCaller(Login.READONLY_1)) {
-
             assertThat(plain.notes(sql)).isEmpty();
         }
     }

@@ -18,6 +18,8 @@ import io.clickhousex.query.ReadPipeline;
 import io.clickhousex.query.ResultForm;
 import io.clickhousex.results.export.ExportLink;
 import io.clickhousex.results.export.ExportWriter;
+import io.clickhousex.sql.ReadStatement;
+import io.clickhousex.sql.lex.Tokens;
 import io.clickhousex.tools.api.CallArguments;
 import io.clickhousex.tools.api.JsonSchema;
 import io.clickhousex.tools.api.TextResource;
@@ -33,6 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -83,15 +86,16 @@ public record ChartQuery(Gateways gateways, Path usualFolder) implements ToolPro
         Optional<ChartKind> asked = arguments.optionalText(KIND).map(ChartKind::named);
         try (GatewayCall call = gateways.of(arguments.optionalText(PROFILE), context)
                 .begin(context, ProfileSettings.QUERY_TIMEOUT, arguments.optionalName(DATABASE))) {
-            CheckedResult<ChartRows> result = ReadPipeline.admit(call, arguments.text(SQL), arguments.map(PARAMETERS))
-                    .run(ResultForm.SHOWN, source -> ChartRows.read(source, context.memory()));
+            ReadPipeline read = ReadPipeline.admit(call, arguments.text(SQL), arguments.map(PARAMETERS));
+            CheckedResult<ChartRows> result =
+                    read.run(ResultForm.SHOWN, source -> ChartRows.read(source, context.memory()));
             ChartRows rows = result.written();
             if (rows.cells().isEmpty()) {
                 throw new UserException(
                         ("The query gave no rows, so there is nothing to draw. " + String.join(" ", result.notes()))
                                 .strip());
             }
-            ChartLayout layout = new LayoutChooser(rows).choose(asked);
+            ChartLayout layout = new LayoutChooser(rows).choose(asked, isOrdered(read.statement()));
             String title = NoteText.brief(arguments.optionalText(TITLE).orElse(layout.subject()), TITLE_CHARS);
             List<String> notes = Stream.of(result.notes(), rows.notes(), layout.notes())
                     .flatMap(List::stream)
@@ -118,6 +122,11 @@ public record ChartQuery(Gateways gateways, Path usualFolder) implements ToolPro
             // Some hosts show a view without having said that they can, so the rows always go along.
             return ToolReply.of(reply.fields()).withMeta(Map.of("io.clickhousex/chart", chart));
         }
+    }
+
+    private static boolean isOrdered(ReadStatement statement) {
+        Tokens tokens = Tokens.of(statement.text(), statement.parameters());
+        return IntStream.range(0, tokens.size()).anyMatch(i -> tokens.is(i, "ORDER", "BY"));
     }
 
     private void save(GatewayCall call, String title, String page, ReplyBuilder reply) {

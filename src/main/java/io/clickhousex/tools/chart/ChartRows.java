@@ -11,9 +11,11 @@ import io.clickhousex.results.RowSource;
 import io.clickhousex.results.TextRows;
 import io.clickhousex.sql.lex.DataType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -28,6 +30,9 @@ final class ChartRows implements TextRows.Listener {
     private static final int MAX_CHARS = 1_000_000;
     /** What a cell costs beyond its text, so that many empty ones count too. */
     private static final int CELL_CHARS = 3;
+
+    private static final Pattern PERIOD =
+            Pattern.compile("(19|20)\\d\\d([-/]?(0[1-9]|1[0-2])([-/]?[0-3]\\d([ T][\\d:]+)?)?|[- ]?(Q[1-4]|W\\d\\d))");
 
     private final List<List<@Nullable String>> cells = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
@@ -116,6 +121,20 @@ final class ChartRows implements TextRows.Listener {
     double number(int row, int column) {
         double number = NumberUtils.toDouble(cells.get(row).get(column), Double.NaN);
         return Double.isFinite(number) ? number : Double.NaN;
+    }
+
+    /** Whether the column names periods in a form that sorts as text, as toYYYYMM and formatDateTime give them. */
+    boolean namesPeriods(int column) {
+        return IntStream.range(0, cells.size())
+                .allMatch(row -> PERIOD.matcher(label(row, column)).matches());
+    }
+
+    /** Puts the rows in the order of a column of numbers or periods. */
+    void sortBy(int column) {
+        boolean isNumber = type(column).isNumber();
+        cells.sort(Comparator.comparingDouble((List<@Nullable String> row) ->
+                        isNumber ? NumberUtils.toDouble(row.get(column), Double.NaN) : 0)
+                .thenComparing(row -> String.valueOf(row.get(column))));
     }
 
     /** The rows of each combination of these columns' values, in the order of the result. */

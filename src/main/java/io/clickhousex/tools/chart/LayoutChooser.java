@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -29,7 +30,8 @@ final class LayoutChooser {
         }
     }
 
-    ChartLayout choose(Optional<ChartKind> asked) {
+    /** @param isOrdered whether the query says in which order its rows come */
+    ChartLayout choose(Optional<ChartKind> asked, boolean isOrdered) {
         if (numbers.isEmpty() || rows.columns().size() < 2) {
             throw new UserException("A chart needs a column for x and a column of numbers, but the result has "
                     + NoteText.some(rows.columns().stream()
@@ -51,6 +53,12 @@ final class LayoutChooser {
             labels.clear();
         }
         requireDrawable(kind, x);
+        // GROUP BY gives its rows in the order of a hash table.
+        if (!isOrdered
+                && ChartLayout.axisOf(rows, kind, x) == ChartLayout.Axis.CATEGORY
+                && (rows.type(x).isNumber() || rows.namesPeriods(x))) {
+            rows.sortBy(x);
+        }
         return ChartLayout.of(rows, kind, x, labels, numbers);
     }
 
@@ -103,9 +111,23 @@ final class LayoutChooser {
         if (isGrid && isStep) {
             return ChartKind.HEATMAP;
         }
-        return isStep && rows.groupedBy(List.of(x)).size() <= MAX_SERIES
-                ? ChartKind.BAR
-                : ascends ? ChartKind.LINE : ChartKind.SCATTER;
+        int places = rows.groupedBy(List.of(x)).size();
+        // On an axis of numbers, 202501 would lie far from 202412.
+        if (isStep && places <= (rows.namesPeriods(x) ? MAX_CATEGORIES : MAX_SERIES)) {
+            return ChartKind.BAR;
+        }
+        return ascends || (isStep && groups < rows.cells().size() && fillsItsRange(x, places))
+                ? ChartKind.LINE
+                : ChartKind.SCATTER;
+    }
+
+    /** As hours or the buckets of a histogram do, in whatever order they come. */
+    private boolean fillsItsRange(int x, int places) {
+        DoubleSummaryStatistics range = IntStream.range(0, rows.cells().size())
+                .mapToDouble(row -> rows.number(row, x))
+                .filter(Double::isFinite)
+                .summaryStatistics();
+        return range.getMax() - range.getMin() < 1.25 * places;
     }
 
     private void requireDrawable(ChartKind kind, int x) {

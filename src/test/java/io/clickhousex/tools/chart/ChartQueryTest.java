@@ -14,7 +14,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,8 @@ class ChartQueryTest {
             toString(number) AS x, number AS y FROM numbers(9)                                      | bar     | y by x
             number AS y, toString(number) AS x FROM numbers(9)                                      | bar     | y by x
             200 + number * 100 AS x, number AS y FROM numbers(4)                                    | bar     | y by x
+            toYYYYMM(toDate(0) + number) AS x, count() AS y FROM numbers(900) GROUP BY x            | bar     | y by x
+            number * 7 % 30 AS x, number AS y FROM numbers(30)                                      | line    | y by x
             sin(number) AS x, cos(number) AS y FROM numbers(50)                                     | scatter | y by x
             sin(number) AS x, cos(number) AS y, toString(number) AS name FROM numbers(50)           | scatter | y by x
             number % 24 AS x, intDiv(number, 24) AS s, number AS y FROM numbers(168)                | heatmap | y by x and s, 7 rows of cells
@@ -57,6 +61,19 @@ class ChartQueryTest {
         ToolCaller.Result result = chart("SELECT " + select);
         assertThat(result.field("kind")).isEqualTo(kind);
         assertThat(result.lines("shows")).startsWith(subject);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        ['2026-01', '2025-12'] |                 | 2025-12
+        [10, 9]                |                 | 9
+        [9, 10]                | ORDER BY x DESC | 10
+        ['tea', 'milk']        |                 | tea
+        """)
+    void barsOfNumbersAndPeriodsRiseUnlessTheQueryOrdersThem(String values, @Nullable String order, String first)
+            throws IOException {
+        String sql = "SELECT arrayJoin(" + values + ") AS x, 1 AS y " + Objects.toString(order, "");
+        assertThat(Files.readString(Path.of(chart(sql).field("path")))).contains("\"rows\":[[\"" + first + "\",");
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.clickhousex.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.clickhousex.bench.JarLauncher;
 import io.clickhousex.core.DaemonThreads;
 import io.clickhousex.testing.RawHttp;
 import io.clickhousex.testing.TestClickHouse;
@@ -80,7 +81,7 @@ class Throughput {
                         "SELECT number % 100 AS k, sum(number) FROM numbers(1000000) GROUP BY k ORDER BY k",
                         "5000490000"));
         JarServer.Builder launch = HttpJar.withToken()
-                .plainly()
+                .launcher(JarLauncher.packedCommand())
                 .env("MCP_CLICKHOUSE_HTTP_MAX_CALLS", String.valueOf(CLIENTS))
                 .env("MCP_CLICKHOUSE_MAX_CONCURRENT_QUERIES", String.valueOf(CLIENTS));
         try (HttpJar jar = HttpJar.start(launch, home);

@@ -2,14 +2,17 @@ package io.clickhousex.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.clickhousex.config.Config;
 import io.clickhousex.config.input.BundleAnswers;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.UserException;
 import io.clickhousex.mcp.TypePreloader;
+import io.clickhousex.setup.startup.JvmFlags;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
@@ -18,7 +21,12 @@ import org.slf4j.LoggerFactory;
 public final class Main {
     private Main() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] given) {
+        boolean addsSchema = given.length > 0 && given[0].equals(JvmFlags.SCHEMA_TOOLS);
+        if (addsSchema) {
+            System.setProperty(Config.SCHEMA_PROPERTY, "true");
+        }
+        String[] arguments = Arrays.copyOfRange(given, addsSchema ? 1 : 0, given.length);
         // Whatever a library prints must not reach the protocol's stream.
         PrintStream log = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
         System.setErr(log);

@@ -1,6 +1,7 @@
 package io.clickhousex.setup;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.clickhousex.setup.startup.JvmFlags;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -36,10 +37,12 @@ record HostEntry(ServerProgram installation, List<String> flags, List<String> ar
             return this;
         }
         List<String> allFlags = new ArrayList<>(flags);
-        words.subList(0, program).stream()
+        // A launcher has its flag after its name.
+        int ownArguments = program + (words.indexOf(JvmFlags.SCHEMA_TOOLS) == program + 1 ? 2 : 1);
+        words.subList(0, ownArguments).stream()
                 .filter(word -> word.startsWith("-D") && !flags.contains(word))
                 .forEach(allFlags::add);
-        return new HostEntry(installation, allFlags, addedTo(words.subList(program + 1, words.size())), variables);
+        return new HostEntry(installation, allFlags, addedTo(words.subList(ownArguments, words.size())), variables);
     }
 
     /** Whether an earlier entry leads to a connection by something that it keeps, and that setup was not given. */

@@ -163,14 +163,11 @@ public final class HostSetup {
     }
 
     private HostEntry entry(List<String> flags) {
-        if (launcher.isPresent()) {
-            return new HostEntry(launcher.get(), List.of(), arguments, variables());
-        }
-        List<String> all = new ArrayList<>(flags);
+        List<String> all = new ArrayList<>(launcher.isPresent() ? List.of() : flags);
         if (!arguments.contains(HostEntry.COMPAT)) {
             all.add(JvmFlags.SCHEMA_TOOLS);
         }
-        return new HostEntry(installation, all, arguments, variables());
+        return new HostEntry(launcher.isPresent() ? launcher.get() : installation, all, arguments, variables());
     }
 
     private List<String> variables() {

@@ -41,14 +41,16 @@ record InstalledLauncher(PackedInstallation running, PackedInstallation lasting)
 
     @Override
     public List<String> command(List<String> flags, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(lasting.launcher().toString()));
         for (String flag : flags) {
-            if (!JvmFlags.forLaunchers().contains(flag)) {
+            if (flag.equals(JvmFlags.SCHEMA_TOOLS)) {
+                command.add(flag);
+            } else if (!JvmFlags.forLaunchers().contains(flag)) {
                 throw new UserException("Its entry gives Java " + flag.split("=", 2)[0]
                         + ", which the launcher cannot take. Move that to the entry's variable _JAVA_OPTIONS");
             }
         }
-        List<String> command = new ArrayList<>(arguments);
-        command.add(0, lasting.launcher().toString());
+        command.addAll(arguments);
         if (command.get(0).endsWith(".cmd")) {
             if (SPECIAL_TO_CMD.matcher(String.join("", command)).find()) {
                 throw new UserException("cmd would misread a path with one of & ^ % in it. Use another folder");

@@ -25,6 +25,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What needs no database, and so also runs on Windows. */
 @Tag("installed")
 class InstalledStartIT {
+    private static final List<String> DEFAULT_TOOLS = List.of("list_profiles", "run_query", "analyze_query");
+    private static final List<String> WITH_SCHEMA =
+            List.of("list_profiles", "describe_schema", "run_query", "analyze_query");
+
     @TempDir
     private Path home;
 
@@ -43,7 +47,7 @@ class InstalledStartIT {
     void itListsItsToolsAndExitsCleanlyWhenTheInputEnds(InstalledForm form) throws IOException {
         try (RawHost host = RawHost.start(offline(form.launch()))) {
             assertThat(tools(host))
-                    .containsExactlyInAnyOrder("list_profiles", "describe_schema", "run_query", "analyze_query");
+                    .containsExactlyInAnyOrderElementsOf(form == InstalledForm.BUNDLE ? WITH_SCHEMA : DEFAULT_TOOLS);
             List<ProcessHandle> children = host.process().descendants().toList();
 
             assertThat(host.endInput()).isZero();
@@ -68,6 +72,9 @@ class InstalledStartIT {
         JsonNode entry = entryIn(Files.readString(home.resolve(".cursor/mcp.json")));
         assertThat(launcherOf(entry)).isEqualTo(form.folder().resolve("bin/mcp-clickhousex" + BuiltFiles.CMD));
         assertStartsFromTheCache(InstalledForm.launchOf(entry));
+        try (RawHost host = RawHost.start(offline(InstalledForm.launchOf(entry)))) {
+            assertThat(tools(host)).containsExactlyInAnyOrderElementsOf(WITH_SCHEMA);
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.PackedInstallation;
 import io.clickhousex.core.Json;
 import io.clickhousex.core.UserException;
+import io.clickhousex.setup.startup.JvmFlags;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,34 +20,36 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InstalledLauncherTest {
     private static final Environment USER = new Environment(Map.of("HOME", "/home/me"));
     private static final String LAUNCHER = "/opt/ch/bin/mcp-clickhousex";
-    private static final HostEntry ENTRY = new HostEntry(launcherIn("/opt/ch"), List.of(), List.of(), List.of());
+    private static final HostEntry ENTRY =
+            new HostEntry(launcherIn("/opt/ch"), List.of(JvmFlags.SCHEMA_TOOLS), List.of(), List.of());
 
     @ParameterizedTest
     @ValueSource(
             strings = {
                 "java -Xmx1g -Djava.locale.providers=SPI -Dmcp.clickhouse.schema=true -jar /old/mcp-clickhousex.jar",
                 "/old/bin/mcp-clickhousex",
+                "/old/bin/mcp-clickhousex -Dmcp.clickhouse.schema=true",
                 "cmd /d /c call C:\\old\\bin\\mcp-clickhousex.cmd",
                 "npx -y mcp-clickhousex@0.1.0",
                 "mcp-clickhousex"
             })
     void anEarlierEntryOfAnyFormKeepsItsArguments(String earlier) {
         assertThat(ENTRY.inheriting(entry(earlier + " --plugin /p.jar")).command())
-                .containsExactly(LAUNCHER, "--plugin", "/p.jar");
+                .containsExactly(LAUNCHER, JvmFlags.SCHEMA_TOOLS, "--plugin", "/p.jar");
     }
 
     @Test
     void anotherServersArgumentsAreDropped() {
         assertThat(ENTRY.inheriting(entry("uv --directory /src/mcp-clickhousex run main.py"))
                         .command())
-                .containsExactly(LAUNCHER);
+                .containsExactly(LAUNCHER, JvmFlags.SCHEMA_TOOLS);
     }
 
     @Test
     void thePythonServersArgumentsAreDropped() {
         assertThat(ENTRY.inheriting(entry("uvx --from mcp-clickhousex mcp-clickhousex"))
                         .command())
-                .containsExactly(LAUNCHER);
+                .containsExactly(LAUNCHER, JvmFlags.SCHEMA_TOOLS);
     }
 
     @Test

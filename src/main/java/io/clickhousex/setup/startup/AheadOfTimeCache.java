@@ -18,7 +18,7 @@ public final class AheadOfTimeCache {
         Files.write(packed.jvmOptions(), JvmFlags.forLaunchers());
         String flags = "@" + packed.jvmOptions();
         RehearsalRunner runner = new RehearsalRunner(packed.jar(), Path.of(arguments[0]));
-        runner.rehearse(List.of(flags, "-XX:AOTMode=record", RECORDING), false);
+        runner.rehearse(List.of(flags, JvmFlags.SCHEMA_TOOLS, "-XX:AOTMode=record", RECORDING), false);
         runner.dump(List.of(
                 flags,
                 "-XX:AOTMode=create",

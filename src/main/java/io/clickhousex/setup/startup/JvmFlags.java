@@ -28,6 +28,7 @@ public final class JvmFlags {
     /** Unless it verifies the checksums, a JVM crashes on a damaged archive, and reports that on standard output. */
     private static final String VERIFY = "-XX:+VerifySharedSpaces";
 
+    /** A launcher takes it as its first argument, so that a start without it offers only the default tools. */
     public static final String SCHEMA_TOOLS = "-D" + Config.SCHEMA_PROPERTY + "=true";
 
     private JvmFlags() {}
@@ -42,7 +43,7 @@ public final class JvmFlags {
 
     /** What every packed form starts with. Its launcher adds only the paths of the cache and the JAR. */
     public static List<String> forLaunchers() {
-        return plus(VERIFY, SCHEMA_TOOLS);
+        return plus(VERIFY);
     }
 
     public static List<String> plus(String... more) {

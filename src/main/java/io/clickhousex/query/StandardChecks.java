@@ -21,6 +21,7 @@ import io.clickhousex.advice.check.functions.LossyCastCheck;
 import io.clickhousex.advice.check.functions.ZeroDivisorCheck;
 import io.clickhousex.advice.check.rows.FanOutCheck;
 import io.clickhousex.advice.check.rows.OuterJoinCheck;
+import io.clickhousex.advice.check.rows.SetTypesCheck;
 import io.clickhousex.advice.check.rows.SubtotalCheck;
 import io.clickhousex.advice.check.rows.UnionOrderCheck;
 import io.clickhousex.advice.check.rows.WindowEdgeCheck;
@@ -89,6 +90,7 @@ final class StandardChecks {
                 new DecimalDivisionCheck(),
                 new DatePatternCheck(),
                 new ByteFunctionCheck(),
+                new SetTypesCheck(),
                 new UnionOrderCheck(),
                 new SubtotalCheck(),
                 new FilterSpellingCheck(),

@@ -169,7 +169,8 @@ public final class QueryTree {
                 expression.find(Lambda.class).flatMap(lambda -> columns(lambda.body())));
     }
 
-    private static Stream<Expression> definitions(Relation source, int index) {
+    /** The same for a column by its position. */
+    public static Stream<Expression> definitions(Relation source, int index) {
         if (index < 0) {
             return Stream.empty();
         }

@@ -19,6 +19,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @OwnLogins
@@ -210,5 +211,28 @@ class InputsTest {
                         "inputs",
                         Json.write(List.of(input("t", "SOURCE", IDS))))))
                 .isEqualTo("3");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"inputs.orders JOIN t, toNullable(toInt64(2)), Int64", "t JOIN inputs.orders, toInt32(2), Int32"})
+    void aJoinWithUsingIsLedFromSignedToUnsignedIds(String tables, String id, String type) {
+        String sql = "SELECT count() FROM " + tables + " USING id";
+        assertThat(PROFILES.tools().error("run_query", arguments("default", sql, "source", "SELECT " + id + " AS id")))
+                .contains("Convert the " + type + " side with toUInt64");
+        assertThat(PROFILES.data(arguments("default", sql, "source", "SELECT toUInt64(" + id + ") AS id")))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void aComparisonOfSignedWithUnsignedIdsGetsANote() {
+        assertThat(PROFILES.tools()
+                        .notes(arguments(
+                                "default",
+                                "SELECT id FROM t EXCEPT SELECT id FROM inputs.orders",
+                                "source",
+                                "SELECT toInt64(2) AS id")))
+                .singleElement()
+                .asString()
+                .contains("equal numbers do not match");
     }
 }

@@ -7,12 +7,17 @@ import io.clickhousex.advice.errors.failed.ServerError;
 import io.clickhousex.advice.errors.text.Replacement;
 import io.clickhousex.advice.errors.text.RewriteRule;
 import io.clickhousex.advice.errors.text.RuleMatch;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Two columns or branches that must share a type and cannot. */
 public final class MixedTypes implements ErrorKind {
 
     private static final RewriteRule EQUALITY = RewriteRule.of("$x = $y =>");
+    private static final Pattern SIGNED_AND_UNSIGNED =
+            Pattern.compile("(?:types|type for) (?:UInt64(?:,| and) (Int\\d+)|(Int\\d+)(?:,| and) UInt64)\\b");
 
     @Override
     public Optional<String> explain(FailedQuery failed) {
@@ -20,10 +25,12 @@ public final class MixedTypes implements ErrorKind {
         if (!error.is(ServerError.NO_COMMON_TYPE) && !error.cause().startsWith("Can't infer common type")) {
             return Optional.empty();
         }
-        if (error.cause().matches("(?s).*types (UInt64, Int64|Int64, UInt64)\\b.*")) {
+        Matcher signs = SIGNED_AND_UNSIGNED.matcher(error.cause().replaceAll("Nullable\\(|LowCardinality\\(|\\)", ""));
+        if (signs.find()) {
             // A file's numbers are signed and a table's ids mostly not, and toFloat64 would round them.
-            return Optional.of(error.cause().replaceFirst(" because .*", ".")
-                    + " Convert the Int64 side with toUInt64, or with toInt128 if it may be negative.");
+            return Optional.of(error.cause().replaceFirst(" because .*", ".") + " Convert the "
+                    + Objects.requireNonNullElse(signs.group(1), signs.group(2))
+                    + " side with toUInt64, or with toInt128 if it may be negative.");
         }
         for (RuleMatch match : EQUALITY.matches(failed.sql())) {
             String left = ColumnTypes.bare(failed.columns().typeOf(match.from("x"), match.to("x")));

@@ -4,15 +4,12 @@ import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.ScalarParsers;
 import io.clickhousex.config.setting.NameRules;
 import io.clickhousex.core.UserException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What a {@code chdb://} DSN says of its engine. Paths are absolute.
@@ -32,7 +29,7 @@ public record EmbeddedDsn(
         List<Path> closed) {
     static final String SCHEME = "chdb://";
     private static final Set<String> OPTIONS = Set.of("files", "cwd", "network", "max_memory");
-    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,2})?) ?(?:([KMGT])i?)?B?");
+
     private static final long LEAST_MEMORY = 512L << 20;
 
     public EmbeddedDsn {
@@ -127,15 +124,8 @@ public record EmbeddedDsn(
     }
 
     private static long bytes(String text) {
-        Matcher size = SIZE.matcher(text);
-        if (!size.matches()) {
-            throw new UserException("The DSN's max_memory must be a size such as 2G or 800M.");
-        }
-        int power = size.group(2) == null ? 0 : "kmgt".indexOf(NameRules.fold(size.group(2))) + 1;
-        return new BigDecimal(size.group(1))
-                .multiply(BigDecimal.valueOf(1024).pow(power))
-                .min(BigDecimal.valueOf(Long.MAX_VALUE))
-                .longValue();
+        return ScalarParsers.bytes(text)
+                .orElseThrow(() -> new UserException("The DSN's max_memory must be a size such as 2G or 800M."));
     }
 
     private static boolean isRoot(Path folder) {

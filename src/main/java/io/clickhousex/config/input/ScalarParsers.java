@@ -1,5 +1,6 @@
 package io.clickhousex.config.input;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -16,6 +17,8 @@ public final class ScalarParsers {
 
     /** Generators write 200 as 200.0. In 1.000 the point may separate thousands, so that does not match. */
     private static final Pattern POSITIVE = Pattern.compile("\\+?0*+([1-9][0-9]*+)(?:\\.00?)?");
+
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,2})?) ?(?:([KMGT])i?)?B?");
 
     private ScalarParsers() {}
 
@@ -37,6 +40,19 @@ public final class ScalarParsers {
         } catch (NumberFormatException tooLarge) {
             return Optional.of(Long.MAX_VALUE);
         }
+    }
+
+    /** A number of bytes, or one with a unit such as 800M or 1.5 GiB. Every unit is a power of 1,024. */
+    public static Optional<Long> bytes(String text) {
+        Matcher size = SIZE.matcher(text);
+        if (!size.matches()) {
+            return positive(text);
+        }
+        int power = size.group(2) == null ? 0 : "kmgt".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+        return Optional.of(new BigDecimal(size.group(1))
+                .multiply(BigDecimal.valueOf(1024).pow(power))
+                .min(BigDecimal.valueOf(Long.MAX_VALUE))
+                .longValue());
     }
 
     public static <E extends Enum<E>> Optional<E> constant(Class<E> type, String text) {

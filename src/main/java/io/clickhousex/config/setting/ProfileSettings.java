@@ -1,12 +1,12 @@
 package io.clickhousex.config.setting;
 
+import static io.clickhousex.config.setting.SettingType.bytes;
 import static io.clickhousex.config.setting.SettingType.choice;
 import static io.clickhousex.config.setting.SettingType.flag;
 import static io.clickhousex.config.setting.SettingType.flagOn;
 import static io.clickhousex.config.setting.SettingType.optionalLong;
 import static io.clickhousex.config.setting.SettingType.path;
 import static io.clickhousex.config.setting.SettingType.positiveInt;
-import static io.clickhousex.config.setting.SettingType.positiveLong;
 import static io.clickhousex.config.setting.SettingType.text;
 
 import java.nio.file.Path;
@@ -74,7 +74,7 @@ public final class ProfileSettings {
     public static final Setting<Optional<Path>> EXPORT_DIR = declare(
             "export_dir", path(), "The folder of exports and charts, in place of ~/.cache/mcp-clickhousex/exports");
     public static final Setting<Long> EXPORT_MAX_BYTES =
-            declare("export_max_bytes", positiveLong(1L << 30, 1L << 40), "Size of an exported file");
+            declare("export_max_bytes", bytes(1L << 30, 1L << 40), "Size of an exported file");
 
     public static final Setting<Optional<Long>> EXPORT_KEEP_DAYS = declare(
             "export_keep_days",
@@ -90,9 +90,7 @@ public final class ProfileSettings {
     public static final Setting<List<String>> SHARE_WITH = declare(
             "share_with", SettingType.words(), "The profiles whose statements may take this one's rows as `inputs`");
     public static final Setting<Long> INPUT_MAX_BYTES = declare(
-            "input_max_bytes",
-            positiveLong(256L << 20, 1L << 30),
-            "Size of the `inputs` that one statement gives or takes");
+            "input_max_bytes", bytes(256L << 20, 1L << 30), "Size of the `inputs` that one statement gives or takes");
 
     public static final List<Setting<?>> ALL = List.copyOf(DECLARED);
 

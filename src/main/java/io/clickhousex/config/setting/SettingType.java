@@ -29,8 +29,14 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
         return positive(defaultValue, ceiling, Long::intValue);
     }
 
-    public static SettingType<Long> positiveLong(long defaultValue, long ceiling) {
-        return positive(defaultValue, ceiling, number -> number);
+    public static SettingType<Long> bytes(long defaultValue, long ceiling) {
+        return new SettingType<>(
+                "a size such as 1000000 or 64M",
+                defaultValue,
+                defaultValue,
+                OptionalLong.of(ceiling),
+                (text, environment) ->
+                        ScalarParsers.bytes(text).filter(size -> size > 0).map(size -> Math.min(size, ceiling)));
     }
 
     /** A limit that is off until it is set. */
@@ -140,6 +146,6 @@ public record SettingType<T>(String expected, T defaultValue, T fallback, Option
     }
 
     boolean clamps(String text) {
-        return ceiling.isPresent() && ScalarParsers.positive(text).orElse(0L) > ceiling.getAsLong();
+        return ceiling.isPresent() && ScalarParsers.bytes(text).orElse(0L) > ceiling.getAsLong();
     }
 }

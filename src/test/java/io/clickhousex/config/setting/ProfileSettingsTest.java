@@ -131,6 +131,23 @@ class ProfileSettingsTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"1MiB, 1048576", "64 mb, 67108864", "0.5G, 536870912", "+2000, 2000"})
+    void aSizeMayHaveAUnit(String text, long bytes) {
+        for (Field size : List.of(field("input_max_bytes"), field("export_max_bytes"))) {
+            assertTakes(load(size, text), size, bytes);
+        }
+    }
+
+    @Test
+    void aSizeThatIsTooLargeOrNoneIsWarnedOf() {
+        Field size = field("input_max_bytes");
+        assertWarns(load(size, "2 GiB"), size, 1L << 30, "above its ceiling");
+        for (String text : List.of("0", "0M", "-1", "1.000", "big")) {
+            assertWarns(load(size, text), size, size.unset(), "is not a size");
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource({"TRUE,true", "1,true", "Yes,true", "oN,true", "False,false", "0,false", "NO,false", "off,false"})
     void booleansHaveFourSpellings(String text, boolean expected) {
         assertTakes(load(field("allow_write"), text), field("allow_write"), expected);

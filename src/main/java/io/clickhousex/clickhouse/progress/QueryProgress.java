@@ -64,10 +64,12 @@ public final class QueryProgress {
 
     /** The total is the engine's estimate. It is zero where the engine has none, and may grow as the query goes on. */
     static String message(long read, long total, long written) {
-        return (total < read
+        // A sort or a join may run long after the last row is read, which 100% would hide.
+        return (total <= read
                         ? String.format(Locale.ROOT, "Read %,d rows", read)
                         : String.format(Locale.ROOT, "Read %,d of about %,d rows (%d%%)", read, total, (int)
                                 (100.0 * read / total)))
-                + (written == 0 ? "" : String.format(Locale.ROOT, ", wrote %,d", written));
+                + (written == 0 ? "" : String.format(Locale.ROOT, ", wrote %,d", written))
+                + (total == read ? "; still working" : "");
     }
 }

@@ -68,7 +68,8 @@ public final class CallInputs implements AutoCloseable {
                 throw failure.after(request.label() + " failed, so the statement was not run.");
             }
         }
-        context.progress().accept("Sending the inputs");
+        // This stands until the end where the login gives no figures.
+        context.progress().accept("Running with the inputs");
         return List.copyOf(tables);
     }
 

@@ -69,6 +69,7 @@ class QueryProgressTest {
     void givesAShareOnlyWhereTheTotalIsKnown() {
         assertThat(QueryProgress.message(1999, 2000, 0)).isEqualTo("Read 1,999 of about 2,000 rows (99%)");
         assertThat(QueryProgress.message(5000, 0, 4000)).isEqualTo("Read 5,000 rows, wrote 4,000");
+        assertThat(QueryProgress.message(2000, 2000, 0)).isEqualTo("Read 2,000 rows; still working");
     }
 
     private static ToolReply run(ToolCaller tools, String sql, CallContext call) {

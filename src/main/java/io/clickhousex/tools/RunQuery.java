@@ -62,7 +62,9 @@ public record RunQuery(Gateways gateways, SnapshotStore snapshots, boolean canSu
             if (read.statement().formatDropped()) {
                 reply.note("FORMAT was ignored: results are always CSV.");
             }
+            // summarize_query takes no inputs.
             if (canSummarize
+                    && arguments.inputs().isEmpty()
                     && read.statement().kind() == ReadKind.SELECT
                     && reply.fields().containsKey("truncated")) {
                 reply.note("These are only the first rows. summarize_query describes them all.");

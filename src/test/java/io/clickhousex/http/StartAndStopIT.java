@@ -42,7 +42,7 @@ class StartAndStopIT {
     }
 
     @Test
-    void stdioLoadsNothingOfHttpOrPlugins() throws IOException {
+    void stdioLoadsNothingOfWhatIsNotSwitchedOn() throws IOException {
         JarServer.Builder launch = JarServer.builder()
                 .jvmFlags("-Xlog:class+load:file=\"" + home.resolve("classes") + "\"")
                 .arguments(
@@ -58,7 +58,8 @@ class StartAndStopIT {
         assertThat(loaded).anyMatch(line -> line.contains("io.clickhousex.tools.RunQuery"));
         assertThat(loaded)
                 .filteredOn(Pattern.compile(
-                                "jetty|[sS]ervlet|nimbus|commonmark|clickhousex\\.(context|http|intercept|plugin)")
+                                "jetty|[sS]ervlet|nimbus|commonmark|clickhousex\\.(context|http|intercept|plugin)"
+                                        + "|dhatim|\\.workbook\\.|tools\\.(analysis|chart|TakingInputs)|query\\.inputs|QueryProgress")
                         .asPredicate())
                 .isEmpty();
     }

@@ -74,6 +74,8 @@ record TextPatterns(long count, long rows, List<RowGroup> largestFirst) {
     private static String matching(String pattern) {
         return Stream.of(pattern.split(Pattern.quote(MASK), -1))
                 .map(fixed -> fixed.replaceAll("\\p{Punct}", "\\\\$0"))
+                // Bytes that are not UTF-8 have reached us as this character.
+                .map(fixed -> fixed.replace("\uFFFD", "\\C{1,3}"))
                 .reduce((before, after) -> before + (before.endsWith("/") ? "[^\\s/]+" : "\\S+") + after)
                 .map(regex -> "^" + regex + "$")
                 .orElseThrow();

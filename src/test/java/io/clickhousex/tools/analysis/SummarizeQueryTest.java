@@ -88,12 +88,12 @@ class SummarizeQueryTest {
         assertThat(columns("""
         SELECT multiIf(number = 7, 'Out of memory in worker 3',
           number % 2 = 0, concat('GET /orders/', toString(number), '?token=', base64Encode(unhex(hex(sipHash64(number)))), ' 200'),
-          concat('Charged (', translate(toString(number), '0123456789', 'gHiJkLmNoP'), ') in full')) AS line
+          concat('Charged (', translate(toString(number), '0123456789', 'gHiJkLmNoP'), ') in caf\\xE9 [1]')) AS line
         FROM numbers(10000)"""))
                 .satisfiesExactly(
                         head -> assertThat(head).endsWith(" 3 patterns"),
                         get -> assertThat(get).startsWith("  5000× GET /orders/<*>?token=<*>= <*> | "),
-                        charge -> assertThat(charge).startsWith("  4999× Charged (<*>) in full | "),
+                        charge -> assertThat(charge).startsWith("  4999× Charged (<*>) in caf\uFFFD [<*>] | "),
                         rare -> assertThat(rare).startsWith("  1× Out of memory in worker <*> | "));
     }
 
@@ -260,6 +260,17 @@ class SummarizeQueryTest {
         assertThat(TOOLS.notes(sql + " LIMIT 5")).isEmpty();
         try (ToolCaller plain = new ToolCaller(Login.READONLY_1)) {
             assertThat(plain.notes(sql)).isEmpty();
+        }
+    }
+
+    @Test
+    void aResultOfInputsIsNotSentToAToolThatTakesNone() {
+        try (ToolCaller sharing = new ToolCaller(Login.READONLY_1, Map.of("share_with", "default")).summarizing()) {
+            Map<String, String> input = Map.of("name", "t", "profile", "default", "sql", "SELECT * FROM numbers(600)");
+            ToolCaller.Result result =
+                    sharing.call("run_query", Map.of("sql", "SELECT * FROM t", "inputs", List.of(input)));
+            assertThat(result.field("truncated")).isEqualTo("true");
+            assertThat(result.lines("notes")).isEmpty();
         }
     }
 }

@@ -105,7 +105,7 @@ class InstalledStartIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"missing", "cut short", "damaged"})
+    @ValueSource(strings = {"missing", "cut short", "foreign"})
     void aRejectedCacheLeavesStandardOutputToTheProtocol(String fault) throws IOException {
         Path cache = InstalledForm.ARCHIVE.folder().resolve("lib/startup.aot");
         Path whole = Files.move(cache, cache.resolveSibling("whole"));
@@ -113,9 +113,8 @@ class InstalledStartIT {
             if (!fault.equals("missing")) {
                 try (RandomAccessFile file =
                         new RandomAccessFile(Files.copy(whole, cache).toFile(), "rw")) {
-                    file.seek(file.length() / 2);
-                    file.write(new byte[1 << 16]);
-                    file.setLength(fault.equals("damaged") ? file.length() : file.length() / 2);
+                    file.write(new byte[fault.equals("foreign") ? 16 : 0]);
+                    file.setLength(fault.equals("foreign") ? file.length() : file.length() / 2);
                 }
             }
             JarRun run = JarRun.of(InstalledForm.ARCHIVE.launch().arguments("--version"), home);

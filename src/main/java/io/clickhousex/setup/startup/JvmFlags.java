@@ -25,6 +25,18 @@ public final class JvmFlags {
     /** The heap starts small. Its ceiling is what reading a largest snapshot takes. */
     private static final List<String> MEMORY = List.of("-XX:+UseSerialGC", "-Xms16m", "-Xmx1g");
 
+    /** For the packed Java alone. Its cache has no {@link #VERIFY}: like that Java, it was checked when it was unpacked. */
+    private static final List<String> PACKED = List.of(
+            "-XX:+UnlockDiagnosticVMOptions",
+            // Mapped where it was built, the cache needs no rewriting, and all servers on a machine share its pages.
+            "-XX:ArchiveRelocationMode=0",
+            // The recorded profiles serve only the optimising compiler, which is off.
+            "-XX:-AOTReplayTraining",
+            // 400.
+            // Compiling this one method takes 6 MB, and it runs only at the start.
+            "-XX:CompileCommand=quiet",
+            "-XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock");
+
     /** Unless it verifies the checksums, a JVM crashes on a damaged archive, and reports that on standard output. */
     private static final String VERIFY = "-XX:+VerifySharedSpaces";
 
@@ -43,7 +55,7 @@ public final class JvmFlags {
 
     /** What every packed form starts with. Its launcher adds only the paths of the cache and the JAR. */
     public static List<String> forLaunchers() {
-        return plus(VERIFY);
+        return Stream.concat(withoutArchive().stream(), PACKED.stream()).toList();
     }
 
     public static List<String> plus(String... more) {

@@ -29,7 +29,7 @@ class LargeInputIT {
                     "sql",
                     "SELECT number, repeat('x', 1000) AS text FROM numbers(200000)");
             DemoClient.Reply reply = server.reply(
-                    "run_query", Map.of("sql", "SELECT sum(length(text)) FROM big", "inputs", List.of(input)));
+                    "run_query", Map.of("sql", "SELECT sum(octet_length(text)) FROM big", "inputs", List.of(input)));
             assertThat(reply.field("data")).as(reply.text()).contains("200000000");
             assertThat(temporary).isEmptyDirectory();
         }

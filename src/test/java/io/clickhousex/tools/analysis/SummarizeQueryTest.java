@@ -168,13 +168,13 @@ class SummarizeQueryTest {
     void saysHowManyColumnsOfAWideResultDidNotFit() {
         ToolCaller.Result wide = summary(
                 TOOLS,
-                IntStream.range(0, 80)
-                        .mapToObj(i -> "number + " + i + " AS column_" + i)
+                IntStream.range(0, 36)
+                        .mapToObj(i -> "number + " + i + " AS a_measure_with_a_rather_long_name_" + i)
                         .collect(joining(", ", "SELECT ", " FROM numbers(20)")));
         assertThat(wide.lines("notes"))
                 .singleElement()
                 .asString()
-                .contains("the last " + (80 - wide.lines("columns").size()) + " columns");
+                .contains("the last " + (36 - wide.lines("columns").size()) + " columns");
     }
 
     @ParameterizedTest

@@ -34,6 +34,11 @@ public record InputTable(
         return new InputTable(name, label, origin, columns, rows, others);
     }
 
+    InputTable withoutRows() {
+        return new InputTable(
+                name, label, origin, columns, new Rows(rows.format(), 0, InputStream::nullInputStream), notes);
+    }
+
     /** A select of these rows alone. */
     public ReadStatement selectAll() {
         return Guard.internal("SELECT * FROM " + SqlQuoting.identifier(name), Map.of())

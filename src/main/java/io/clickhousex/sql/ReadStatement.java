@@ -194,6 +194,22 @@ public final class ReadStatement implements Statement {
                         Stream.concat(inputs.stream(), more.stream()).toList());
     }
 
+    /** For a statement that is only analysed, and so needs no more of its inputs than their columns. */
+    public ReadStatement withEmptyInputs() {
+        return inputs.isEmpty()
+                ? this
+                : new ReadStatement(
+                        text,
+                        parameters,
+                        kind,
+                        formatDropped,
+                        settings,
+                        scanLimit,
+                        session,
+                        rereadings,
+                        inputs.stream().map(InputTable::withoutRows).toList());
+    }
+
     /** The same for a statement that may need only some of them, which spares sending the others. */
     public ReadStatement withThoseNamed(List<InputTable> offered) {
         return with(offered.stream()

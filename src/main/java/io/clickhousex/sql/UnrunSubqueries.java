@@ -23,12 +23,17 @@ public final class UnrunSubqueries {
     public static List<ReadStatement> formsOf(ReadStatement select) {
         String text = select.text();
         Tokens tokens = Tokens.of(text, select.parameters());
-        return Stream.of(
+        List<ReadStatement> forms = Stream.of(
                         wrapped(text, tokens, "SELECT * FROM (", NO_ROW + " LIMIT 0"),
                         wrapped(text, tokens, "SELECT * APPLY any FROM (SELECT * FROM (", NO_ROW + " LIMIT 0" + NO_ROW),
                         wrapped(text, tokens, "", ""))
                 .distinct()
                 .map(select::select)
+                .toList();
+        // The first reads no row, so a large input need not be sent again for it.
+        return Stream.concat(
+                        Stream.of(forms.get(0).withEmptyInputs()),
+                        forms.stream().skip(1))
                 .toList();
     }
 

@@ -7,8 +7,10 @@ import static io.clickhousex.query.inputs.InputProfiles.input;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.clickhousex.core.Json;
+import io.clickhousex.testing.Login;
 import io.clickhousex.testing.OwnLogins;
 import io.clickhousex.testing.ToolCaller;
+import io.clickhousex.testing.network.RecordingProxy;
 import io.clickhousex.tools.api.ToolReply;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -234,5 +236,22 @@ class InputsTest {
                 .singleElement()
                 .asString()
                 .contains("equal numbers do not match");
+    }
+
+    @Test
+    void theQueryTreeIsFetchedWithoutTheInputsRows() throws IOException {
+        try (RecordingProxy proxy = new RecordingProxy(SERVER.dsn(Login.READONLY_1));
+                ToolCaller tools = new ToolCaller(proxy.dsn(), Map.of("share_with", "default"))) {
+            tools.call(
+                    "run_query",
+                    arguments(
+                            "default", "SELECT * FROM t EXCEPT SELECT 'a'", "default", "SELECT upper('marker') AS s"));
+            assertThat(proxy.requests("MARKER")).anyMatch(request -> request.contains("EXCEPT"));
+            assertThat(proxy.requests("QUERY TREE"))
+                    .singleElement()
+                    .asString()
+                    .contains("EXCEPT")
+                    .doesNotContain("MARKER");
+        }
     }
 }

@@ -54,11 +54,11 @@ public final class Config {
         List<String> all = new ArrayList<>(sourceWarnings);
         profiles.values().forEach(profile -> all.addAll(profile.warnings()));
         for (Profile profile : profiles.values()) {
-            for (String other : profile.sharesWith()) {
-                if (!profiles.containsKey(other)) {
-                    all.add(profile.source(ProfileSettings.SHARE_WITH) + ": share_with of profile '" + profile.name()
-                            + "' names '" + NameRules.shown(other) + "', which is no profile.");
-                }
+            if (!profiles.keySet().containsAll(profile.sharesWith())) {
+                // No warning repeats a value, which may be a misplaced secret.
+                all.add(profile.source(ProfileSettings.SHARE_WITH) + ": share_with of profile '" + profile.name()
+                        + "' has a name that is no profile. The profiles are " + String.join(", ", profiles.keySet())
+                        + ".");
             }
         }
         all.addAll(server.warnings(ServerSettings.ALL, "the server"));

@@ -71,9 +71,9 @@ public final class TeamContext implements AutoCloseable {
     }
 
     public Toolbox toolbox() {
-        // The one template is that of snapshots, which only SQL can take.
+        // Snapshots and the view of charts serve only tools that take SQL.
         List<TextResource> resources = standard.resources().stream()
-                .filter(resource -> tools.takesSql() || !resource.isTemplate())
+                .filter(resource -> tools.takesSql() || resource.name().equals("profiles"))
                 .toList();
         boolean canChange = profiles.stream().anyMatch(ProfileKnowledge::canChange);
         return new Toolbox(

@@ -172,7 +172,7 @@ class RefusedInputsTest {
                         .warnings())
                 .singleElement()
                 .asString()
-                .contains("'prdo', which is no profile");
+                .contains("a name that is no profile. The profiles are default, a.");
     }
 
     private static Toolbox toolbox(ToolCaller caller) {

@@ -55,6 +55,16 @@ async function use(view, input, result) {
   await view.locator('#chart').hover({ position });
 }
 
+/** The pixels between neighbouring dates on the x axis. */
+function gapsBetweenDates() {
+  const shapes = echarts.getInstanceByDom(document.querySelector('#chart')).getZr().storage.getDisplayList(true);
+  const spans = shapes
+    .filter((shape) => /^(2026|Jan|Feb|Mar)/.test(shape.style.text))
+    .map((shape) => ({ left: shape.transform[4] + shape.getBoundingRect().x, width: shape.getBoundingRect().width }))
+    .sort((a, b) => a.left - b.left);
+  return spans.slice(1).map((span, at) => span.left - spans[at].left - spans[at].width);
+}
+
 const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage({ viewport: { width: 860, height: 600 }, timezoneId: 'America/Denver' });
 const faults = [];
@@ -98,6 +108,13 @@ try {
   }
   await page.getByRole('button', { name: 'Table' }).click();
   await page.screenshot({ path: 'charts/file-table.png' });
+  const narrow = await without.callTool({ name: tool.name, arguments: CHARTS.line });
+  for (const width of [400, 605]) {
+    await page.setViewportSize({ width, height: 600 });
+    await page.goto('file://' + narrow.structuredContent.path);
+    const gaps = await page.evaluate(gapsBetweenDates);
+    assert.ok(gaps.length > 1 && Math.min(...gaps) >= 6, `dates at ${width} pixels are ${gaps} apart`);
+  }
   assert.deepEqual(faults, []);
 } finally {
   await Promise.all([withApps.close(), without.close(), browser.close()]);

@@ -38,7 +38,8 @@ function axisOf(type, name, colors, categories) {
     name: shortened(name),
     data: categories && [...categories.keys()],
     nameTextStyle: { color: colors.muted },
-    axisLabel: { color: colors.muted, hideOverlap: true, formatter },
+    // Without a margin, dates that only touch are all kept and read as one.
+    axisLabel: { color: colors.muted, hideOverlap: true, formatter, minMargin: type === 'time' ? 8 : 0 },
     axisLine: { lineStyle: { color: colors.rule } },
     splitLine: { lineStyle: { color: colors.rule } },
   };
@@ -112,6 +113,8 @@ function seriesOptions(chart, colors) {
       symbol: 'circle',
       symbolSize: chart.kind === 'scatter' && chart.rows.length < 1000 ? 7 : 4,
       barMaxWidth: 60,
+      // ECharts gives the dot under the pointer this level, and warns if it is unset.
+      zlevel: 0,
       progressive: 0,
     };
   });
@@ -125,7 +128,7 @@ function seriesOptions(chart, colors) {
     xAxis: sideways ? across : along,
     yAxis: sideways ? { ...along, inverse: true, nameLocation: 'start' } : across,
     legend: {
-      type: 'scroll', top: 0, icon: 'circle', formatter: shortened, inactiveColor: colors.rule,
+      type: 'scroll', top: 0, icon: 'circle', formatter: shortened, inactiveColor: colors.muted + '99',
       textStyle: { color: colors.ink }, pageTextStyle: { color: colors.muted }, pageIconColor: colors.muted,
     },
     dataZoom: [{ type: 'inside', zoomOnMouseWheel: 'ctrl', disabled: sideways, filterMode: 'none' }],

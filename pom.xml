@@ -531,6 +531,8 @@
                     <exclude>META-INF/services/io.micrometer.*</exclude>
                     <exclude>META-INF/services/reactor.blockhound.*</exclude>
                     <exclude>META-INF/services/com.clickhouse.*</exclude>
+                    <!-- The workbook reader names its XML parser, and plugins keep the JDK's. -->
+                    <exclude>META-INF/services/javax.xml.stream.*</exclude>
                     <exclude>META-INF/services/*.JsonSchemaValidatorSupplier</exclude>
                     <exclude>io/modelcontextprotocol/json/schema/jackson2/**</exclude>
                     <!-- Native code stays only for JNA, on the platforms that have an embedded engine. -->

@@ -15,6 +15,7 @@ public final class MemoryBudget {
     private final Duration patience;
     private final Deque<Lease> waiting = new ArrayDeque<>();
     private long taken;
+    private long returns;
 
     MemoryBudget(long capacity, Duration patience) {
         this.capacity = capacity;
@@ -72,13 +73,18 @@ public final class MemoryBudget {
 
     private synchronized void awaitTurn(Lease lease, long wanted) {
         long end = System.nanoTime() + patience.toNanos();
+        long returnsSeen = returns;
         waiting.add(lease);
         try {
             while (!lease.equals(waiting.peek()) || taken + wanted > capacity) {
                 if (lease.cancellation.isCancelled()) {
                     throw new UserException("The call was cancelled.");
                 }
-                if (System.nanoTime() - end > 0) {
+                if (returns != returnsSeen) {
+                    // The queue moves, so it is only long. Patience is for one that a stalled reader blocks.
+                    returnsSeen = returns;
+                    end = System.nanoTime() + patience.toNanos();
+                } else if (System.nanoTime() - end > 0) {
                     throw busy();
                 }
                 wait(TICK_MILLIS);
@@ -93,6 +99,7 @@ public final class MemoryBudget {
     }
 
     private synchronized void giveBack(Lease lease) {
+        returns++;
         taken -= lease.held;
         lease.held = 0;
         notifyAll();

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MemoryBudgetTest {
@@ -40,5 +42,23 @@ class MemoryBudgetTest {
         growing.holdAtLeast(50);
 
         assertThatThrownBy(() -> growing.holdAtLeast(51)).isInstanceOf(UserException.class);
+    }
+
+    @Test
+    void aCallOutwaitsItsPatienceWhileTheQueueMoves() {
+        MemoryBudget budget = new MemoryBudget(100, Duration.ofSeconds(1));
+        List<MemoryBudget.Lease> holders = Stream.generate(() -> budget.lease(new Cancellation()))
+                .limit(15)
+                .toList();
+        holders.forEach(holder -> holder.holdAtLeast(5));
+        CompletableFuture<Void> last = CompletableFuture.runAsync(
+                () -> budget.lease(new Cancellation()).holdAtLeast(100));
+
+        for (MemoryBudget.Lease holder : holders) {
+            assertThatThrownBy(() -> last.get(100, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+            holder.release();
+        }
+
+        assertThat(last).succeedsWithin(Duration.ofMinutes(1));
     }
 }

@@ -57,6 +57,9 @@ class SharedMemoryIT {
             for (int i = 0; i < AT_ONCE; i++) {
                 JsonNode reply = host.reply(ids.get(i));
                 assertThat(reply.path("error").toString()).isEmpty();
+                assertThat(reply.at("/result/isError").asBoolean())
+                        .as(reply::toString)
+                        .isFalse();
                 long rows = i % 4 < 2
                         ? reply.at("/result/contents/0/text").asText().lines().count() - 1
                         : reply.at("/result/structuredContent/row_count").asLong();

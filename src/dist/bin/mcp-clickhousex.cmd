@@ -17,5 +17,8 @@ if not exist "%done%" (
     "[IO.File]::SetLastWriteTimeUtc($env:jar, [DateTimeOffset]::FromUnixTimeSeconds(@jar.seconds@).UtcDateTime)" <nul >nul 2>nul
 )
 
-"%root%\runtime\bin\java.exe" "@%root%\lib\jvm.options" "-XX:AOTCache=%root%\lib\startup.aot" -jar "%jar%" %*
+set "options=jvm.options"
+for %%a in (%*) do if "%%~a"=="--http" set "options=http.options"
+
+"%root%\runtime\bin\java.exe" "@%root%\lib\%options%" "-XX:AOTCache=%root%\lib\startup.aot" -jar "%jar%" %*
 exit /b %errorlevel%

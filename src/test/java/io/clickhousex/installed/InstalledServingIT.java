@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,6 +90,9 @@ class InstalledServingIT {
             try {
                 HttpHost host = server.host(Generation.MODERN);
                 assertThat(host.query("SELECT 6 * 7").text()).contains("42");
+                assertThat(Stream.concat(Stream.of(server.process().toHandle()), children.stream()))
+                        .anyMatch(process ->
+                                process.info().commandLine().orElse("").contains("http.options"));
                 assertThat(host.header("X-Act", "refuse").query("SELECT 1").body())
                         .contains("Not tools/call.");
 

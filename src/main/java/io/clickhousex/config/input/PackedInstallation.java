@@ -27,6 +27,10 @@ public record PackedInstallation(Path folder) {
         return lib("jvm.options");
     }
 
+    public Path httpOptions() {
+        return lib("http.options");
+    }
+
     public Path startupCache() {
         return lib("startup.aot");
     }

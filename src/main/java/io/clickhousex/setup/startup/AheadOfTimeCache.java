@@ -16,6 +16,7 @@ public final class AheadOfTimeCache {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         PackedInstallation packed = PackedInstallation.ofThisProcess().orElseThrow();
         Files.write(packed.jvmOptions(), JvmFlags.forLaunchers());
+        Files.write(packed.httpOptions(), JvmFlags.forServices());
         String flags = "@" + packed.jvmOptions();
         RehearsalRunner runner = new RehearsalRunner(packed.jar(), Path.of(arguments[0]));
         runner.rehearse(List.of(flags, JvmFlags.SCHEMA_TOOLS, "-XX:AOTMode=record", RECORDING), false);

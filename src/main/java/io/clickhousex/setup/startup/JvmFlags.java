@@ -33,6 +33,8 @@ public final class JvmFlags {
             // The recorded profiles serve only the optimising compiler, which is off.
             "-XX:-AOTReplayTraining",
             // 400.
+            // A conversation has tens of calls, so their path is compiled after 20 of them instead of 400.
+            "-XX:CompileThresholdScaling=0.1",
             // Compiling this one method takes 6 MB, and it runs only at the start.
             "-XX:CompileCommand=quiet",
             "-XX:CompileCommand=exclude,jdk.internal.classfile.impl.StackMapGenerator::processBlock");
@@ -56,6 +58,14 @@ public final class JvmFlags {
     /** What every packed form starts with. Its launcher adds only the paths of the cache and the JAR. */
     public static List<String> forLaunchers() {
         return Stream.concat(withoutArchive().stream(), PACKED.stream()).toList();
+    }
+
+    /** What a launcher takes instead for {@code --http}, where the server runs for long enough to repay the optimising compiler. */
+    public static List<String> forServices() {
+        return Stream.concat(
+                        forLaunchers().stream(),
+                        Stream.of("-XX:TieredStopAtLevel=4", "-XX:CompileThresholdScaling=1", "-Xms96m"))
+                .toList();
     }
 
     public static List<String> plus(String... more) {

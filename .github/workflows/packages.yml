@@ -31,13 +31,17 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      # The last one is the default, and compiles the JAR. The other is packed.
+      # This one is packed. Maven's search for JDKs does not reach into the runner's tool cache, so it is told the path.
+      - id: packed
+        uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 25
+      # The last one is the default, and compiles the JAR.
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
-          java-version: |
-            25
-            17
+          java-version: 17
       - uses: actions/setup-node@v5
         with:
           node-version: 22
@@ -47,8 +51,10 @@ jobs:
       - name: Fetch the schema that server.json names
         run: curl -fsSL -o server.schema.json "$(jq -j '."$schema"' src/dist/server.json)"
       - run: >
-          ${{ matrix.build }} --batch-mode --no-transfer-progress -Pdist verify
+          ${{ matrix.build }} --batch-mode --no-transfer-progress -Pdist verify "-Ddist.jdk=$PACKED_JDK"
           -Ddist.schema=server.schema.json "-Ddist.namespace=io.github.$GITHUB_REPOSITORY_OWNER"
+        env:
+          PACKED_JDK: ${{ steps.packed.outputs.path }}
       - name: Leave the files that all platforms share to one of them
         if: matrix.platform != 'linux-x64'
         run: rm target/dist/server.json target/dist/npm/mcp-clickhousex-[0-9]*.tgz

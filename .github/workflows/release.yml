@@ -84,7 +84,9 @@ jobs:
           registry=${registry#*:}
           npm config set "${registry%/}/:_authToken" "$NPM_TOKEN"
           for package in ./npm/mcp-clickhousex-[a-z]*.tgz ./npm/mcp-clickhousex-[0-9]*.tgz; do
-            npm publish "$package"
+            # A version can be published only once, so a second run of this job passes over what the first one did.
+            release=$(tar -xzOf "$package" package/package.json | jq -r '.name + "@" + .version')
+            [ -n "$(npm view "$release" version 2>/dev/null)" ] || npm publish "$package"
           done
         env:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -214,5 +214,7 @@
     <checksum algorithm="SHA-256" fileext=".sha256" format="MD5SUM">
       <fileset dir="${out}" includes="${name}*"/>
     </checksum>
+    <!-- Older versions of sha256sum take Windows' line end for part of the name. -->
+    <fixcrlf srcdir="${out}" includes="*.sha256" eol="lf"/>
   </target>
 </project>

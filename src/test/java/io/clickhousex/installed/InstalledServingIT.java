@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each form against a real ClickHouse, which finds what the trimmed Java lacks. */
 @Tag("installed")
@@ -126,12 +128,13 @@ class InstalledServingIT {
     }
 
     /** The shell makes the folder, since this JVM may have no locale either. */
-    @Test
-    void theArchiveStartsFromAPathOutsideAsciiWithNoLocale() throws IOException {
-        String script =
-                "there=$(printf 'caf\\303\\251'); cp -R \"$0\" $there && env -i _JAVA_OPTIONS=-XX:AOTMode=on $there/bin/mcp-clickhousex --version; rm -rf $there";
+    @ParameterizedTest
+    @ValueSource(strings = {"", "LANG=xx_XX.UTF-8", "LANG=C.UTF-8 LC_TIME=xx_XX.utf8"})
+    void theArchiveStartsFromAPathOutsideAsciiWithNoUsableLocale(String locale) throws IOException {
+        String script = "there=$(printf 'caf\\303\\251'); cp -R \"$0\" $there"
+                + " && env -i $1 _JAVA_OPTIONS=-XX:AOTMode=on $there/bin/mcp-clickhousex --version; rm -rf $there";
 
-        assertThat(BuiltFiles.run(home, "sh", "-c", script, InstalledForm.ARCHIVE.folder()))
+        assertThat(BuiltFiles.run(home, "sh", "-c", script, InstalledForm.ARCHIVE.folder(), locale))
                 .startsWith("mcp-clickhousex ");
     }
 

@@ -40,8 +40,10 @@ public final class Main {
         TypePreloader.start();
         // Before any second thread that logs: two that set it up at once make it print a warning.
         LoggerFactory.getILoggerFactory();
-        ProcessContext context = new ProcessContext(
-                BundleAnswers.apply(Environment.ofProcess()), System.in, new FileOutputStream(FileDescriptor.out));
+        Environment environment = BundleAnswers.apply(
+                Environment.ofProcess(),
+                own -> Config.load(own, Optional.empty()).profile(null).isConfigured());
+        ProcessContext context = new ProcessContext(environment, System.in, new FileOutputStream(FileDescriptor.out));
         System.exit(run(context, arguments));
     }
 

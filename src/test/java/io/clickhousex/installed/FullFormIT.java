@@ -32,6 +32,21 @@ class FullFormIT {
     }
 
     @Test
+    void aBundlesFolderStandsBesideTheConnectionThatSetupSaved() throws IOException {
+        Path config =
+                Files.createDirectories(home.resolve(".config/mcp-clickhousex")).resolve("config.json");
+        Files.writeString(config, "{\"profiles\": {\"default\": {\"dsn\": \"none\"}}}");
+        Path files = Files.createDirectory(home.resolve("data"));
+        Files.writeString(files.resolve("a.csv"), "n\n40\n2\n");
+        try (RawHost host = RawHost.start(InstalledForm.FULL_BUNDLE
+                .launchWith(Map.of("files", files.toString()))
+                .env("HOME", home.toString()))) {
+            assertThat(InstalledServingIT.query(host, Map.of("sql", "SELECT sum(n) FROM 'a.csv'", "profile", "files")))
+                    .contains("42");
+        }
+    }
+
+    @Test
     void aBundleThatIsGivenOnlyAFolderQueriesItsFiles() throws IOException {
         Files.writeString(home.resolve("a.csv"), "n\n40\n2\n");
         try (RawHost host = RawHost.start(InstalledForm.FULL_BUNDLE.launchWith(Map.of("files", home.toString())))) {

@@ -6,6 +6,7 @@ import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Turns what the user typed into the MCPB bundle's form, which its manifest passes on, into the usual variables. */
 public final class BundleAnswers {
@@ -13,7 +14,8 @@ public final class BundleAnswers {
 
     private BundleAnswers() {}
 
-    public static Environment apply(Environment given) {
+    /** The test tells whether {@code default} has a DSN without the form. A folder must not replace that one. */
+    public static Environment apply(Environment given, Predicate<Environment> hasConnection) {
         if (!given.variables().containsKey("MCPB_DSN")) {
             return given;
         }
@@ -23,7 +25,7 @@ public final class BundleAnswers {
         answer(given, "MCPB_CONTEXT").ifPresent(folder -> variables.put("MCP_CLICKHOUSE_CONTEXT", folder));
         answer(given, "MCPB_FILES")
                 .ifPresent(folder -> variables.put(
-                        dsn.isPresent() ? "MCP_CLICKHOUSE_PROFILES_FILES_DSN" : DSN,
+                        dsn.isPresent() || hasConnection.test(given) ? "MCP_CLICKHOUSE_PROFILES_FILES_DSN" : DSN,
                         "chdb://?files=" + URLEncoder.encode(folder, UTF_8).replace("+", "%20")));
         return new Environment(variables, given.origins());
     }

@@ -29,7 +29,15 @@ class BundleAnswersTest {
                 .containsEntry("MCP_CLICKHOUSE_PROFILES_FILES_DSN", "chdb://?files=data");
     }
 
+    @Test
+    void aFolderDoesNotReplaceAConnectionThatWasSavedEarlier() {
+        Environment form = new Environment(Map.of("MCPB_DSN", "", "MCPB_FILES", "data"));
+        assertThat(BundleAnswers.apply(form, given -> true).variables())
+                .doesNotContainKey("MCP_CLICKHOUSE_DSN")
+                .containsEntry("MCP_CLICKHOUSE_PROFILES_FILES_DSN", "chdb://?files=data");
+    }
+
     private static Map<String, String> applied(Map<String, String> variables) {
-        return BundleAnswers.apply(new Environment(variables)).variables();
+        return BundleAnswers.apply(new Environment(variables), given -> false).variables();
     }
 }

@@ -28,7 +28,7 @@ final class EntryMerger {
     /** @throws UserException with the cause and the first half of a mend */
     static String into(String original, KnownHost host, HostEntry entry) {
         EntryMerger merger = new EntryMerger(host.syntax(), original);
-        JsonNode earlier = merger.entryOf(host);
+        JsonNode earlier = host.entryIn(merger.document);
         if (earlier.has("url") || earlier.has("httpUrl")) {
             throw new UserException("Its '" + HostEntry.NAME + "' entry is a remote server. Rename that");
         }
@@ -40,19 +40,14 @@ final class EntryMerger {
         return merger.put(host.place(merger.document), host.fields(whole, earlier));
     }
 
-    /** The entry that the text has now, or a missing node. */
-    static JsonNode entryIn(String original, KnownHost host) {
-        return new EntryMerger(host.syntax(), original).entryOf(host);
+    static JsonNode parse(String original, KnownHost host) {
+        return new EntryMerger(host.syntax(), original).document;
     }
 
     /** Sets any value, at the keys that the parsed text calls for. */
     static String put(String original, HostFileSyntax syntax, Function<JsonNode, List<String>> place, JsonNode value) {
         EntryMerger merger = new EntryMerger(syntax, original);
         return merger.put(place.apply(merger.document), value);
-    }
-
-    private JsonNode entryOf(KnownHost host) {
-        return document.at("/" + String.join("/", host.place(document)));
     }
 
     private String put(List<String> place, JsonNode value) {

@@ -2,8 +2,10 @@ package io.clickhousex.setup;
 
 import io.clickhousex.config.Config;
 import io.clickhousex.config.Profile;
+import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.UserException;
+import io.clickhousex.embedded.EngineLibrary;
 import io.clickhousex.setup.connection.ConnectionQuestions;
 import io.clickhousex.setup.connection.ConnectionTrial;
 import io.clickhousex.setup.connection.TerminalPrompt;
@@ -47,11 +49,21 @@ public record HostConnection(
         }
     }
 
-    /** Not an embedded profile, whose engine may have to be fetched, and whose folder a running host may hold. */
+    /** This also fetches the embedded engine, for which a host's PATH often has no npm. */
     void tryConfigured(Environment environment, PrintStream advice) {
+        if (!mayConnect) {
+            return;
+        }
         for (Profile profile : configured(loader.apply(environment))) {
             try {
-                if (mayConnect && !profile.isEmbedded()) {
+                if (profile.isEmbedded()
+                        && profile.dsn()
+                                .embedded()
+                                .flatMap(EmbeddedDsn::dataFolder)
+                                .isPresent()) {
+                    // A running host may hold that folder.
+                    EngineLibrary.locate(environment, advice::println);
+                } else {
                     ConnectionTrial.run(profile, advice);
                 }
             } catch (UserException fault) {

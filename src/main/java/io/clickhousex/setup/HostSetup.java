@@ -2,7 +2,6 @@ package io.clickhousex.setup;
 
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.input.PackedInstallation;
-import io.clickhousex.config.setting.Setting;
 import io.clickhousex.core.UserException;
 import io.clickhousex.setup.startup.JvmFlags;
 import java.io.IOException;
@@ -102,7 +101,13 @@ public final class HostSetup {
                 advice.println("Wrote '" + HostEntry.NAME + "' to " + file + ". Restart the host.");
                 backup.ifPresent(copy -> advice.println("The file as it was is " + copy + "."));
             }
+            host.obstacle(EntryMerger.parse(after, host))
+                    .ifPresent(cause -> advice.println("Warning: the host may not start '" + HostEntry.NAME
+                            + "', because " + cause + ". Change that in " + file + "."));
         });
+        if (host == KnownHost.GEMINI_CLI) {
+            advice.println("Gemini CLI starts the server only in a folder that you have told it to trust.");
+        }
         adviseOnJava();
         adviseOnVariables();
         if (!isSettled) {
@@ -123,7 +128,8 @@ public final class HostSetup {
 
     private boolean inheritsConnection() {
         try {
-            return entry(List.of()).inheritsConnection(EntryMerger.entryIn(new HostFile(file).read(), host));
+            return entry(List.of())
+                    .inheritsConnection(host.entryIn(EntryMerger.parse(new HostFile(file).read(), host)));
         } catch (UserException | IOException uneditable) {
             return false;
         }
@@ -132,7 +138,9 @@ public final class HostSetup {
     /** Without the variables that the host cannot pass on. */
     private Environment hostsEnvironment() {
         Map<String, String> passed = new HashMap<>(environment.variables());
-        passed.keySet().removeIf(name -> !host.passesVariables() && name.startsWith(Setting.PREFIX));
+        passed.keySet()
+                .removeIf(name ->
+                        !host.passesVariables() && OUR_VARIABLE.matcher(name).matches());
         return new Environment(passed);
     }
 

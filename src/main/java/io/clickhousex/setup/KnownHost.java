@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -84,6 +85,33 @@ enum KnownHost {
                         : List.of("mcp", HostEntry.NAME);
             }
         };
+    }
+
+    /** The setting in this document that keeps the host from starting our entry. */
+    Optional<String> obstacle(JsonNode document) {
+        if (this == GEMINI_CLI) {
+            JsonNode allowed = document.at("/mcp/allowed");
+            if (namesOurEntry(document.at("/mcp/excluded"))) {
+                return Optional.of("mcp.excluded names it");
+            }
+            if (!allowed.isEmpty() && !namesOurEntry(allowed)) {
+                return Optional.of("mcp.allowed does not name it");
+            }
+        }
+        JsonNode entry = entryIn(document);
+        if (!entry.path("enabled").asBoolean(true)) {
+            return Optional.of("its 'enabled' is false");
+        }
+        return entry.path("disabled").asBoolean() ? Optional.of("its 'disabled' is true") : Optional.empty();
+    }
+
+    /** Our entry, or a missing node. */
+    JsonNode entryIn(JsonNode document) {
+        return document.at("/" + String.join("/", place(document)));
+    }
+
+    private static boolean namesOurEntry(JsonNode names) {
+        return names.valueStream().anyMatch(name -> name.asText().equals(HostEntry.NAME));
     }
 
     /** Whether the host would put a variable's value in place of part of this word. */

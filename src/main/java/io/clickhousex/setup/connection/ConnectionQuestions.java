@@ -7,6 +7,7 @@ import io.clickhousex.core.MessageVocabulary;
 import io.clickhousex.core.UserException;
 import java.io.PrintStream;
 import java.util.Optional;
+import org.apache.commons.lang3.SystemUtils;
 
 /** Asks for an address and a login until they work. */
 public final class ConnectionQuestions {
@@ -54,6 +55,9 @@ public final class ConnectionQuestions {
     /** Throws a {@link UserException} if the input ends, or no attempt works. */
     public String workingDsn() {
         advice.println("Give ClickHouse's HTTP address, such as https://host:8443/database, without the password.");
+        if (!SystemUtils.IS_OS_WINDOWS) {
+            advice.println("To query local files instead, give their folder, such as ~/data.");
+        }
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             try {
                 String dsn = askOnce();

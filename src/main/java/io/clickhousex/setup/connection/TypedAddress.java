@@ -1,15 +1,19 @@
 package io.clickhousex.setup.connection;
 
 import io.clickhousex.config.dsn.Dsn;
+import io.clickhousex.config.dsn.EmbeddedDsn;
 import io.clickhousex.config.dsn.PercentEncoding;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.core.UserException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** An answer to the question for an address: anything from a bare host name to a whole DSN. */
+/** An answer to the question for an address: anything from a folder or a bare host name to a whole DSN. */
 record TypedAddress(String text, Dsn dsn) {
     private static final Pattern QUOTED = Pattern.compile("^([\"'])(.*)\\1$");
+    /** Not the root, from which every file could be read, and not an address that lacks only its scheme. */
+    private static final Pattern FOLDER = Pattern.compile("~/.+|/[^/].*");
+
     private static final Pattern LOGIN = Pattern.compile("^(\\w++://)(?:[^/?]*@)?");
     private static final Pattern KNOWN_FOR_TLS =
             Pattern.compile("(?i)[^/?]*(:(443|8443|9440)|\\.clickhouse\\.cloud(:\\d+)?)([/?].*)?");
@@ -19,6 +23,11 @@ record TypedAddress(String text, Dsn dsn) {
     /** @throws UserException with a cause that quotes nothing of the answer */
     static TypedAddress parse(String answer, Environment environment) {
         String bare = QUOTED.matcher(answer.strip()).replaceFirst("$2").strip();
+        if (FOLDER.matcher(bare).matches()) {
+            // A terminal escapes the path of a folder that is dropped on it, unless it quotes it.
+            String folder = bare.equals(answer.strip()) ? bare.replaceAll("\\\\(.)", "$1") : bare;
+            bare = "chdb://?files=" + PercentEncoding.encode(folder).replace("%2F", "/");
+        }
         String scheme = KNOWN_FOR_TLS.matcher(bare).matches() ? "https://" : "http://";
         String text = bare.matches("[^/?]*://.*") ? bare : scheme + bare;
         Dsn dsn = Dsn.parse(text, environment);
@@ -44,6 +53,6 @@ record TypedAddress(String text, Dsn dsn) {
     /** Without the login and the options, which may be secret. */
     @Override
     public String toString() {
-        return dsn.toString();
+        return dsn.embedded().flatMap(EmbeddedDsn::files).map(EmbeddedDsn::text).orElseGet(dsn::toString);
     }
 }

@@ -27,10 +27,22 @@ class TypedAddressTest {
             reader:secret@db                    | http://db:8123
             db?http_proxy=http://proxy:3128     | http://db:8123
             https://db?ca_cert=~/ca.pem         | https://db:8443
-            chdb://?files=/data                 | chdb://
+            chdb://?files=/data                 | /data
             """)
     void anAddressMayBeTypedInManyWays(String typed, String shown) {
         assertThat(TypedAddress.parse(typed, NONE)).hasToString(shown);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ~/data/              | /home/ana/data
+            /R&D 100%+?          | /R&D 100%+?
+            `/Q1\\ \\(old\\) `  | /Q1 (old)
+            '/my données'        | /my données
+            """)
+    void aFolderMayBeTypedOrDroppedOnTheTerminal(String typed, String folder) {
+        assertThat(TypedAddress.parse(typed, new Environment(Map.of("HOME", "/home/ana"))))
+                .hasToString(folder);
     }
 
     @ParameterizedTest

@@ -22,6 +22,11 @@ public final class EnvFile {
 
     private static final Pattern SINGLE_QUOTED = Pattern.compile("[^=]*+=\\s*+'");
     private static final Pattern DOUBLE_QUOTED = Pattern.compile("[^=]*+=\\s*+\"");
+
+    /** The library takes a quote in such a comment for a part of the value. */
+    private static final Pattern COMMENT_AFTER_QUOTED =
+            Pattern.compile("(?s)^([^=]*+=\\s*+(?:\"(?:[^\"\\\\]|\\\\.)*+\"|'[^']*+'))\\s*+#.*");
+
     private static final Pattern OURS = Pattern.compile("(?i)(MCP_|CLICKHOUSE_|CHDB_).*");
 
     private EnvFile() {}
@@ -74,7 +79,8 @@ public final class EnvFile {
         DotenvReader reader = new DotenvReader("", "") {
             @Override
             public List<String> read() {
-                return List.of(text.replaceAll("(?<=\\S)#", HASH).strip());
+                String bare = COMMENT_AFTER_QUOTED.matcher(text).replaceFirst("$1");
+                return List.of(bare.replaceAll("(?<=\\S)#", HASH).strip());
             }
         };
         try {

@@ -32,6 +32,11 @@ class EnvFileTest {
             MCP_A=" b # c " # comment | ~ b # c ~
             MCP_A=' b # c ' # comment | ~ b # c ~
             MCP_A='${B} "c"'          | ${B} "c"
+            MCP_A="b" # not "c"       | b
+            MCP_A="a\\"b" # gives a"b | a"b
+            MCP_A='b' # it's b        | b
+            MCP_A='b'#not 'c'         | b
+            MCP_A=b # not "c"         | b
             MCP_A="'b'"               | 'b'
             MCP_A="a\\"b\\\\c"        | a"b\\c
             MCP_A=C:\\certs\\ca.pem   | C:\\certs\\ca.pem

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.clickhousex.compat.OfficialMode;
 import io.clickhousex.config.Config;
-import io.clickhousex.config.Profile;
 import io.clickhousex.config.input.EnvFile;
 import io.clickhousex.config.input.Environment;
 import io.clickhousex.config.setting.ServerSettings;
@@ -21,7 +20,6 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -130,15 +128,9 @@ final class RootCommand implements Callable<Integer> {
                 DemoSteps.walk(context.environment(), sample, context.printer());
                 return 0;
             }
-            Map<String, String> fields = Map.of(
-                    "dsn",
-                    sample.dsn(),
-                    "description",
-                    "A sample shop",
-                    "context",
-                    sample.contextFolder().toString());
-            Config config = Config.of(List.of(Profile.of(Profile.DEFAULT_NAME, fields)));
-            return new ServerRunner(context).stdio(config.with(ServerSettings.TOOLSETS, "all"));
+            Environment variables =
+                    new Environment(sample.serverVariables(context.environment().home()));
+            return new ServerRunner(context).stdio(Config.ofVariables(variables));
         }
     }
 

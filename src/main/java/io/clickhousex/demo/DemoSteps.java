@@ -21,7 +21,8 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
     private static final String CARELESS = "SELECT sum(amount) AS revenue FROM shop.orders WHERE status = 'paid'";
     private static final String UNMATCHED = """
             SELECT count() AS lapsed FROM shop.customers AS c
-            %s JOIN shop.orders AS o FINAL ON o.customer_id = c.customer_id AND o.ordered_at >= '2025-06-23'""";
+            %s JOIN shop.orders AS o FINAL
+              ON o.customer_id = c.customer_id AND o.status = 'paid' AND o.ordered_at >= '2025-06-23'""";
     private static final String ONE_ORDER = "SELECT amount FROM shop.orders WHERE order_id = 4242";
     private static final String WRITE = "DROP TABLE shop.orders";
 
@@ -138,10 +139,7 @@ public record DemoSteps(DemoClient client, SampleDatabase sample, PrintStream ou
         Map<String, String> variables = new HashMap<>(env.variables());
         // Java needs the locale to open a JAR whose path is not ASCII. The user's own profiles stay out.
         variables.keySet().removeIf(name -> !name.matches("LANG|LC_.*"));
-        variables.put("HOME", sample.emptyHome().toString());
-        variables.put("MCP_CLICKHOUSE_DSN", sample.dsn());
-        variables.put("MCP_CLICKHOUSE_TOOLSETS", "all");
-        variables.put("MCP_CLICKHOUSE_CONTEXT", sample.contextFolder().toString());
+        variables.putAll(sample.serverVariables(sample.emptyHome()));
         return DemoClient.launch(JavaCommand.ofThisJar(), variables, System.err::println);
     }
 }

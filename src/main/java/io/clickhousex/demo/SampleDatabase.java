@@ -7,6 +7,7 @@ import io.clickhousex.embedded.EmbeddedEngine;
 import io.clickhousex.embedded.EngineOptions;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
@@ -63,9 +64,16 @@ public final class SampleDatabase implements AutoCloseable {
         return engine.dsn("demo", "", "shop");
     }
 
-    /** The shop's definitions, rule and saved query. */
-    public Path contextFolder() {
-        return engine.folder().resolve("context");
+    /** All that a server on this database reads. Its snapshots and exports go below the given home folder. */
+    public Map<String, String> serverVariables(Path home) {
+        return Map.ofEntries(
+                Map.entry("HOME", home.toString()),
+                Map.entry("MCP_CLICKHOUSE_DSN", dsn()),
+                Map.entry("MCP_CLICKHOUSE_DESCRIPTION", "A sample shop"),
+                Map.entry("MCP_CLICKHOUSE_TOOLSETS", "all"),
+                Map.entry(
+                        "MCP_CLICKHOUSE_CONTEXT",
+                        engine.folder().resolve("context").toString()));
     }
 
     /** Holds no configuration, and goes with the engine however the demo ends. */

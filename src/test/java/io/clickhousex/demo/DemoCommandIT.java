@@ -62,13 +62,17 @@ class DemoCommandIT {
 
     @Test
     void servesTheSampleOnStdio() {
-        try (JarServer server = demo().arguments("--serve").start()) {
+        try (JarServer server =
+                demo().env("HOME", home.toString()).arguments("--serve").start()) {
             var sql = Map.of("sql", "SELECT sum(amount) AS revenue FROM orders FINAL WHERE status = 'paid'");
             assertThat(server.reply("run_query", sql).field("data")).isEqualTo("revenue\r\n2222121.61\r\n");
             assertThat(server.reply("describe_schema", Map.of("table", "orders"))
                             .field("read"))
                     .contains("FINAL");
             assertThat(server.reply("server_status", Map.of()).field("fine")).contains("parts");
+            var export = Map.of("sql", "SELECT * FROM products", "file", "products.csv");
+            assertThat(Path.of(server.reply("export_query", export).field("path")))
+                    .startsWith(home);
         }
     }
 

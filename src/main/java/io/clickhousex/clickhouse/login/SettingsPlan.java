@@ -181,7 +181,7 @@ public final class SettingsPlan {
         if (login.setting(name)
                 .filter(own -> own.locked() && !own.value().equals(value))
                 .isPresent()) {
-            notes.add("The DSN's setting " + name + " was not applied: the login may not change it.");
+            notes.add("The setting " + name + " was not applied: the login may not change it.");
         } else {
             shared.put(name, value);
         }

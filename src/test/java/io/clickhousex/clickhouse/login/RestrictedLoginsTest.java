@@ -128,7 +128,7 @@ class RestrictedLoginsTest {
             assertThat(caller.read("SELECT 1", 1).notes())
                     .singleElement()
                     .asString()
-                    .contains("max_block_size");
+                    .isEqualTo("The setting max_block_size was not applied: the login may not change it.");
         }
     }
 

@@ -18,7 +18,12 @@ if not exist "%done%" (
 )
 
 set "options=jvm.options"
-for %%a in (%*) do if "%%~a"=="--http" set "options=http.options"
+rem Not with "for", whose list would end at a bracket in a path.
+:next
+if "%~1"=="--http" set "options=http.options"
+if "%~1"=="--sse" set "options=http.options"
+shift
+if not "%~1"=="" goto next
 
 "%root%\runtime\bin\java.exe" "@%root%\lib\%options%" "-XX:AOTCache=%root%\lib\startup.aot" -jar "%jar%" %*
 exit /b %errorlevel%

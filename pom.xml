@@ -601,15 +601,16 @@
                 <property name="jar" location="${project.build.directory}/${project.build.finalName}.jar"/>
                 <move file="${jar}" tofile="${jar}.shaded"/>
                 <!-- Inflating these libraries took a tenth of a start without a class-data archive. -->
+                <property name="stored"
+                    value="io/**, reactor/**, com/fasterxml/**, com/clickhouse/client/**, org/apache/hc/**, org/slf4j/**"/>
                 <zip destfile="${jar}.stored" compress="false" filesonly="true" encoding="UTF-8">
                   <zipfileset src="${jar}.shaded" includes="META-INF/MANIFEST.MF"/>
-                  <zipfileset src="${jar}.shaded"
-                      includes="io/**, reactor/**, com/fasterxml/**, com/clickhouse/client/**, org/apache/hc/**, org/slf4j/**"/>
+                  <zipfileset src="${jar}.shaded" includes="${stored}"/>
                 </zip>
-                <!-- The first entry of a name wins. Folder entries would bear the time of the build. -->
-                <zip destfile="${jar}" keepcompression="true" duplicate="preserve" filesonly="true" encoding="UTF-8">
+                <!-- Folder entries would bear the time of the build. -->
+                <zip destfile="${jar}" keepcompression="true" duplicate="fail" filesonly="true" encoding="UTF-8">
                   <zipfileset src="${jar}.stored"/>
-                  <zipfileset src="${jar}.shaded"/>
+                  <zipfileset src="${jar}.shaded" excludes="META-INF/MANIFEST.MF, ${stored}"/>
                 </zip>
                 <delete file="${jar}.stored"/>
                 <delete file="${jar}.shaded"/>

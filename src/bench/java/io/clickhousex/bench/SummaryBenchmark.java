@@ -38,8 +38,9 @@ class SummaryBenchmark {
             engine.execute(TABLE);
             engine.execute("OPTIMIZE TABLE bench.logs FINAL");
             try (ToolCaller tools = new ToolCaller(
-                    engine.dsn(Login.READONLY_1.user(), Login.PASSWORD),
-                    Map.of("query_command_timeout_seconds", "300", "snapshot_command_timeout_seconds", "300"))) {
+                            engine.dsn(Login.READONLY_1.user(), Login.PASSWORD),
+                            Map.of("query_command_timeout_seconds", "300", "snapshot_command_timeout_seconds", "300"))
+                    .summarizing()) {
                 for (String columns : List.of(
                         "ts, service, host, user_id, ms, attrs, message, status",
                         "ts, service, host, ms, status",

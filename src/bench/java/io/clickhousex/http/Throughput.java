@@ -41,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 class Throughput {
     private static final int CLIENTS = 64;
     private static final int ROUNDS = 3;
-    private static final int WARM_UP_CALLS = Integer.getInteger("warmup", 15_000);
+    private static final int WARM_UP_CALLS = Integer.getInteger("warmup", 70_000);
     private static final Duration ROUND = Duration.ofSeconds(Integer.getInteger("seconds", 4));
 
     private record Query(String name, String sql, String expected) {}

@@ -84,7 +84,8 @@ class QueryLifetimeIT {
         try (RawHost host = RawHost.start(patient().env("MCP_CLICKHOUSE_ALLOW_WRITE", "true"))) {
             String write = "INSERT INTO FUNCTION null('n UInt64') " + endless;
             JsonNode id = host.send(host.toolCall(CLASSIC, "run_command", Map.of("sql", write)));
-            awaitRunning(1);
+            // The reads that weigh the write come first, and bear the mark too.
+            Eventually.holds("the write runs", () -> running("query_kind = 'Insert'") == 1);
             host.process().destroy();
             assertThat(text(host.reply(id))).contains("outcome is unknown", "query id");
             awaitRunning(0);
@@ -183,7 +184,11 @@ class QueryLifetimeIT {
     }
 
     private int running() {
-        String sql = "SELECT count() FROM system.processes WHERE query_id != queryID() AND query LIKE '%" + mark + "%'";
+        return running("query_id != queryID()");
+    }
+
+    private int running(String condition) {
+        String sql = "SELECT count() FROM system.processes WHERE " + condition + " AND query LIKE '%" + mark + "%'";
         return Integer.parseInt(TestClickHouse.shared().query(sql).strip());
     }
 }

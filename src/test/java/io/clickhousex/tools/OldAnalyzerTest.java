@@ -23,8 +23,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OldAnalyzerTest {
     private static final TestClickHouse SERVER = Warehouse.load();
     private static final Map<String, String> FIELDS = Map.of("allow_write", "true", "max_scan_rows", "100000000");
-    private static final ToolCaller OLD = new ToolCaller(Login.OLD_ANALYZER, FIELDS);
-    private static final ToolCaller USUAL = new ToolCaller(Login.ADMIN, FIELDS);
+    private static final ToolCaller OLD = onOneThread(Login.OLD_ANALYZER);
+    private static final ToolCaller USUAL = onOneThread(Login.ADMIN);
+
+    /** With more threads, the order of rows would choose a sample's examples. */
+    private static ToolCaller onOneThread(Login login) {
+        return new ToolCaller(TestClickHouse.withOption(SERVER.dsn(login), "max_threads", "1"), FIELDS);
+    }
 
     @AfterAll
     static void close() {

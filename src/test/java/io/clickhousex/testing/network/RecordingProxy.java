@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,6 +38,7 @@ public final class RecordingProxy implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(DaemonThreads.named("relay"));
     private final List<Socket> clients = new CopyOnWriteArrayList<>();
     private final List<String> requests = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> stoppedAccepting = new CompletableFuture<>();
     private volatile Rule rule = PASS;
 
     public RecordingProxy(String dsn) throws IOException {
@@ -47,10 +49,14 @@ public final class RecordingProxy implements AutoCloseable {
         this.dsn = dsn;
         this.listener = listener;
         background(() -> {
-            while (true) {
-                Socket client = listener.accept();
-                clients.add(client);
-                background(new Link(client)::serve);
+            try {
+                while (true) {
+                    Socket client = listener.accept();
+                    clients.add(client);
+                    background(new Link(client)::serve);
+                }
+            } finally {
+                stoppedAccepting.complete(null);
             }
         });
     }
@@ -92,6 +98,8 @@ public final class RecordingProxy implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
+        // The port stays open until its thread wakes, and a connection taken meanwhile would never be answered.
+        stoppedAccepting.join();
         dropConnections();
         threads.shutdownNow();
     }

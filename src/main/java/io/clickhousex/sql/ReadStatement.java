@@ -180,34 +180,17 @@ public final class ReadStatement implements Statement {
 
     /** The same, with these tables too. They go with every statement that is derived from it and names them. */
     public ReadStatement with(List<InputTable> more) {
-        return more.isEmpty()
-                ? this
-                : new ReadStatement(
-                        text,
-                        parameters,
-                        kind,
-                        formatDropped,
-                        settings,
-                        scanLimit,
-                        session,
-                        rereadings,
-                        Stream.concat(inputs.stream(), more.stream()).toList());
+        return more.isEmpty() ? this : withInputs(Stream.concat(inputs.stream(), more.stream()));
     }
 
     /** For a statement that is only analysed, and so needs no more of its inputs than their columns. */
     public ReadStatement withEmptyInputs() {
-        return inputs.isEmpty()
-                ? this
-                : new ReadStatement(
-                        text,
-                        parameters,
-                        kind,
-                        formatDropped,
-                        settings,
-                        scanLimit,
-                        session,
-                        rereadings,
-                        inputs.stream().map(InputTable::withoutRows).toList());
+        return inputs.isEmpty() ? this : withInputs(inputs.stream().map(InputTable::withoutRows));
+    }
+
+    private ReadStatement withInputs(Stream<InputTable> all) {
+        return new ReadStatement(
+                text, parameters, kind, formatDropped, settings, scanLimit, session, rereadings, all.toList());
     }
 
     /** The same for a statement that may need only some of them, which spares sending the others. */

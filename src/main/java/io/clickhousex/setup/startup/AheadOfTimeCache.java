@@ -26,7 +26,6 @@ public final class AheadOfTimeCache {
                 RECORDING,
                 "-XX:AOTCache=" + packed.startupCache(),
                 // Adapters are machine code for the processor that builds, and the user's may lack its instructions.
-
                 "-XX:-AOTAdapterCaching"));
     }
 }

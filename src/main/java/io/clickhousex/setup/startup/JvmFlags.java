@@ -30,9 +30,8 @@ public final class JvmFlags {
             "-XX:+UnlockDiagnosticVMOptions",
             // Mapped where it was built, the cache needs no rewriting, and all servers on a machine share its pages.
             "-XX:ArchiveRelocationMode=0",
-            // The recorded profiles serve only the optimising compiler, which is off.
+            // The rehearsal is too short to record profiles that are worth replaying.
             "-XX:-AOTReplayTraining",
-            // 400.
             // A conversation has tens of calls, so their path is compiled after 20 of them instead of 400.
             "-XX:CompileThresholdScaling=0.1",
             // Compiling this one method takes 6 MB, and it runs only at the start.
@@ -60,7 +59,7 @@ public final class JvmFlags {
         return Stream.concat(withoutArchive().stream(), PACKED.stream()).toList();
     }
 
-    /** What a launcher takes instead for {@code --http}, where the server runs for long enough to repay the optimising compiler. */
+    /** What a launcher takes instead for HTTP, where the server runs for long enough to repay the optimising compiler. */
     public static List<String> forServices() {
         return Stream.concat(
                         forLaunchers().stream(),

@@ -1,6 +1,6 @@
 package io.clickhousex.compat;
 
-import static io.clickhousex.config.dsn.PercentEncoding.encode;
+import static io.clickhousex.config.input.PercentEncoding.encode;
 
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.core.UserException;

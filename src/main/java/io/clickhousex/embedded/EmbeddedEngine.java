@@ -2,8 +2,8 @@ package io.clickhousex.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.clickhousex.config.dsn.PercentEncoding;
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.PercentEncoding;
 import io.clickhousex.core.UserException;
 import java.io.IOException;
 import java.io.InputStream;

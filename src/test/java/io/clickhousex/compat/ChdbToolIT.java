@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import io.clickhousex.config.dsn.PercentEncoding;
+import io.clickhousex.config.input.PercentEncoding;
 import io.clickhousex.core.Json;
 import io.clickhousex.testing.Embedded;
 import io.clickhousex.testing.Eventually;

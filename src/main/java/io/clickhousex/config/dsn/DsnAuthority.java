@@ -1,5 +1,6 @@
 package io.clickhousex.config.dsn;
 
+import io.clickhousex.config.input.PercentEncoding;
 import io.clickhousex.config.input.ScalarParsers;
 import io.clickhousex.core.UserException;
 import java.net.URI;

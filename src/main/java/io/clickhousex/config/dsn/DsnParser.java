@@ -1,6 +1,7 @@
 package io.clickhousex.config.dsn;
 
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.PercentEncoding;
 import io.clickhousex.config.setting.NameRules;
 import io.clickhousex.core.UserException;
 import java.util.Optional;

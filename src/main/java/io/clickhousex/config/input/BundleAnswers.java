@@ -1,8 +1,5 @@
 package io.clickhousex.config.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +23,7 @@ public final class BundleAnswers {
         answer(given, "MCPB_FILES")
                 .ifPresent(folder -> variables.put(
                         dsn.isPresent() || hasConnection.test(given) ? "MCP_CLICKHOUSE_PROFILES_FILES_DSN" : DSN,
-                        "chdb://?files=" + URLEncoder.encode(folder, UTF_8).replace("+", "%20")));
+                        "chdb://?files=" + PercentEncoding.encode(folder)));
         return new Environment(variables, given.origins());
     }
 

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -85,7 +84,7 @@ public record Environment(Map<String, String> variables, Map<String, String> ori
                 throw e;
             }
             // Without a locale Java refuses non-ASCII paths, except as the bytes of a URI.
-            String escaped = URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("%2F", "/");
+            String escaped = PercentEncoding.encodePath(text);
             Path rooted = Path.of(URI.create("file:///" + escaped.replaceFirst("^/+", "")));
             return text.startsWith("/") ? rooted : rooted.subpath(0, rooted.getNameCount());
         }

@@ -2,8 +2,8 @@ package io.clickhousex.setup.connection;
 
 import io.clickhousex.config.dsn.Dsn;
 import io.clickhousex.config.dsn.EmbeddedDsn;
-import io.clickhousex.config.dsn.PercentEncoding;
 import io.clickhousex.config.input.Environment;
+import io.clickhousex.config.input.PercentEncoding;
 import io.clickhousex.core.UserException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +26,7 @@ record TypedAddress(String text, Dsn dsn) {
         if (FOLDER.matcher(bare).matches()) {
             // A terminal escapes the path of a folder that is dropped on it, unless it quotes it.
             String folder = bare.equals(answer.strip()) ? bare.replaceAll("\\\\(.)", "$1") : bare;
-            bare = "chdb://?files=" + PercentEncoding.encode(folder).replace("%2F", "/");
+            bare = "chdb://?files=" + PercentEncoding.encodePath(folder);
         }
         String scheme = KNOWN_FOR_TLS.matcher(bare).matches() ? "https://" : "http://";
         String text = bare.matches("[^/?]*://.*") ? bare : scheme + bare;

@@ -1,4 +1,4 @@
-package io.clickhousex.config.dsn;
+package io.clickhousex.config.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,7 +18,12 @@ public final class PercentEncoding {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    static String decode(String text) {
+    /** The same, but a path stays readable. */
+    public static String encodePath(String path) {
+        return encode(path).replace("%2F", "/");
+    }
+
+    public static String decode(String text) {
         String decoded =
                 URLDecoder.decode(BARE_PERCENT.matcher(text).replaceAll("%25").replace("+", "%2B"), UTF_8);
         if (decoded.indexOf(UNDECODED) >= 0) {
@@ -28,7 +33,7 @@ public final class PercentEncoding {
     }
 
     /** For a DSN whose parts cannot be told apart. Any of them may then be a piece of the password. */
-    static UserException ambiguous() {
+    public static UserException ambiguous() {
         return new UserException("The DSN has a reserved character inside one of its parts."
                 + " Percent-encode it: @ is %40, / is %2F, ? is %3F, # is %23 and & is %26.");
     }
